@@ -1,0 +1,13 @@
+//! Tests that drive the built program as its clients do.
+
+mod command_line;
+mod support;
+#[cfg(feature = "train")]
+mod training;
+mod uci_bad_input;
+mod uci_clients;
+mod uci_search;
+mod xboard_analysis;
+mod xboard_bad_input;
+mod xboard_clients;
+mod xboard_play;

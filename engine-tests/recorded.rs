@@ -1,0 +1,142 @@
+//! Replays recorded clients and reported faults, which are kept outside the repository.
+//!
+//! Run `cargo test --test recorded -- FOLDER`, where the folder has `cutechess/*.txt` (what
+//! cutechess sent after `> `, and awaited after `< `) and `cases.jsonl`.
+
+#[expect(dead_code, reason = "the main suite uses the rest")]
+mod support;
+
+use std::fs;
+use std::panic::catch_unwind;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use support::uci::{Answer, UciClient};
+use support::xboard::{XBoardClient, is_thinking};
+
+fn main() -> ExitCode {
+    let folder = PathBuf::from(std::env::args().nth(1).expect("give the folder of test data"));
+    let mut outcomes = Vec::new();
+    for entry in fs::read_dir(folder.join("cutechess")).unwrap() {
+        let path = entry.unwrap().path();
+        let recording = fs::read_to_string(&path).unwrap();
+        let replay = if recording.starts_with("> xboard") { replay_xboard } else { replay_uci };
+        outcomes.push((path.display().to_string(), catch_unwind(|| replay(&recording))));
+    }
+    for line in fs::read_to_string(folder.join("cases.jsonl")).unwrap().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        if ["uci", "xboard", "time", "fen"].contains(&case["kind"].as_str().unwrap()) {
+            let about = case["about"].as_str().unwrap();
+            let lines: Vec<&str> = case["input"]["lines"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|line| line.as_str().unwrap())
+                .collect();
+            outcomes.push((about.into(), catch_unwind(|| check_case(about, &lines))));
+        }
+    }
+
+    for (name, outcome) in &outcomes {
+        println!("{} {name}", if outcome.is_ok() { "ok    " } else { "FAILED" });
+    }
+    let failed = outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count();
+    println!("{} passed, {failed} failed", outcomes.len() - failed);
+    ExitCode::from(u8::from(failed > 0))
+}
+
+fn replay_uci(recording: &str) {
+    let mut client = UciClient::start();
+    for line in recording.lines().skip_while(|&line| line != "< uciok").skip(1) {
+        match line.split_at(2) {
+            ("> ", command) => client.send(command),
+            (_, "readyok") => assert_eq!(client.process.expect("readyok").len(), 1),
+            _ => assert!(client.answer().errors.is_empty()),
+        }
+    }
+    assert_eq!(client.process.wait(), [""; 0]);
+}
+
+/// The engine's moves differ from the recorded ones, so a recorded reply may need a stand-in.
+fn replay_xboard(recording: &str) {
+    let mut client = XBoardClient::start();
+    for line in recording.lines().skip(2).filter(|&line| line != "< feature done=1") {
+        match line.split_at(2) {
+            ("> ", command) => match command.strip_prefix("usermove ") {
+                Some(mv) if client.referee.legal(mv).is_none() => {
+                    client.send(&format!("usermove {}", client.any_move()))
+                }
+                _ => client.send(command),
+            },
+            (_, pong) if pong.starts_with("pong") => assert_eq!(client.process.expect("pong"), [pong]),
+            _ => drop(client.engine_move()),
+        }
+    }
+    assert!(client.process.finish().iter().all(|line| is_thinking(line) || line.starts_with("move ")));
+}
+
+/// The client checks that every line and move is legal and whole; the rest is the case's own.
+fn check_case(about: &str, lines: &[&str]) {
+    if lines[0] == "xboard" {
+        let (mut client, started) = (XBoardClient::start(), Instant::now());
+        client.send(&lines[2..].join("\n"));
+        assert_eq!(client.engine_move().1, ["pong 7"]);
+        return assert!(started.elapsed() < Duration::from_secs(4), "the flag fell");
+    }
+
+    let mut client = UciClient::start();
+    let answers = search_all(&mut client, lines);
+    let scores: Vec<&str> = answers.iter().map(|answer| answer.last().score.as_str()).collect();
+    let perfts = |client: &mut UciClient| [1, 2, 3].map(|depth| client.perft(depth));
+    match about {
+        _ if about.contains("stops short of the mate") || about.contains("already a threefold") => {
+            assert_eq!(answers.len(), 1)
+        }
+        _ if about.contains("Threefold is missed") => {
+            let (fen, moves) = lines[0].strip_prefix("position fen ").unwrap().split_once(" moves ").unwrap();
+            let commands = format!("force\nsetboard {fen}\n{}\ngo", moves.replace(' ', "\n"));
+            assert_eq!(XBoardClient::start().replies(&commands), ["1/2-1/2 {Draw by repetition}"]);
+        }
+        _ if about.contains("uninitialised move") => assert_eq!(scores, ["cp 0", "mate 0"]),
+        _ if about.contains("218 moves") => {
+            assert_eq!((scores[0], perfts(&mut client)), ("mate 1", [218, 20, 4072]));
+            let all = client.ask("setoption name MultiPV value 218\ngo depth 3").infos;
+            assert_eq!(all.iter().rev().take(218).filter(|info| info.score == "mate 1").count(), 12);
+        }
+        _ if about.contains("together with go ponder") => {
+            (0..200).for_each(|_| assert_eq!(search_all(&mut client, lines).len(), 1))
+        }
+        _ if about.contains("shields the king") => {
+            assert_eq!(perfts(&mut client), [11, 136, 2219]);
+            client.send("setoption name UCI_Chess960 value false");
+            assert_eq!(client.perft(1), 11);
+        }
+        _ if about.contains("negative clock") => {
+            assert!(answers[0].last().depth > 5);
+            assert!(client.ask("go wtime -5 btime -5 movestogo -5").last().nodes <= 1024);
+        }
+        _ if about.contains("Piece-heavy") => assert_eq!(perfts(&mut client), [40, 1600, 69_240]),
+        _ if about.contains("without counters") => {
+            assert_eq!((client.perft(1), client.perft(3)), (36, 37_930))
+        }
+        _ => panic!("this case has no check yet"),
+    }
+    assert_eq!(client.synchronise(), [""; 0]);
+}
+
+/// Each `go` is sent in one write with the lines round it, up to the next `position`.
+fn search_all(client: &mut UciClient, lines: &[&str]) -> Vec<Answer> {
+    let mut answers = Vec::new();
+    for batch in lines.chunk_by(|_, next| !next.starts_with("position")) {
+        client.send(&batch.join("\n"));
+        match batch.iter().find(|line| line.starts_with("go")) {
+            Some(go) if go.starts_with("go perft") => drop(client.process.expect("Nodes searched")),
+            Some(_) => answers.push(client.answer()),
+            None => {}
+        }
+    }
+    assert!(answers.iter().all(|answer| answer.errors.is_empty()));
+    answers
+}

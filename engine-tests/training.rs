@@ -1,0 +1,60 @@
+//! `proofmate train`, from the first network to the next.
+
+use std::fs;
+
+use crate::command_line::run;
+
+fn path(folder: &tempfile::TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().into()
+}
+
+fn self_play(file: &str, games: &str, more: &[&str]) -> (i32, String, String) {
+    run(&[&["train", "selfplay", "--nodes", "60", "--threads", "1", "--out", file, "--games", games], more]
+        .concat())
+}
+
+#[test]
+fn interrupted_self_play_carries_on_to_the_same_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let (whole, cut) = (path(&folder, "whole"), path(&folder, "cut"));
+    let (_, summary, _) = self_play(&whole, "6", &[]);
+    let bytes = fs::read(&whole).unwrap();
+    fs::write(&cut, &bytes[..bytes.len() - 9]).unwrap();
+    assert_eq!(self_play(&cut, "6", &[]).1, summary.replace("whole", "cut"));
+    assert!(fs::read(&cut).unwrap().ends_with(&bytes[bytes.len() - 60..]));
+}
+
+#[test]
+fn joined_files_train_a_network_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let [seed, first, second, joined, network] =
+        ["seed", "a", "b", "a and b", "new"].map(|name| path(&folder, name));
+    assert_eq!(run(&["train", "seed", "--out", &seed]).0, 0);
+    self_play(&first, "20", &["--network", &seed, "--seed", "1"]);
+    self_play(&second, "10", &["--network", &seed, "--seed", "2"]);
+    fs::write(&joined, [&first, &second, &first].map(|file| fs::read(file).unwrap()).concat()).unwrap();
+
+    let (status, out, errors) =
+        run(&["train", "fit", &joined, "--out", &network, "--epochs", "60", "--rate", "0.01"]);
+    assert!(status == 0 && out.starts_with("30 games (20 repeats dropped)"), "{out}{errors}");
+    let error = |line: &str| line.split([' ', ',']).nth(3).unwrap().parse::<f64>().unwrap();
+    assert!(error(out.lines().last().unwrap()) < error(out.lines().nth(1).unwrap()) / 2.0, "{out}");
+    assert_eq!(self_play(&path(&folder, "next"), "1", &["--network", &network]).0, 0);
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (notes, out) = (path(&folder, "notes"), path(&folder, "out"));
+    fs::write(&notes, "my notes").unwrap();
+    for ((status, _, errors), cause) in [
+        (self_play(&notes, "1", &[]), "not a file of Proofmate games"),
+        (self_play(&out, "1", &["--network", &notes]), "not a Proofmate network"),
+        (run(&["train", "fit", &notes, "--out", &out]), "not a file of Proofmate games"),
+        (run(&["train", "seed", "--out", &notes]), "will not be replaced"),
+    ] {
+        assert!(status == 1 && errors.contains(cause), "{errors}");
+    }
+    assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

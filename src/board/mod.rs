@@ -1,0 +1,42 @@
+//! Positions, moves and games.
+//!
+//! shakmaty is the authority on the rules: it validates what comes in, and the tests hold
+//! everything here to it. The searches run on [`Position`], which caches checks and pins, keeps
+//! its keys incrementally and inlines into code compiled for the processor at hand.
+
+mod convert;
+mod exchange;
+mod game;
+mod generate;
+mod keys;
+mod legality;
+mod moves;
+mod perft;
+mod position;
+#[cfg(test)]
+pub mod samples;
+mod sliders;
+#[cfg(test)]
+mod tests;
+
+pub use exchange::exchange_value;
+pub use game::{Ending, Game};
+pub use generate::MoveKinds;
+pub use keys::STRUCTURE_KEYS;
+pub use moves::{MAX_MOVES, Move, MoveList};
+pub use perft::{MAX_PERFT_DEPTH, divide};
+pub use position::{FIFTY_MOVE_PLIES, Position};
+
+use shakmaty::{Piece, Role};
+
+/// Numbers the roles from 0 (pawn) to 5 (king).
+#[inline(always)]
+pub const fn role_index(role: Role) -> usize {
+    role as usize - 1
+}
+
+/// Numbers the twelve kinds of piece.
+#[inline(always)]
+pub const fn piece_index(piece: Piece) -> usize {
+    piece.color as usize * 6 + role_index(piece.role)
+}

@@ -1,0 +1,354 @@
+//! A position and how a move changes it.
+
+use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, CastlingSide, Color, Piece, Role, Square};
+
+use super::keys::{Keys, STRUCTURE_KEYS};
+use super::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
+use super::{Move, role_index};
+
+/// Plies without a capture or a pawn move after which a draw may be claimed.
+pub const FIFTY_MOVE_PLIES: u16 = 100;
+
+/// Each side has one king, no pawn stands on a back rank, and the waiting side is not in check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    by_role: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+    roles: [Option<Role>; 64],
+    keys: Keys,
+    /// The rooks that may still castle.
+    castling: Bitboard,
+    checkers: Bitboard,
+    /// The mover's men that are pinned to their king.
+    pinned: Bitboard,
+    halfmoves: u16,
+    /// Plies since a capture, a pawn move or a pass: no earlier position can recur.
+    reversible: u16,
+    /// Set only when the capture is legal.
+    en_passant: Option<Square>,
+    turn: Color,
+}
+
+impl Position {
+    /// The parts must come from a position that shakmaty accepted.
+    pub(super) fn assemble(
+        pieces: impl IntoIterator<Item = (Square, Piece)>,
+        turn: Color,
+        castling: Bitboard,
+        en_passant: Option<Square>,
+        halfmoves: u16,
+    ) -> Position {
+        let mut position = Position {
+            by_role: [Bitboard::EMPTY; 6],
+            by_color: [Bitboard::EMPTY; 2],
+            roles: [None; 64],
+            keys: Keys::default(),
+            castling: Bitboard::EMPTY,
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            halfmoves,
+            reversible: 0,
+            en_passant: None,
+            turn,
+        };
+        for (square, piece) in pieces {
+            position.put(piece, square);
+        }
+        if turn.is_white() {
+            position.keys.toggle_turn();
+        }
+        position.toggle_castling(castling);
+        if let Some(square) = en_passant {
+            position.offer_en_passant(square);
+        }
+        position.find_checks_and_pins();
+        position
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.keys.full
+    }
+
+    #[inline(always)]
+    pub fn structure_keys(&self) -> [u16; STRUCTURE_KEYS] {
+        self.keys.structures()
+    }
+
+    #[inline(always)]
+    pub fn halfmoves(&self) -> u16 {
+        self.halfmoves
+    }
+
+    #[inline(always)]
+    pub fn reversible_plies(&self) -> usize {
+        usize::from(self.reversible)
+    }
+
+    #[inline(always)]
+    pub fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    #[inline(always)]
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    #[inline(always)]
+    pub fn checkers(&self) -> Bitboard {
+        self.checkers
+    }
+
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    #[inline(always)]
+    pub fn pinned(&self) -> Bitboard {
+        self.pinned
+    }
+
+    #[inline(always)]
+    pub fn by_role(&self, role: Role) -> Bitboard {
+        self.by_role[role_index(role)]
+    }
+
+    #[inline(always)]
+    pub fn by_color(&self, color: Color) -> Bitboard {
+        self.by_color[color as usize]
+    }
+
+    #[inline(always)]
+    pub fn by_piece(&self, piece: Piece) -> Bitboard {
+        self.by_role(piece.role) & self.by_color(piece.color)
+    }
+
+    #[inline(always)]
+    pub fn us(&self) -> Bitboard {
+        self.by_color(self.turn)
+    }
+
+    #[inline(always)]
+    pub fn them(&self) -> Bitboard {
+        self.by_color(!self.turn)
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    #[inline(always)]
+    pub fn diagonal_sliders(&self) -> Bitboard {
+        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub fn straight_sliders(&self) -> Bitboard {
+        self.by_role(Role::Rook) | self.by_role(Role::Queen)
+    }
+
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Square {
+        Square::new(self.by_piece(color.king()).0.trailing_zeros() & 63)
+    }
+
+    #[inline(always)]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.roles[square as usize]
+    }
+
+    /// Every man with its square.
+    #[inline(always)]
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let white = self.by_color(Color::White);
+        self.occupied().into_iter().filter_map(move |square| {
+            Some((square, self.role_at(square)?.of(Color::from_white(white.contains(square)))))
+        })
+    }
+
+    /// The man that a legal move lifts.
+    #[inline(always)]
+    pub fn mover(&self, mv: Move) -> Piece {
+        self.role_at(mv.from()).unwrap_or(Role::Pawn).of(self.turn)
+    }
+
+    /// What a legal move captures.
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Option<Role> {
+        mv.is_capture().then(|| self.role_at(mv.to()).unwrap_or(Role::Pawn))
+    }
+
+    /// Whether the mover has a man besides king and pawns, which makes zugzwang rare.
+    #[inline(always)]
+    pub fn mover_has_pieces(&self) -> bool {
+        (self.us() & !self.by_role(Role::Pawn)).more_than_one()
+    }
+
+    /// Bare kings, one knight, or only bishops of one colour: the draws that every GUI knows.
+    #[inline(always)]
+    pub fn lacks_mating_material(&self) -> bool {
+        if (self.by_role(Role::Pawn) | self.straight_sliders()).any() {
+            return false;
+        }
+        let (knights, bishops) = (self.by_role(Role::Knight), self.by_role(Role::Bishop));
+        if knights.any() {
+            return !(knights | bishops).more_than_one();
+        }
+        bishops.is_subset(Bitboard::DARK_SQUARES) || bishops.is_subset(Bitboard::LIGHT_SQUARES)
+    }
+
+    /// The men of both sides that attack `square` when sliders are blocked by `occupied`.
+    #[inline(always)]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        (rook_attacks(square, occupied) & self.straight_sliders())
+            | (bishop_attacks(square, occupied) & self.diagonal_sliders())
+            | (knight_attacks(square) & self.by_role(Role::Knight))
+            | (king_attacks(square) & self.by_role(Role::King))
+            | (pawn_attacks(Color::White, square) & self.by_piece(Color::Black.pawn()))
+            | (pawn_attacks(Color::Black, square) & self.by_piece(Color::White.pawn()))
+    }
+
+    /// The key after a legal move, unless it castles, changes a castling right or allows en passant.
+    /// Cheap enough to start fetching a table entry long before it is needed.
+    #[inline(always)]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let (mut keys, piece) = (self.keys, self.mover(mv));
+        keys.toggle_turn();
+        keys.toggle_piece(piece, mv.from());
+        keys.toggle_piece(mv.promotion().unwrap_or(piece.role).of(self.turn), mv.to());
+        if let Some(victim) = self.role_at(mv.to()) {
+            keys.toggle_piece(victim.of(!self.turn), mv.to());
+        }
+        keys.full
+    }
+
+    /// The position after a legal move.
+    #[inline(always)]
+    pub fn play(&self, mv: Move) -> Position {
+        let mut next = self.clone();
+        let (from, to, us) = (mv.from(), mv.to(), self.turn);
+        let piece = self.mover(mv);
+
+        let touched = match piece.role {
+            Role::King => Bitboard::from_rank(us.backrank()),
+            _ => Bitboard::from_square(from),
+        };
+        next.toggle_castling(self.castling & touched.with(to));
+        next.end_turn();
+
+        next.lift(piece, from);
+        if let Some(side) = mv.castling_side() {
+            next.lift(us.rook(), to);
+            next.put(us.rook(), side.rook_to(us));
+            next.put(piece, side.king_to(us));
+        } else {
+            if let Some(victim) = self.victim(mv) {
+                next.lift(victim.of(!us), mv.victim_square());
+            }
+            next.put(mv.promotion().unwrap_or(piece.role).of(us), to);
+        }
+
+        if piece.role == Role::Pawn || mv.is_capture() {
+            next.halfmoves = 0;
+            next.reversible = 0;
+        }
+        if piece.role == Role::Pawn && from as u32 ^ to as u32 == 16 {
+            next.offer_en_passant(Square::new((from as u32 + to as u32) / 2));
+        }
+        next.find_checks_and_pins();
+        next
+    }
+
+    /// The position after a null move. The mover must not be in check.
+    #[inline(always)]
+    pub fn pass(&self) -> Position {
+        debug_assert!(!self.in_check());
+        let mut next = self.clone();
+        next.end_turn();
+        next.reversible = 0;
+        next.find_checks_and_pins();
+        next
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        if let Some(square) = self.en_passant.take() {
+            self.keys.toggle_en_passant(square);
+        }
+        self.turn = !self.turn;
+        self.keys.toggle_turn();
+        self.halfmoves = self.halfmoves.saturating_add(1);
+        self.reversible = self.reversible.saturating_add(1);
+    }
+
+    #[inline(always)]
+    fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.roles[square as usize] = Some(piece.role);
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.roles[square as usize] = None;
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        self.by_role[role_index(piece.role)].toggle(square);
+        self.by_color[piece.color as usize].toggle(square);
+        self.keys.toggle_piece(piece, square);
+    }
+
+    /// The kings must still stand where they had these rights.
+    #[inline(always)]
+    fn toggle_castling(&mut self, rooks: Bitboard) {
+        for rook in rooks {
+            let color = Color::from_white(rook < Square::A2);
+            self.castling.toggle(rook);
+            self.keys.toggle_castling(color, CastlingSide::from_king_side(rook > self.king(color)));
+        }
+    }
+
+    #[inline(always)]
+    fn offer_en_passant(&mut self, square: Square) {
+        for from in pawn_attacks(!self.turn, square) & self.by_piece(self.turn.pawn()) {
+            if self.en_passant_is_safe(Move::en_passant(from, square)) {
+                self.en_passant = Some(square);
+                self.keys.toggle_en_passant(square);
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_checks_and_pins(&mut self) {
+        let king = self.king(self.turn);
+        let (them, occupied) = (self.them(), self.occupied());
+        let mut checkers = them
+            & ((knight_attacks(king) & self.by_role(Role::Knight))
+                | (pawn_attacks(self.turn, king) & self.by_role(Role::Pawn)));
+        let mut pinned = Bitboard::EMPTY;
+        let snipers =
+            (straights(king) & self.straight_sliders()) | (diagonals(king) & self.diagonal_sliders());
+        for sniper in snipers & them {
+            let blockers = between(king, sniper) & occupied;
+            if blockers.is_empty() {
+                checkers.add(sniper);
+            } else if !blockers.more_than_one() {
+                pinned |= blockers;
+            }
+        }
+        self.checkers = checkers;
+        self.pinned = pinned & !them;
+    }
+}

@@ -1,0 +1,46 @@
+//! `proofmate perft`: counting lines of play, to check a move generator.
+
+use std::cell::RefCell;
+use std::io::Write;
+
+use super::Failure;
+use crate::board::{MAX_PERFT_DEPTH, divide};
+use crate::notation::fen::{self, Reading, Rules};
+use crate::protocol::uci::output::{perft_move, perft_total};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Plies in each line
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_PERFT_DEPTH)))]
+    depth: u32,
+    /// The position, with or without quotes [default: the start]
+    fen: Vec<String>,
+    /// Read KQkq as Chess960 rights, and write castling as king takes rook
+    #[arg(long)]
+    chess960: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let rules = if arguments.chess960 { Rules::Chess960 } else { Rules::Guess };
+    let text = arguments.fen.join(" ");
+    let text = if arguments.fen.is_empty() || text == "startpos" { fen::START } else { &text };
+    let Reading { position, mode, dropped_castling } =
+        fen::read(text, rules).map_err(|error| Failure::Input(format!("bad FEN: {error}")))?;
+    if dropped_castling {
+        let hint = if arguments.chess960 { "" } else { "; for Chess960, add --chess960" };
+        let _ = writeln!(
+            std::io::stderr(),
+            "proofmate: ignoring a castling right that the board rules out{hint}"
+        );
+    }
+
+    let written = RefCell::new(Ok(()));
+    let total = divide(&position, arguments.depth, &|| written.borrow().is_err(), |mv, count| {
+        *written.borrow_mut() = writeln!(out, "{}", perft_move(mv, mode, count));
+    });
+    written.into_inner()?;
+    if let Some(total) = total {
+        writeln!(out, "\n{}", perft_total(total))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! `proofmate train`: self-play and the trainer.
+
+use std::fs::File;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand, value_parser};
+
+use super::Failure;
+use crate::eval::Network;
+use crate::train::samples::Dataset;
+use crate::train::{fit, seed, selfplay};
+
+/// Far above any network that this release can read.
+const MAX_NETWORK_BYTES: u64 = 64 << 20;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write the piece-square network that plays the first games
+    #[command(after_help = "Example: proofmate train seed --out seed.nnue")]
+    Seed {
+        /// The network file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Play games against itself; the same command carries on after an interruption
+    #[command(after_help = "Example: proofmate train selfplay --out games.pmg --games 10000")]
+    Selfplay(Selfplay),
+    /// Train a network on files of games
+    #[command(after_help = "Example: proofmate train fit games.pmg --out new.nnue")]
+    Fit(Fit),
+}
+
+#[derive(Args)]
+pub struct Selfplay {
+    /// The file to add games to
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Stop when the file holds this many games of the seed
+    #[arg(long)]
+    games: u64,
+    /// Start no new iteration after this many nodes
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The network that plays [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Fixes the openings [default: that of the file's last game, or a random one]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// Files that `selfplay` wrote
+    #[arg(required = true, value_name = "GAMES")]
+    files: Vec<PathBuf>,
+    /// The network file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Carry on from this network [default: random weights]
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Passes over the data
+    #[arg(long, default_value_t = 12, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The first learning rate
+    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
+    rate: f32,
+    /// AdamW's pull of the weights towards zero
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    weight_decay: f32,
+    /// The pull between the weights of neighbouring squares; more helps when games are few
+    #[arg(long, default_value_t = 0.5, value_parser = strength)]
+    smoothing: f32,
+    /// How much of a label is the game's result, the rest being the search's score
+    #[arg(long, default_value_t = 0.3, value_parser = fraction)]
+    result_weight: f32,
+    /// Fixes the first weights and the shuffling
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args)]
+struct Threads {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    fn count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1")
+}
+
+fn strength(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=100.0).contains(value)).ok_or("expected a number from 0 to 100")
+}
+
+pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
+    match command {
+        Command::Seed { out } => NetworkFile::reserve(&out)?.write(&seed::network()),
+        Command::Selfplay(arguments) => play(&arguments, out),
+        Command::Fit(arguments) => train(&arguments, out),
+    }
+}
+
+fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
+    let Selfplay { out: path, games, nodes, network, seed, threads } = arguments;
+    let loaded = network.as_deref().map(read_network).transpose()?;
+    let network = loaded.as_deref().unwrap_or_else(|| Network::embedded());
+    let plan =
+        selfplay::Plan { network, games: *games, nodes: *nodes, threads: threads.count(), seed: *seed };
+    let shows_progress = std::io::stderr().is_terminal();
+    let tally = selfplay::run(path, &plan, |tally| {
+        if shows_progress {
+            eprint!("{} of {games} games\r", tally.games);
+        }
+    });
+    let tally = tally.map_err(|error| Failure::in_file(path, error))?;
+    Ok(writeln!(out, "{}: {} games, {} plies", path.display(), tally.games, tally.plies)?)
+}
+
+fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
+    let start = arguments.start.as_deref().map(read_network).transpose()?;
+    let destination = NetworkFile::reserve(&arguments.out)?;
+    let mut dataset = Dataset::default();
+    for path in &arguments.files {
+        let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
+        let damage =
+            dataset.add(file, arguments.result_weight).map_err(|error| Failure::in_file(path, error))?;
+        if damage.skipped_bytes > 0 {
+            eprintln!(
+                "proofmate: {}: skipped {} bytes that are no whole game",
+                path.display(),
+                damage.skipped_bytes
+            );
+        }
+    }
+    if dataset.training.is_empty() {
+        return Err(Failure::Input("the files hold no position to train on".into()));
+    }
+    let Dataset { training, held_out, repeated_games, .. } = &dataset;
+    let (games, training, held_out) = (dataset.games(), training.len(), held_out.len());
+    writeln!(
+        out,
+        "{games} games ({repeated_games} repeats dropped), {training} positions, {held_out} held out"
+    )?;
+
+    let Fit { epochs, rate, weight_decay, smoothing, seed, .. } = *arguments;
+    let plan = fit::Plan {
+        start: start.as_deref(),
+        epochs,
+        rate,
+        weight_decay,
+        smoothing,
+        threads: arguments.threads.count(),
+        seed,
+    };
+    let network = fit::run(&mut dataset, &plan, |epoch| {
+        let held_out = epoch.held_out_error.map(|error| format!(", held out {error:.6}")).unwrap_or_default();
+        // The network is worth finishing even if nobody reads this.
+        let _ = writeln!(out, "epoch {}: error {:.6}{held_out}", epoch.number, epoch.training_error);
+    });
+    destination.write(&network)
+}
+
+fn read_network(path: &Path) -> Result<Box<Network>, Failure> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_NETWORK_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| Failure::in_file(path, error))?;
+    Network::from_bytes(&bytes).map_err(|error| Failure::in_file(path, error))
+}
+
+/// A place for a network, tried before the long work and filled in one step after it.
+struct NetworkFile<'a> {
+    path: &'a Path,
+    draft: tempfile::NamedTempFile,
+}
+
+impl<'a> NetworkFile<'a> {
+    fn reserve(path: &'a Path) -> Result<NetworkFile<'a>, Failure> {
+        // A slip in the arguments must not cost a file of games.
+        if path.metadata().is_ok_and(|found| found.len() > 0) && read_network(path).is_err() {
+            return Err(Failure::in_file(path, "exists and is not a network, so it will not be replaced"));
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft));
+        Ok(NetworkFile { path, draft: draft.map_err(|error| Failure::in_file(path, error))? })
+    }
+
+    fn write(mut self, network: &Network) -> Result<(), Failure> {
+        let written =
+            self.draft.write_all(&network.to_bytes()).and_then(|()| self.draft.as_file().sync_all());
+        written
+            .and_then(|()| Ok(self.draft.persist(self.path).map(drop)?))
+            .map_err(|error| Failure::in_file(self.path, error))
+    }
+}

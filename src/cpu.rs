@@ -1,0 +1,112 @@
+//! Choosing the instruction set at run time.
+//!
+//! `#[target_feature]` does not reach a callee that is not inlined. So hot code is generic over a
+//! [`Cpu`], marks its helpers `#[inline(always)]`, and enters [`Cpu::run`] in each function that
+//! has to stay a function, such as a recursive one.
+
+#![allow(unsafe_code)]
+
+use std::sync::LazyLock;
+
+/// Setting this environment variable to `portable` turns the AVX2 code off.
+const OVERRIDE_VARIABLE: &str = "PROOFMATE_CPU";
+
+/// Proof that the processor has an instruction set.
+pub trait Cpu: Copy + Send + Sync {
+    /// Runs `work`, which should be `#[inline(always)]`, compiled for this instruction set.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    #[cfg(target_arch = "x86_64")]
+    fn avx2(self) -> Option<Avx2>;
+}
+
+/// What every processor of the target has.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Cpu for Portable {
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx2(self) -> Option<Avx2> {
+        None
+    }
+}
+
+/// AVX2 and the bit and multiply-add instructions that come with it. Only detection makes one.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Cpu for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists only if `detect` found these features.
+        unsafe { with_avx2(work) }
+    }
+
+    #[inline(always)]
+    fn avx2(self) -> Option<Avx2> {
+        Some(self)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Detected {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+/// The best instruction set that this processor has.
+pub fn detect() -> Detected {
+    static BEST: LazyLock<Detected> = LazyLock::new(|| {
+        if std::env::var_os(OVERRIDE_VARIABLE).is_some_and(|name| name == "portable") {
+            return Detected::Portable(Portable);
+        }
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("fma") && has!("lzcnt") && has!("popcnt")
+            {
+                return Detected::Avx2(Avx2(()));
+            }
+        }
+        Detected::Portable(Portable)
+    });
+    *BEST
+}
+
+/// Evaluates the body with the name bound to the best [`Cpu`]; it is compiled once for each.
+macro_rules! with_best_cpu {
+    (|$cpu:ident| $body:expr) => {
+        match $crate::cpu::detect() {
+            $crate::cpu::Detected::Portable($cpu) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Detected::Avx2($cpu) => $body,
+        }
+    };
+}
+pub(crate) use with_best_cpu;
+
+/// Starts loading `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program sees.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

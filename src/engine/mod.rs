@@ -1,0 +1,109 @@
+//! The engine as its front ends see it: jobs go in, reports come out, and nothing ever waits.
+
+mod log_file;
+pub mod options;
+mod thread;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use crate::board::{Game, Move, Position};
+use crate::limits::{Limits, Signals};
+use crate::search::{Analysis, Progress, Request, STACK_BYTES};
+use options::{OptionError, Setting};
+
+pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
+
+/// Jobs run one at a time, in the order given, so reports need no names.
+enum Job {
+    ResizeTable { megabytes: usize },
+    SetThreads(usize),
+    Forget,
+    Synchronise,
+    Play(Box<Request>, Arc<Signals>),
+    Perft { position: Box<Position>, depth: u32, signals: Arc<Signals> },
+}
+
+pub enum Report {
+    /// Answers [`Engine::synchronise`].
+    Ready,
+    /// Something failed, and the user should know.
+    Problem(String),
+    Progress(Progress),
+    /// Ends each [`Engine::play`], even one that was stopped before it began.
+    Played(Analysis),
+    PerftMove(Move, u64),
+    /// Ends each [`Engine::perft`]; `None` if it was stopped.
+    PerftTotal(Option<u64>),
+}
+
+/// The search thread ends when this is dropped and its last job is done.
+pub struct Engine {
+    jobs: Sender<Job>,
+    lines: usize,
+    move_overhead: Duration,
+}
+
+impl Engine {
+    pub fn start() -> io::Result<(Engine, Receiver<Report>)> {
+        let (jobs, job_queue) = crossbeam_channel::unbounded();
+        let (reports, report_queue) = crossbeam_channel::unbounded();
+        let searcher = thread::SearchThread::new(reports)?;
+        std::thread::Builder::new()
+            .name("search".into())
+            .stack_size(STACK_BYTES)
+            .spawn(move || searcher.run(job_queue))?;
+        let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
+        Ok((Engine { jobs, lines: 1, move_overhead }, report_queue))
+    }
+
+    /// Takes effect from the next search. Settings that only concern a front end change nothing.
+    pub fn configure(&mut self, setting: &Setting) -> Result<(), OptionError> {
+        match *setting {
+            Setting::Hash(megabytes) => self.submit(Job::ResizeTable { megabytes: megabytes as usize }),
+            Setting::ClearHash => self.forget(),
+            Setting::Threads(threads) => self.submit(Job::SetThreads(threads as usize)),
+            Setting::MultiPv(lines) => self.lines = lines as usize,
+            Setting::MoveOverhead(milliseconds) => {
+                self.move_overhead = Duration::from_millis(milliseconds.into())
+            }
+            Setting::LogFile(ref path) => {
+                log_file::open(path).map_err(|cause| OptionError::File { path: path.clone(), cause })?
+            }
+            Setting::Ponder(_) | Setting::Chess960(_) | Setting::Resign(_) | Setting::ResignScore(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Clears the table and the histories, so that searches run as in a fresh process.
+    pub fn forget(&self) {
+        self.submit(Job::Forget);
+    }
+
+    /// Asks for [`Report::Ready`] once all earlier jobs are done and the table's memory is in place.
+    pub fn synchronise(&self) {
+        self.submit(Job::Synchronise);
+    }
+
+    pub fn play(&self, game: &Game, limits: Limits, root_moves: Vec<Move>, signals: &Arc<Signals>) {
+        let request = Request {
+            root_moves,
+            lines: self.lines,
+            move_overhead: self.move_overhead,
+            ..Request::new(game, limits)
+        };
+        self.submit(Job::Play(Box::new(request), Arc::clone(signals)));
+    }
+
+    pub fn perft(&self, position: &Position, depth: u32, signals: &Arc<Signals>) {
+        self.submit(Job::Perft { position: Box::new(position.clone()), depth, signals: Arc::clone(signals) });
+    }
+
+    fn submit(&self, job: Job) {
+        // If the thread has gone, the front end learns it from the closed channel of reports.
+        let _ = self.jobs.send(job);
+    }
+}

@@ -1,0 +1,128 @@
+//! The options, declared once for both protocols.
+
+use std::io;
+
+use thiserror::Error;
+
+pub const DEFAULT_HASH: u32 = 64;
+pub const MAX_HASH: u32 = 1 << 20;
+pub const MAX_THREADS: u32 = 512;
+pub const DEFAULT_MOVE_OVERHEAD: u32 = 10;
+pub const DEFAULT_RESIGN_SCORE: u32 = 1000;
+
+/// An option with a valid value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Hash(u32),
+    ClearHash,
+    Threads(u32),
+    MultiPv(u32),
+    Ponder(bool),
+    MoveOverhead(u32),
+    Chess960(bool),
+    Resign(bool),
+    ResignScore(u32),
+    /// Empty for none.
+    LogFile(String),
+}
+
+/// A check is off by default, and a file empty.
+pub enum Kind {
+    Check(fn(bool) -> Setting),
+    Spin { default: u32, min: u32, max: u32, setting: fn(u32) -> Setting },
+    Button(Setting),
+    File(fn(String) -> Setting),
+}
+
+/// Which protocols announce an option. Both accept them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Both,
+    /// XBoard has a command of its own for it.
+    Uci,
+    /// Under UCI it is the GUI's affair.
+    XBoard,
+}
+
+pub struct Declaration {
+    pub name: &'static str,
+    pub audience: Audience,
+    pub kind: Kind,
+}
+
+const fn declare(name: &'static str, audience: Audience, kind: Kind) -> Declaration {
+    Declaration { name, audience, kind }
+}
+
+const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> Kind {
+    Kind::Spin { default, min, max, setting }
+}
+
+pub static OPTIONS: [Declaration; 10] = [
+    declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
+    declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
+    declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
+    declare("MultiPV", Audience::Both, spin(1, 1, 500, Setting::MultiPv)),
+    declare("Ponder", Audience::Uci, Kind::Check(Setting::Ponder)),
+    declare("Move Overhead", Audience::Both, spin(DEFAULT_MOVE_OVERHEAD, 0, 5000, Setting::MoveOverhead)),
+    declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),
+    declare("Resign", Audience::XBoard, Kind::Check(Setting::Resign)),
+    declare("Resign Score", Audience::XBoard, spin(DEFAULT_RESIGN_SCORE, 100, 9000, Setting::ResignScore)),
+    declare("Log File", Audience::Both, Kind::File(Setting::LogFile)),
+];
+
+#[derive(Debug, Error)]
+pub enum OptionError {
+    #[error("unknown option '{0}'")]
+    Unknown(String),
+    #[error("{name} must be true or false, not '{value}'")]
+    NotBoolean { name: &'static str, value: String },
+    #[error("{name} must be a whole number from {min} to {max}, not '{value}'")]
+    OutOfRange { name: &'static str, min: u32, max: u32, value: String },
+    #[error("cannot write to '{path}': {cause}")]
+    File { path: String, cause: io::Error },
+}
+
+/// Names match whatever their case and spaces, since XBoard's are written as one word.
+pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
+    let fold = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
+    let wanted = fold(name);
+    let option = OPTIONS
+        .iter()
+        .find(|option| fold(option.name) == wanted)
+        .ok_or_else(|| OptionError::Unknown(name.into()))?;
+    let (name, value) = (option.name, value.trim());
+    match option.kind {
+        Kind::Check(setting) => match value.to_ascii_lowercase().as_str() {
+            "true" | "1" => Ok(setting(true)),
+            "false" | "0" => Ok(setting(false)),
+            _ => Err(OptionError::NotBoolean { name, value: value.into() }),
+        },
+        Kind::Spin { min, max, setting, .. } => {
+            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+            number.map(setting).ok_or_else(|| OptionError::OutOfRange { name, min, max, value: value.into() })
+        }
+        Kind::Button(ref setting) => Ok(setting.clone()),
+        Kind::File(setting) => Ok(setting(if value == "<empty>" { String::new() } else { value.into() })),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_ignore_case_and_spaces() {
+        for name in ["Move Overhead", "MoveOverhead", "move \t overhead"] {
+            assert_eq!(read(name, " 30 ").unwrap(), Setting::MoveOverhead(30));
+        }
+    }
+
+    #[test]
+    fn values_out_of_range_are_refused() {
+        for value in ["0", "513", "-1", "1.5", "many", "", "99999999999999999999"] {
+            assert!(matches!(read("Threads", value), Err(OptionError::OutOfRange { .. })), "{value}");
+        }
+        assert!(matches!(read("Ponder", "maybe"), Err(OptionError::NotBoolean { .. })));
+    }
+}

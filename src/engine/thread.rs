@@ -1,0 +1,101 @@
+//! The search thread: it owns the table and runs the jobs.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::options::DEFAULT_HASH;
+use super::{Job, Report};
+use crate::board::divide;
+use crate::eval::Network;
+use crate::limits::Signals;
+use crate::search::{Analysis, Request, Searcher};
+use crate::table::Arena;
+
+pub struct SearchThread {
+    reports: Sender<Report>,
+    arena: Arena,
+    searcher: Searcher,
+    /// Whether there is anything to forget. Clearing a large table takes seconds.
+    has_searched: bool,
+}
+
+impl SearchThread {
+    pub fn new(reports: Sender<Report>) -> io::Result<SearchThread> {
+        Ok(SearchThread {
+            reports,
+            arena: Arena::new(DEFAULT_HASH as usize)?,
+            searcher: Searcher::default(),
+            has_searched: false,
+        })
+    }
+
+    pub fn run(mut self, jobs: Receiver<Job>) {
+        let network = Network::embedded();
+        for job in jobs {
+            match job {
+                Job::ResizeTable { megabytes } => self.resize_table(megabytes),
+                Job::SetThreads(threads) => {
+                    if let Err(error) = self.searcher.set_threads(threads) {
+                        self.report(Report::Problem(format!("cannot use {threads} threads: {error}")));
+                    }
+                }
+                Job::Forget => self.forget(),
+                Job::Synchronise => {
+                    self.arena.make_resident();
+                    self.report(Report::Ready);
+                }
+                Job::Play(request, signals) => {
+                    let analysis = self.play(network, &request, &signals);
+                    self.report(Report::Played(analysis));
+                }
+                Job::Perft { position, depth, signals } => {
+                    let total = divide(&position, depth, &|| signals.is_stopped(), |mv, count| {
+                        self.report(Report::PerftMove(mv, count))
+                    });
+                    self.report(Report::PerftTotal(total));
+                }
+            }
+        }
+    }
+
+    fn report(&self, report: Report) {
+        // Nobody listens once the front end has ended.
+        let _ = self.reports.send(report);
+    }
+
+    fn resize_table(&mut self, megabytes: usize) {
+        let old = self.arena.megabytes();
+        if megabytes != old {
+            match Arena::new(megabytes) {
+                Ok(arena) => self.arena = arena,
+                Err(error) => self.report(Report::Problem(format!(
+                    "cannot allocate a table of {megabytes} MB ({error}); keeping {old} MB"
+                ))),
+            }
+        }
+        self.arena.make_resident();
+    }
+
+    fn forget(&mut self) {
+        if std::mem::take(&mut self.has_searched) {
+            self.arena.clear();
+            self.searcher.forget();
+        }
+    }
+
+    /// A bug in the search must not leave a GUI waiting for its move.
+    fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
+        self.has_searched = true;
+        let SearchThread { reports, arena, searcher, .. } = self;
+        let mut report = |progress| drop(reports.send(Report::Progress(progress)));
+        catch_unwind(AssertUnwindSafe(|| searcher.search(arena, network, request, signals, &mut report)))
+            .unwrap_or_else(|_| {
+                self.report(Report::Problem(
+                    "the search failed with an internal fault; playing any legal move".into(),
+                ));
+                Analysis::of_any_move(request, signals.elapsed())
+            })
+    }
+}

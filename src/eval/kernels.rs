@@ -1,0 +1,85 @@
+//! The network's arithmetic. Sums wrap, so every instruction set gives the same bits on any input.
+
+#![allow(unsafe_code)]
+
+use super::network::{HIDDEN, HIDDEN_ONE, Units};
+use crate::cpu::Cpu;
+
+/// `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
+/// instruction set.
+#[inline(always)]
+pub fn combine<const ADDED: usize, const REMOVED: usize>(
+    base: &Units,
+    added: [&Units; ADDED],
+    removed: [&Units; REMOVED],
+) -> Units {
+    let mut sum = *base;
+    for row in added {
+        for unit in 0..HIDDEN {
+            sum.0[unit] = sum.0[unit].wrapping_add(row.0[unit]);
+        }
+    }
+    for row in removed {
+        for unit in 0..HIDDEN {
+            sum.0[unit] = sum.0[unit].wrapping_sub(row.0[unit]);
+        }
+    }
+    sum
+}
+
+/// The dot product of `weights` with the squares of `sums` clipped to `0..=HIDDEN_ONE`.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn activated_dot(cpu: impl Cpu, sums: &Units, weights: &Units) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if cpu.avx2().is_some() {
+        // SAFETY: the `Avx2` token proves that the processor has AVX2.
+        return unsafe { activated_dot_avx2(sums, weights) };
+    }
+    let mut total = 0i32;
+    for unit in 0..HIDDEN {
+        let clipped = sums.0[unit].clamp(0, HIDDEN_ONE as i16);
+        total = total.wrapping_add(i32::from(clipped.wrapping_mul(weights.0[unit])) * i32::from(clipped));
+    }
+    total
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn activated_dot_avx2(sums: &Units, weights: &Units) -> i32 {
+    use std::arch::x86_64::*;
+
+    let sums: &[__m256i; HIDDEN / 16] = bytemuck::cast_ref(sums);
+    let weights: &[__m256i; HIDDEN / 16] = bytemuck::cast_ref(weights);
+    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE as i16));
+    let mut total = zero;
+    for (&sum, &weight) in sums.iter().zip(weights) {
+        let clipped = _mm256_min_epi16(_mm256_max_epi16(sum, zero), one);
+        total = _mm256_add_epi32(total, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped));
+    }
+    bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::array::uniform;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::samples::seeded;
+    use crate::cpu::{Portable, with_best_cpu};
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn every_kernel_computes_the_definition(sums in uniform(-400i16..600), weights in uniform(-127i16..=127)) {
+            let (sums, weights) = (Units(sums), Units(weights));
+            let terms = sums.0.iter().zip(weights.0).map(|(&sum, weight)| i32::from(sum.clamp(0, 255)).pow(2) * i32::from(weight));
+            let expected: i32 = terms.sum();
+            prop_assert_eq!(activated_dot(Portable, &sums, &weights), expected);
+            prop_assert_eq!(with_best_cpu!(|cpu| activated_dot(cpu, &sums, &weights)), expected);
+        }
+    }
+}

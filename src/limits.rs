@@ -1,0 +1,97 @@
+//! What ends a search: its limits, and the signals of whoever started it.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The first limit reached ends the search; with none it runs until stopped or out of depth.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// No new iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// Ends the search once either side is found to mate within this many moves.
+    pub mate: Option<u32>,
+    pub move_time: Option<Duration>,
+    /// Whether to answer early when the move is obvious, as a clock always does.
+    pub saves_time: bool,
+    pub clock: Option<Clock>,
+    pub timer: Timer,
+}
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+    /// Moves until more time is added, this one included.
+    pub moves_to_go: Option<u32>,
+}
+
+/// How time passes for `move_time` and `clock`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timer {
+    #[default]
+    Wall,
+    /// The processor time of the whole process.
+    Processor,
+    /// This many nodes, never zero, make a second.
+    Nodes(u64),
+}
+
+impl Timer {
+    /// How long a search of this many nodes took, if nodes are what counts.
+    pub fn time_of(self, nodes: u64) -> Option<Duration> {
+        match self {
+            Timer::Nodes(rate) => Some(Duration::from_secs_f64(nodes as f64 / rate as f64)),
+            Timer::Wall | Timer::Processor => None,
+        }
+    }
+}
+
+/// Shared between a front end and one job. It is made when the command is read, so that the clock
+/// starts then and an early stop cannot be lost.
+#[derive(Debug)]
+pub struct Signals {
+    started: Instant,
+    stopped: AtomicBool,
+    /// When the engine's own clock began to run; unset while it ponders.
+    on_clock: OnceLock<Instant>,
+}
+
+impl Signals {
+    pub fn new(started: Instant) -> Signals {
+        Signals { on_clock: started.into(), ..Signals::pondering(started) }
+    }
+
+    pub fn pondering(started: Instant) -> Signals {
+        Signals { started, stopped: AtomicBool::new(false), on_clock: OnceLock::new() }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    /// The opponent has played the expected move.
+    pub fn ponder_hit(&self) {
+        self.on_clock.get_or_init(Instant::now);
+    }
+
+    pub fn is_pondering(&self) -> bool {
+        self.on_clock.get().is_none()
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// How long the job pondered, once that is over.
+    pub fn time_pondered(&self) -> Option<Duration> {
+        self.on_clock.get().map(|hit| hit.saturating_duration_since(self.started))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `proofmate` program.
+
+fn main() -> std::process::ExitCode {
+    proofmate::run_cli()
+}

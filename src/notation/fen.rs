@@ -1,0 +1,253 @@
+//! Reading and writing FEN.
+
+use shakmaty::fen::{Fen, ParseFenError};
+use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup};
+use thiserror::Error;
+
+use crate::board::Position;
+
+pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+/// Which game a FEN's castling field belongs to. File letters (`HAha`) that only Chess960 can
+/// explain always mean Chess960; this settles what `KQkq` means away from the standard squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rules {
+    /// Stale rights, to be dropped.
+    Standard,
+    /// The outermost rooks.
+    Chess960,
+    /// Chess960 if both sides have rights that fit one starting array.
+    Guess,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum FenError {
+    #[error("the FEN is empty")]
+    Empty,
+    #[error("the board field must be eight ranks of eight squares, in the letters KQRBNP, kqrbnp and digits")]
+    Board,
+    #[error("the side to move must be w or b")]
+    Turn,
+    #[error("the castling field must be -, or up to two rights a side from KQkq or file letters")]
+    Castling,
+    #[error("the en passant field must be - or a square")]
+    EnPassant,
+    #[error("a move counter must be a whole number, not '{0}'")]
+    Counter(String),
+    #[error("'{0}' follows the end of the FEN")]
+    Trailing(String),
+    #[error("each side needs exactly one king")]
+    Kings,
+    #[error("a pawn stands on the first or last rank")]
+    PawnOnBackRank,
+    #[error("the side that is not to move is in check")]
+    WaitingSideInCheck,
+}
+
+/// A position as read, with what the reader decided about its castling field.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub position: Position,
+    pub mode: CastlingMode,
+    /// Whether the text claimed a castling right that the board rules out.
+    pub dropped_castling: bool,
+}
+
+/// Fields after the board may be left out from the end, and EPD operations are skipped.
+pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
+    let fields: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
+    let (fields, tail) = fields.split_at(fields.len().min(4));
+    let board = fields.first().ok_or(FenError::Empty)?;
+    // shakmaty would read these as the pockets and promoted men of other games.
+    if board.contains(['[', '~', '_']) || board.matches('/').count() != 7 {
+        return Err(FenError::Board);
+    }
+
+    let mut fields: Vec<String> = fields.iter().map(|&field| field.to_owned()).collect();
+    if let Some(last) = fields.last_mut().filter(|last| last.len() > 1 && last.ends_with(';')) {
+        last.pop();
+    }
+    for field in fields.iter_mut().skip(1).step_by(2) {
+        field.make_ascii_lowercase();
+    }
+    let mut setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
+    setup.halfmoves = read_halfmoves(tail)?;
+
+    let names_files = fields.get(2).is_some_and(|rights| rights.contains(|letter| !"KQkq-".contains(letter)));
+    let mode = castling_mode(&setup, rules, names_files);
+    let claimed = setup.castling_rights;
+    let position = validate(setup, mode)?;
+    Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
+}
+
+/// A board without other fields: castling is allowed wherever king and rook are at home.
+pub fn from_board(board: Board, turn: Color, mode: CastlingMode) -> Result<Position, FenError> {
+    let mut castling_rights = Bitboard::EMPTY;
+    for color in Color::ALL {
+        let rooks = board.by_piece(color.rook()) & color.backrank();
+        castling_rights |= match (mode, board.king_of(color)) {
+            (CastlingMode::Chess960, Some(king)) => {
+                let outermost =
+                    [rooks.first().filter(|&rook| rook < king), rooks.last().filter(|&rook| rook > king)];
+                outermost.into_iter().flatten().collect()
+            }
+            _ => rooks & Bitboard::CORNERS,
+        };
+    }
+    validate(Setup { board, turn, castling_rights, ..Setup::empty() }, mode)
+}
+
+/// X-FEN, with the move number 1: positions do not keep it.
+pub fn write(position: &Position) -> String {
+    Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string()
+}
+
+fn validate(setup: Setup, mode: CastlingMode) -> Result<Position, FenError> {
+    Position::from_setup(setup, mode).map_err(|kinds| {
+        let kings = PositionErrorKinds::EMPTY_BOARD
+            | PositionErrorKinds::MISSING_KING
+            | PositionErrorKinds::TOO_MANY_KINGS;
+        if kinds.intersects(kings) {
+            FenError::Kings
+        } else if kinds.contains(PositionErrorKinds::PAWNS_ON_BACKRANK) {
+            FenError::PawnOnBackRank
+        } else {
+            FenError::WaitingSideInCheck
+        }
+    })
+}
+
+fn syntax_error(error: ParseFenError) -> FenError {
+    match error {
+        ParseFenError::InvalidTurn => FenError::Turn,
+        ParseFenError::InvalidCastling => FenError::Castling,
+        ParseFenError::InvalidEpSquare => FenError::EnPassant,
+        _ => FenError::Board,
+    }
+}
+
+/// Reads what follows the fourth field: up to two counters, then any EPD operations.
+fn read_halfmoves(tail: &[&str]) -> Result<u32, FenError> {
+    let is_counter =
+        |word: &str| word == "-" || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
+    let counters = tail.iter().take(2).take_while(|word| is_counter(word.trim_end_matches(';'))).count();
+    let (counters, operations) = tail.split_at(counters);
+    if let Some(&first) = operations.first() {
+        // Without its semicolon an operation cannot be told from moves that lack their keyword.
+        let is_epd = first.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == ';')
+            && tail.iter().any(|word| word.contains(';'));
+        if !is_epd {
+            let looks_numeric =
+                counters.len() < 2 && first.starts_with(|letter: char| !letter.is_alphabetic());
+            return Err(if looks_numeric {
+                FenError::Counter(first.into())
+            } else {
+                FenError::Trailing(first.into())
+            });
+        }
+    }
+    let stated = operations.windows(2).find(|pair| pair[0] == "hmvc").map(|pair| pair[1]);
+    match counters.first().copied().or(stated).map(|word| word.trim_end_matches(';')) {
+        None | Some("-") => Ok(0),
+        Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
+        Some(word) => Err(FenError::Counter(word.into())),
+    }
+}
+
+fn castling_mode(setup: &Setup, rules: Rules, names_files: bool) -> CastlingMode {
+    let rights = |mode| Castles::from_setup(setup, mode).unwrap_or_else(|valid| valid).castling_rights();
+    let in_chess960 = rights(CastlingMode::Chess960);
+    let needs_chess960 = in_chess960 != rights(CastlingMode::Standard);
+    CastlingMode::from_chess960(match rules {
+        Rules::Chess960 => true,
+        Rules::Standard => needs_chess960 && names_files,
+        Rules::Guess => {
+            needs_chess960 && (names_files || (in_chess960 == setup.castling_rights && fits_one_array(setup)))
+        }
+    })
+}
+
+fn fits_one_array(setup: &Setup) -> bool {
+    let white = setup.castling_rights & Rank::First;
+    let black = (setup.castling_rights & Rank::Eighth).flip_vertical();
+    let kings_face = setup.board.king_of(Color::White)
+        == setup.board.king_of(Color::Black).map(|king| king.flip_vertical());
+    kings_face && white.any() && black.any() && (white | black).count() <= 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn normalised(text: &str) -> String {
+        write(&read(text, Rules::Standard).unwrap().position)
+    }
+
+    #[test]
+    fn untidy_spellings_give_the_clean_position() {
+        let clean = "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1";
+        for text in [
+            "r3k3/8/8/8/8/8/8/4K2R w Kq",
+            "\u{feff} r3k3/8/8/8/8/8/8/4K2R\tW  Kq\u{a0}- 0 0\r\n",
+            "r3k3/8/8/8/8/8/8/4K2R w KQkq E6 - -",
+            "r3k3/8/8/8/8/8/8/4K2R w Ha - 0 123456789012",
+            "r3k3/8/8/8/8/8/8/4K2R w Kq - bm O-O; id \"x\";",
+            "r3k3/8/8/8/8/8/8/4K2R w Kq -; bm #3;",
+            "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1 ;D1 15",
+        ] {
+            assert_eq!(normalised(text), clean, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_halfmove_clock_is_kept() {
+        for tail in ["37", "37 60", "37 60;", "hmvc 37; fmvn 60;"] {
+            assert_eq!(
+                normalised(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}")),
+                "4k3/8/8/8/8/8/8/4K2R w - - 37 1"
+            );
+        }
+    }
+
+    #[test]
+    fn each_fault_is_named() {
+        for (text, error) in [
+            (" ", FenError::Empty),
+            ("4k3/8/8/8/8/8/4K3 w", FenError::Board),
+            ("4k3/8/8/8/8/8/8/4K3/Q w", FenError::Board),
+            ("4k3/8/8/8/8/8/8/4K4 w", FenError::Board),
+            ("4k3/8/8/8/8/8/8/4K3[Q] w", FenError::Board),
+            ("4k3/8/8/8/8/8/8/4K3 x", FenError::Turn),
+            ("4k3/8/8/8/8/8/8/4K3 w X", FenError::Castling),
+            ("4k3/8/8/8/8/8/8/4K3 w - e9", FenError::EnPassant),
+            ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", FenError::Counter("-1".into())),
+            ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 e1e2", FenError::Trailing("e1e2".into())),
+            ("8/8/8/8/8/8/8/8 w", FenError::Kings),
+            ("4k3/8/8/8/8/8/8/3KK3 w", FenError::Kings),
+            ("P3k3/8/8/8/8/8/8/4K3 w", FenError::PawnOnBackRank),
+            ("R3k3/8/8/8/8/8/8/4K3 w", FenError::WaitingSideInCheck),
+        ] {
+            assert_eq!(read(text, Rules::Guess).unwrap_err(), error, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_rules_settle_what_kqkq_means() {
+        let rights = |text, rules| read(text, rules).unwrap().position.castling_rooks().count();
+        let chess960 = "rk5r/8/8/8/8/8/8/RK5R w KQkq -";
+        assert_eq!(
+            [Rules::Standard, Rules::Chess960, Rules::Guess].map(|rules| rights(chess960, rules)),
+            [0, 4, 4]
+        );
+        assert_eq!(rights("rk5r/8/8/8/8/8/8/RK5R w HAha -", Rules::Standard), 4);
+        assert_eq!(rights("r3k2r/8/8/8/8/8/8/R4K1R w KQkq -", Rules::Guess), 2);
+    }
+
+    #[test]
+    fn a_bare_board_castles_from_home_squares() {
+        let board: Board = "1r2k2r/8/8/8/8/8/8/R2K3R".parse().unwrap();
+        let rights = |mode| from_board(board.clone(), Color::White, mode).unwrap().castling_rooks().count();
+        assert_eq!(rights(CastlingMode::Standard), 1);
+        assert_eq!(rights(CastlingMode::Chess960), 4);
+    }
+}

@@ -1,0 +1,116 @@
+//! The front end: it reads commands, hands jobs to the engine, and alone writes the output.
+
+mod input;
+mod outbox;
+pub mod uci;
+mod words;
+mod xboard;
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, select};
+
+use crate::engine::{Engine, Report};
+use input::Line;
+use outbox::Outbox;
+
+/// How long work that cannot be cut short may delay the end. cutechess allows five seconds.
+const PATIENCE_AT_END: Duration = Duration::from_secs(3);
+
+enum Flow {
+    Continue,
+    Quit,
+    /// The line belongs to the other protocol.
+    SwitchToXBoard,
+}
+
+/// A protocol's state. No method may block.
+trait FrontEnd {
+    fn on_line(&mut self, line: &Line) -> Flow;
+    fn on_report(&mut self, report: Report);
+    /// No more lines will come: stops every search.
+    fn wind_down(&mut self);
+    /// Whether the client is still owed an answer.
+    fn owes_answer(&self) -> bool;
+    fn outbox(&mut self) -> &mut Outbox;
+}
+
+/// Runs the engine over UCI or XBoard, whichever the client greets it in, until `quit` or the end
+/// of `input`.
+///
+/// `input` is read on a thread of its own, which lasts until it ends or yields one more line.
+///
+/// # Errors
+///
+/// When `output` cannot be written, or the system refuses a thread or the first table. Bad
+/// commands are answered in the protocol, and are no error here.
+///
+/// # Examples
+///
+/// ```
+/// let mut output = Vec::new();
+/// proofmate::serve("position startpos\ngo perft 2\n".as_bytes(), &mut output)?;
+/// assert!(output.ends_with(b"Nodes searched: 400\n"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
+    let (mut engine, reports) = Engine::start()?;
+    let mut connection = Connection { lines: input::spawn_reader(input)?, reports, output };
+    let switch = connection.converse(&mut uci::Uci::new(&mut engine))?;
+    if let Some(greeting) = switch {
+        let mut xboard = xboard::XBoard::new(&mut engine);
+        xboard.on_line(&greeting);
+        connection.converse(&mut xboard)?;
+    }
+    Ok(())
+}
+
+struct Connection<W> {
+    lines: Receiver<Line>,
+    reports: Receiver<Report>,
+    output: W,
+}
+
+impl<W: Write> Connection<W> {
+    /// Gives the line that asked for XBoard, if one did.
+    fn converse(&mut self, front_end: &mut impl FrontEnd) -> io::Result<Option<Line>> {
+        let ending = self.relay(front_end);
+        front_end.wind_down();
+        let greeting = ending?;
+        let deadline = Instant::now() + PATIENCE_AT_END;
+        while front_end.owes_answer() {
+            // The next protocol must not take this one's reports for its own, however late they are.
+            let report = if greeting.is_some() {
+                self.reports.recv().ok()
+            } else {
+                self.reports.recv_deadline(deadline).ok()
+            };
+            let Some(report) = report else { break };
+            front_end.on_report(report);
+            front_end.outbox().flush(&mut self.output)?;
+        }
+        front_end.outbox().flush(&mut self.output)?;
+        Ok(greeting)
+    }
+
+    fn relay(&mut self, front_end: &mut impl FrontEnd) -> io::Result<Option<Line>> {
+        loop {
+            front_end.outbox().flush(&mut self.output)?;
+            select! {
+                recv(self.lines) -> line => {
+                    let Ok(line) = line else { return Ok(None) };
+                    log::debug!("< {}", line.text);
+                    match front_end.on_line(&line) {
+                        Flow::Continue => {}
+                        Flow::Quit => return Ok(None),
+                        Flow::SwitchToXBoard => return Ok(Some(line)),
+                    }
+                }
+                recv(self.reports) -> report => {
+                    front_end.on_report(report.map_err(|_| io::Error::other("the search thread has ended"))?);
+                }
+            }
+        }
+    }
+}

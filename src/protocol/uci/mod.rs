@@ -1,0 +1,286 @@
+//! The Universal Chess Interface.
+
+mod command;
+mod go;
+pub mod output;
+mod position;
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Instant;
+
+use shakmaty::CastlingMode;
+use vampirc_uci::UciMessage;
+
+use super::input::{Line, MAX_LINE_BYTES};
+use super::outbox::Outbox;
+use super::words::{split_at_keyword, split_first};
+use super::{Flow, FrontEnd};
+use crate::board::{Game, MAX_PERFT_DEPTH};
+use crate::engine::options::{self, Setting};
+use crate::engine::{Engine, Report};
+use crate::limits::Signals;
+use crate::notation::fen::{self, Rules};
+use crate::search::{Analysis, Progress};
+use command::Command;
+
+const HELP: [&str; 3] = [
+    "Proofmate is a chess engine. Load it in a GUI such as xboard or cutechess, or type UCI or XBoard commands.",
+    "Try 'position startpos moves e2e4', then 'go movetime 1000'; 'quit' ends it.",
+    "For the subcommands, such as bench and perft, run 'proofmate --help'.",
+];
+
+/// A `go` that has not had its answer.
+struct Pending {
+    signals: Arc<Signals>,
+    mode: CastlingMode,
+    is_infinite: bool,
+    state: State,
+}
+
+enum State {
+    Searching,
+    Counting,
+    /// The search is over, but the protocol holds its move back until `stop` or `ponderhit`.
+    Finished(Analysis),
+    /// There was no valid position to search.
+    Refused,
+}
+
+impl Pending {
+    fn waits_for_client(&self) -> bool {
+        !self.signals.is_stopped() && (self.is_infinite || self.signals.is_pondering())
+    }
+}
+
+pub(super) struct Uci<'a> {
+    engine: &'a mut Engine,
+    outbox: Outbox,
+    is_greeted: bool,
+    debugs: bool,
+    rules: Rules,
+    /// The arguments of the last `position`, unless its line was garbled.
+    position_text: Option<String>,
+    /// `None` after a refused position, so that no search starts on the wrong one.
+    game: Option<(Game, CastlingMode)>,
+    /// Oldest first, which is the order of the engine's reports.
+    pending: VecDeque<Pending>,
+    unanswered_pings: usize,
+}
+
+impl<'a> Uci<'a> {
+    pub fn new(engine: &'a mut Engine) -> Uci<'a> {
+        Uci {
+            engine,
+            outbox: Outbox::default(),
+            is_greeted: false,
+            debugs: false,
+            rules: Rules::Standard,
+            position_text: Some("startpos".into()),
+            game: Some((Game::default(), CastlingMode::Standard)),
+            pending: VecDeque::new(),
+            unanswered_pings: 0,
+        }
+    }
+
+    fn tell(&mut self, text: impl Display) {
+        self.outbox.send_abridged(output::info_string(text));
+    }
+
+    fn complain(&mut self, cause: impl Display) {
+        self.tell(format_args!("error: {cause}"));
+    }
+
+    /// A line that may have been meant to set the position leaves none.
+    fn refuse_line(&mut self, line: &Line, cause: impl Display) {
+        self.complain(cause);
+        if ["position", "startpos", "fen"].iter().any(|word| split_at_keyword(&line.text, word).is_some()) {
+            (self.position_text, self.game) = (None, None);
+        }
+    }
+
+    fn on_simple(&mut self, message: &UciMessage) -> Flow {
+        match *message {
+            UciMessage::Uci => {
+                self.is_greeted = true;
+                output::greeting().for_each(|message| self.outbox.send(message));
+            }
+            UciMessage::Debug(debugs) => self.debugs = debugs,
+            // The search thread cannot answer while it has work that nobody has stopped.
+            UciMessage::IsReady if self.pending.iter().any(|go| !go.signals.is_stopped()) => {
+                self.outbox.send(UciMessage::ReadyOk)
+            }
+            UciMessage::IsReady => {
+                self.unanswered_pings += 1;
+                self.engine.synchronise();
+            }
+            UciMessage::UciNewGame => self.engine.forget(),
+            UciMessage::Stop => self.pending.iter().for_each(|go| go.signals.stop()),
+            UciMessage::PonderHit => self.pending.iter().for_each(|go| go.signals.ponder_hit()),
+            UciMessage::Quit => return Flow::Quit,
+            UciMessage::Register { .. } => {}
+            _ => self.complain("debug needs 'on' or 'off'"),
+        }
+        Flow::Continue
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        // cutechess asks engines of many variants for Chess960 in this way.
+        let setting = match (name, value) {
+            ("UCI_Variant", "chess" | "standard") => Ok(Setting::Chess960(false)),
+            ("UCI_Variant", "chess960" | "fischerandom") => Ok(Setting::Chess960(true)),
+            _ => options::read(name, value),
+        };
+        match setting.and_then(|setting| self.engine.configure(&setting).map(|()| setting)) {
+            Ok(Setting::Chess960(is_on)) => {
+                self.rules = if is_on { Rules::Chess960 } else { Rules::Standard };
+                // The option changes what the position's castling field meant.
+                self.game =
+                    self.position_text.as_deref().and_then(|text| position::read(text, self.rules).ok());
+            }
+            Ok(_) => {}
+            Err(error) => self.complain(error),
+        }
+    }
+
+    fn set_position(&mut self, text: &str) {
+        self.position_text = Some(text.into());
+        self.game = position::read(text, self.rules).inspect_err(|error| self.complain(error)).ok();
+    }
+
+    fn go(&mut self, text: &str, received: Instant) {
+        // A search that only the client can end would block this one for ever.
+        self.pending.iter().filter(|go| go.waits_for_client()).for_each(|go| go.signals.stop());
+        let (game, mode) = match &self.game {
+            Some((game, mode)) => (Some(game.recent()), *mode),
+            None => (None, CastlingMode::Standard),
+        };
+        let go = go::read(text, game.as_ref().unwrap_or(&Game::default()).position());
+        let signals =
+            Arc::new(if go.ponders { Signals::pondering(received) } else { Signals::new(received) });
+        let state = match (game, go.perft) {
+            (None, perft) => {
+                self.complain("there is no position to search, because the last one was refused");
+                if perft.is_some() {
+                    return;
+                }
+                State::Refused
+            }
+            (Some(game), perft) => {
+                go.complaints.iter().for_each(|complaint| self.complain(complaint));
+                if self.debugs {
+                    self.tell(format_args!("searching {} with {:?}", fen::write(game.position()), go.limits));
+                }
+                match perft {
+                    Some(depth) if depth > MAX_PERFT_DEPTH => {
+                        return self.complain(format_args!("perft goes to depth {MAX_PERFT_DEPTH} at most"));
+                    }
+                    Some(depth) => {
+                        self.engine.perft(game.position(), depth, &signals);
+                        State::Counting
+                    }
+                    None => {
+                        self.engine.play(&game, go.limits, go.root_moves, &signals);
+                        State::Searching
+                    }
+                }
+            }
+        };
+        let is_infinite = go.is_infinite && matches!(state, State::Searching);
+        self.pending.push_back(Pending { signals, mode, is_infinite, state });
+    }
+
+    /// Sends the `bestmove`s that are due.
+    fn release_moves(&mut self) {
+        while let Some(go) = self.pending.front().filter(|go| !go.waits_for_client()) {
+            match &go.state {
+                State::Searching | State::Counting => return,
+                State::Finished(analysis) => self.outbox.send(output::best_move(analysis, go.mode)),
+                State::Refused => self.outbox.send(output::NO_BEST_MOVE),
+            }
+            self.pending.pop_front();
+        }
+    }
+
+    fn show(&mut self, analysis: &Analysis, mode: CastlingMode) {
+        output::info_lines(analysis, mode).for_each(|line| self.outbox.send(line));
+    }
+}
+
+impl FrontEnd for Uci<'_> {
+    fn on_line(&mut self, line: &Line) -> Flow {
+        let mut flow = Flow::Continue;
+        match command::read(&line.text) {
+            _ if line.is_too_long => {
+                self.refuse_line(line, format_args!("a line may have at most {MAX_LINE_BYTES} bytes"))
+            }
+            None if line.text.is_empty() => {}
+            Some(Command::XBoard) if !self.is_greeted => flow = Flow::SwitchToXBoard,
+            None | Some(Command::XBoard) => self.refuse_line(
+                line,
+                format_args!("unknown command '{}'; try 'help'", split_first(&line.text).0),
+            ),
+            Some(Command::Simple(message)) => flow = self.on_simple(&message),
+            Some(Command::SetOption { name, value }) => self.set_option(name, value),
+            Some(Command::Position(text)) => self.set_position(text),
+            Some(Command::Go(text)) => self.go(text, line.received),
+            Some(Command::Help) => HELP.iter().for_each(|text| self.tell(text)),
+        }
+        self.release_moves();
+        flow
+    }
+
+    fn on_report(&mut self, report: Report) {
+        let mode = self.pending.front().map_or(CastlingMode::Standard, |go| go.mode);
+        match report {
+            Report::Ready => {
+                self.unanswered_pings -= 1;
+                self.outbox.send(UciMessage::ReadyOk);
+            }
+            Report::Problem(text) => self.complain(text),
+            Report::Progress(Progress::Iteration(analysis)) => self.show(&analysis, mode),
+            Report::Progress(Progress::RootMove { depth, mv, number, .. }) => {
+                self.outbox.send(output::current_move(depth, mv, number, mode))
+            }
+            Report::Played(analysis) => {
+                self.show(&analysis, mode);
+                if let Some(go) = self.pending.front_mut() {
+                    go.state = State::Finished(analysis);
+                }
+            }
+            Report::PerftMove(mv, count) => self.outbox.send(output::perft_move(mv, mode, count)),
+            Report::PerftTotal(total) => {
+                self.pending.pop_front();
+                self.outbox.send("");
+                self.outbox.send(
+                    total.map_or_else(|| output::info_string("perft was stopped"), output::perft_total),
+                );
+            }
+        }
+        self.release_moves();
+    }
+
+    /// A count goes on, since scripts send `quit` right behind `go perft`.
+    fn wind_down(&mut self) {
+        self.pending
+            .iter()
+            .filter(|go| !matches!(go.state, State::Counting))
+            .for_each(|go| go.signals.stop());
+        self.release_moves();
+    }
+
+    fn owes_answer(&self) -> bool {
+        !self.pending.is_empty() || self.unanswered_pings > 0
+    }
+
+    fn outbox(&mut self) -> &mut Outbox {
+        &mut self.outbox
+    }
+}
+
+impl Drop for Uci<'_> {
+    fn drop(&mut self) {
+        self.pending.iter().for_each(|go| go.signals.stop());
+    }
+}

@@ -1,0 +1,252 @@
+//! The XBoard protocol (CECP), version 2. Here the engine keeps the game and decides when to move.
+
+mod clock;
+mod command;
+mod edit;
+mod outlook;
+mod output;
+mod pings;
+mod searching;
+mod setup;
+
+use std::time::Instant;
+
+use shakmaty::{CastlingMode, Color};
+
+use super::input::Line;
+use super::outbox::Outbox;
+use super::{Flow, FrontEnd};
+use crate::board::{Game, Move};
+use crate::engine::options::{self, OptionError, Setting};
+use crate::engine::{Engine, Report};
+use crate::notation::fen::Rules;
+use clock::Timekeeper;
+use command::Command;
+use edit::Editor;
+use outlook::Outlook;
+use pings::{Awaits, Pings};
+use searching::Search;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// Force mode.
+    Watching,
+    Playing(Color),
+    Analysing,
+}
+
+/// Why a command was not carried out, in the words of an `Error` line.
+type Refusal = &'static str;
+
+const NO_POSITION: Refusal = "illegal position";
+
+pub struct XBoard<'a> {
+    engine: &'a mut Engine,
+    outbox: Outbox,
+    role: Role,
+    rules: Rules,
+    mode: CastlingMode,
+    /// `None` after a refused position, so that no search starts on the wrong one.
+    game: Option<Game>,
+    editor: Option<Editor>,
+    /// Root moves not to search, until the position changes.
+    excluded: Vec<Move>,
+    /// What the engine expects the opponent to play in this position.
+    expected_reply: Option<Move>,
+    timekeeper: Timekeeper,
+    outlook: Outlook,
+    pings: Pings,
+    posts: bool,
+    ponders: bool,
+    search: Option<Search>,
+    /// How many dropped searches have yet to end; until they have, reports are theirs.
+    abandoned: usize,
+}
+
+impl<'a> XBoard<'a> {
+    pub fn new(engine: &'a mut Engine) -> XBoard<'a> {
+        XBoard {
+            engine,
+            outbox: Outbox::default(),
+            role: Role::Playing(Color::Black),
+            rules: Rules::Standard,
+            mode: CastlingMode::Standard,
+            game: Some(Game::default()),
+            editor: None,
+            excluded: Vec::new(),
+            expected_reply: None,
+            timekeeper: Timekeeper::default(),
+            outlook: Outlook::default(),
+            pings: Pings::default(),
+            posts: false,
+            ponders: false,
+            search: None,
+            abandoned: 0,
+        }
+    }
+
+    /// xboard takes phrases such as "not found" for a failed start, except in a comment.
+    fn comment(&mut self, text: impl std::fmt::Display) {
+        self.outbox.send_abridged(format_args!("# {text}"));
+    }
+
+    fn execute(&mut self, command: Command, line: &Line) -> Result<(), Refusal> {
+        match command {
+            Command::Protover => output::features().iter().for_each(|feature| self.outbox.send(feature)),
+            Command::Ping(tag) => self.ping(tag),
+            Command::Ignored | Command::Quit => {}
+
+            Command::New => self.new_game(),
+            Command::Variant(name) => self.set_variant(name)?,
+            Command::SetBoard(fen) => self.set_board(fen),
+            Command::Edit => self.start_editing(),
+            Command::UserMove(text) => self.user_move(text, line.received),
+            Command::Unknown => self.bare_move(line)?,
+            Command::TakeBack(plies) => self.take_back(plies)?,
+            Command::Exclude(text) => self.set_excluded(text, true)?,
+            Command::Include(text) => self.set_excluded(text, false)?,
+
+            Command::Force => self.assume(Role::Watching),
+            Command::Go => self.go(line.received)?,
+            Command::PlayOther => self.play_other()?,
+            Command::Turn(color) => self.set_turn(color)?,
+            Command::MoveNow => self.move_now(),
+            Command::Analyze => self.assume(Role::Analysing),
+            Command::Exit if self.role == Role::Analysing => self.assume(Role::Watching),
+            Command::Exit => {}
+            Command::Status => self.send_status(),
+            Command::Draw => self.answer_draw_offer(),
+            Command::Hint => self.send_hint(),
+            Command::Post(posts) => self.posts = posts,
+
+            Command::Control(control) => {
+                self.timekeeper.set_control(control, self.game.as_ref().map_or(0, Game::plies))
+            }
+            Command::Depth(depth) => self.timekeeper.depth = Some(depth),
+            Command::Timer(timer) => self.timekeeper.timer = timer,
+            Command::Time(remaining) => self.timekeeper.set_remaining(remaining),
+
+            Command::Set(setting) => self.configure(Ok(setting))?,
+            Command::Option { name, value } => self.configure(options::read(name, value))?,
+        }
+        Ok(())
+    }
+
+    fn ping(&mut self, tag: &str) {
+        let awaits = match &self.search {
+            Some(search) if search.is_for_own_move() => Awaits::Move,
+            Some(_) => Awaits::Nothing,
+            None => Awaits::Ready,
+        };
+        self.pings.add(self.engine, tag, awaits);
+    }
+
+    fn assume(&mut self, role: Role) {
+        if role != self.role {
+            self.drop_search();
+            self.role = role;
+            self.resume_background_search();
+        }
+    }
+
+    fn go(&mut self, received: Instant) -> Result<(), Refusal> {
+        let turn = self.game.as_ref().ok_or(NO_POSITION)?.position().turn();
+        self.assume(Role::Playing(turn));
+        if !self.is_thinking() {
+            self.take_turn(received);
+        }
+        Ok(())
+    }
+
+    fn play_other(&mut self) -> Result<(), Refusal> {
+        let turn = self.game.as_ref().ok_or(NO_POSITION)?.position().turn();
+        self.assume(Role::Playing(!turn));
+        Ok(())
+    }
+
+    fn answer_draw_offer(&mut self) {
+        let is_drawn = self.game.as_ref().and_then(Game::ending).is_some_and(|ending| ending.is_claim());
+        if matches!(self.role, Role::Playing(_)) && (is_drawn || self.outlook.accepts_draw()) {
+            self.outbox.send("offer draw");
+        }
+    }
+
+    fn configure(&mut self, setting: Result<Setting, OptionError>) -> Result<(), Refusal> {
+        let applied = setting.and_then(|setting| self.engine.configure(&setting).map(|()| setting));
+        match applied {
+            Ok(Setting::Resign(may_resign)) => self.outlook.may_resign = may_resign,
+            Ok(Setting::ResignScore(score)) => self.outlook.resign_score = score,
+            Ok(Setting::Chess960(is_on)) => {
+                self.set_variant(if is_on { "fischerandom" } else { "normal" })?
+            }
+            Ok(Setting::Ponder(ponders)) => {
+                if std::mem::replace(&mut self.ponders, ponders) != ponders && self.role != Role::Analysing {
+                    self.restart_background_search();
+                }
+            }
+            Ok(_) => self.restart_background_search(),
+            Err(error) => {
+                self.comment(&error);
+                return Err(match error {
+                    OptionError::Unknown(_) => "unknown option",
+                    OptionError::NotBoolean { .. } | OptionError::OutOfRange { .. } => "value out of range",
+                    OptionError::File { .. } => "cannot write to the file",
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn send_due_pongs(&mut self) {
+        while let Some(tag) = self.pings.take_due() {
+            self.outbox.send_abridged(format_args!("pong {tag}"));
+        }
+    }
+}
+
+impl FrontEnd for XBoard<'_> {
+    fn on_line(&mut self, line: &Line) -> Flow {
+        let outcome = match command::read(&line.text) {
+            command if line.is_too_long => {
+                if matches!(command, Some(Command::SetBoard(_))) {
+                    self.set_position(None);
+                }
+                Err("line too long")
+            }
+            Some(Command::Quit) => return Flow::Quit,
+            Some(command @ (Command::Ping(_) | Command::New)) => self.execute(command, line),
+            _ if self.editor.is_some() => self.edit(&line.text),
+            Some(command) => self.execute(command, line),
+            None => Err("bad argument"),
+        };
+        if let Err(refusal) = outcome {
+            self.outbox.send_abridged(format_args!("Error ({refusal}): {}", line.text));
+        }
+        self.send_due_pongs();
+        Flow::Continue
+    }
+
+    fn on_report(&mut self, report: Report) {
+        match report {
+            Report::Ready => self.pings.on_ready(),
+            Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
+            Report::Played(_) if self.abandoned > 0 => self.abandoned -= 1,
+            Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
+            Report::Played(analysis) => self.on_search_over(analysis),
+            Report::Progress(_) | Report::PerftMove(..) | Report::PerftTotal(_) => {}
+        }
+        self.send_due_pongs();
+    }
+
+    fn wind_down(&mut self) {
+        self.drop_search();
+    }
+
+    fn owes_answer(&self) -> bool {
+        !self.pings.is_empty()
+    }
+
+    fn outbox(&mut self) -> &mut Outbox {
+        &mut self.outbox
+    }
+}

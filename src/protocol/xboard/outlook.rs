@@ -1,0 +1,78 @@
+//! Resigning and agreeing to draws, by the engine's latest scores.
+
+use crate::engine::options::DEFAULT_RESIGN_SCORE;
+use crate::score::Score;
+
+/// One bad search may be a mirage.
+const RESIGN_MOVES: usize = 3;
+/// The engine takes a draw at once when it stands this badly,
+const LOSING: i32 = -100;
+/// or when it has stood no better than `LEVEL` for `LEVEL_MOVES` moves.
+const LEVEL: i32 = 15;
+const LEVEL_MOVES: usize = 8;
+
+pub struct Outlook {
+    pub may_resign: bool,
+    pub resign_score: u32,
+    /// For the engine's moves since it took its side, latest last.
+    scores: Vec<Score>,
+}
+
+impl Default for Outlook {
+    fn default() -> Outlook {
+        Outlook { may_resign: false, resign_score: DEFAULT_RESIGN_SCORE, scores: Vec::new() }
+    }
+}
+
+impl Outlook {
+    pub fn record(&mut self, score: Score) {
+        self.scores.push(score);
+    }
+
+    pub fn forget(&mut self) {
+        self.scores.clear();
+    }
+
+    fn stayed_below(&self, centipawns: i32, moves: usize) -> bool {
+        self.scores.len() >= moves
+            && self.scores.iter().rev().take(moves).all(|score| score.centipawns() <= centipawns)
+    }
+
+    pub fn resigns(&self) -> bool {
+        self.may_resign && self.stayed_below(-(self.resign_score as i32), RESIGN_MOVES)
+    }
+
+    pub fn accepts_draw(&self) -> bool {
+        self.stayed_below(LOSING, 1) || self.stayed_below(LEVEL, LEVEL_MOVES)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(scores: &[i32]) -> Outlook {
+        Outlook {
+            may_resign: true,
+            scores: scores.iter().map(|&score| Score::estimate(score)).collect(),
+            ..Outlook::default()
+        }
+    }
+
+    #[test]
+    fn only_a_lasting_loss_is_resigned() {
+        assert!(after(&[0, -1000, -1200, -1100]).resigns());
+        assert!(!after(&[-1000, -999, -1200, -1100]).resigns());
+        assert!(!Outlook { may_resign: false, ..after(&[-5000; 9]) }.resigns());
+    }
+
+    #[test]
+    fn a_draw_suits_a_lost_or_long_level_game() {
+        assert!(after(&[50, -150]).accepts_draw() && after(&[0; 8]).accepts_draw());
+        assert!(
+            !after(&[]).accepts_draw()
+                && !after(&[0; 7]).accepts_draw()
+                && !after(&[-150, 50]).accepts_draw()
+        );
+    }
+}

@@ -1,0 +1,231 @@
+//! The root: iterative deepening, aspiration windows, and several lines at once.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::node::Query;
+use super::picker::Picker;
+use super::tunables::{ASPIRATION_MIN_DEPTH, ASPIRATION_SCORE_DIVISOR, ASPIRATION_WINDOW};
+use super::worker::Worker;
+use super::{Line, MAX_DEPTH, Progress};
+use crate::board::{Move, Position};
+use crate::cpu::Cpu;
+use crate::limits::Limits;
+use crate::score::{Bound, Score};
+
+/// Shorter searches do not report each root move.
+const QUIET_START: Duration = Duration::from_secs(2);
+/// The most that repeated failures above the window take off the depth.
+const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
+
+/// Plies that a search for mate gets beyond twice the mate's length.
+const MATE_SEARCH_SLACK: u32 = 12;
+
+struct RootMove {
+    mv: Move,
+    /// Spent on this move in all iterations.
+    nodes: u64,
+    /// From the latest pass over the moves, if this one beat alpha there.
+    line: Option<Line>,
+}
+
+impl<'a, C: Cpu> Worker<'a, C> {
+    /// Searches until a limit or a signal ends it, and gives the best lines first.
+    pub fn deepen(&mut self, report: &mut dyn FnMut(Progress)) -> Vec<Line> {
+        let request = self.team.request;
+        let mut moves = self.root_moves();
+        let mut lines = vec![self.unsearched_line(moves.first().map(|root| root.mv))];
+        if moves.is_empty() {
+            return lines;
+        }
+        let is_forced = self.root().legal_moves().len() == 1;
+
+        for depth in 1..=last_depth(&request.limits) {
+            let found = self.iterate(&mut moves, depth, &lines, report);
+            if self.aborted {
+                adopt_new_best(&mut lines, found.first().or(moves[0].line.as_ref()));
+                break;
+            }
+            lines = found;
+            let nodes = self.share_nodes();
+            let Some(budget) = &mut self.budget else { continue };
+            report(Progress::Iteration(self.team.analysis(&lines)));
+
+            let limits = &request.limits;
+            let mate_moves = lines[0].score.mate_moves().map(i32::unsigned_abs);
+            let node_share = moves[0].nodes as f64 / self.nodes as f64;
+            if limits.soft_nodes.is_some_and(|limit| nodes >= limit)
+                || limits.mate.is_some_and(|limit| mate_moves.is_some_and(|moves| moves <= limit))
+                || !budget.allows_iteration(&lines[0], node_share, is_forced, nodes)
+            {
+                break;
+            }
+        }
+        self.share_nodes();
+        lines
+    }
+
+    fn root(&self) -> &'a Position {
+        self.team.request.game.position()
+    }
+
+    fn root_moves(&self) -> Vec<RootMove> {
+        let (root, allowed) = (self.root(), &self.team.request.root_moves);
+        let mut picker = Picker::new(self.recall::<true>(root, 0).best_move, Move::NULL);
+        let context = self.context(root, 0);
+        let mut moves: Vec<Move> =
+            std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context)).collect();
+        if moves.iter().any(|mv| allowed.contains(mv)) {
+            moves.retain(|mv| allowed.contains(mv));
+        }
+        moves.into_iter().map(|mv| RootMove { mv, nodes: 0, line: None }).collect()
+    }
+
+    /// The answer if there is no move, or no time for even one iteration.
+    fn unsearched_line(&mut self, mv: Option<Move>) -> Line {
+        let score = match mv {
+            Some(_) => self.evaluator.evaluate(self.cpu, self.root()),
+            None if self.root().in_check() => Score::mated_in(0),
+            None => Score::DRAW,
+        };
+        Line { depth: 0, selective_depth: 0, score, bound: Bound::Exact, moves: mv.into_iter().collect() }
+    }
+
+    /// One iteration: the best move, then the best of the others, and so on. Leaves `moves` in the
+    /// order of the lines.
+    fn iterate(
+        &mut self,
+        moves: &mut [RootMove],
+        depth: u32,
+        previous: &[Line],
+        report: &mut dyn FnMut(Progress),
+    ) -> Vec<Line> {
+        self.root_depth = depth as i32;
+        self.furthest_ply = 0;
+        let wanted = self.team.request.lines.clamp(1, moves.len());
+        let mut settled = 0;
+        while settled < wanted {
+            let expected =
+                previous.get(settled).filter(|_| depth >= ASPIRATION_MIN_DEPTH).map(|line| line.score);
+            self.aspire(moves, settled, expected, report);
+            if self.aborted {
+                break;
+            }
+            settled += 1;
+        }
+        sort_by_score(&mut moves[..settled]);
+        moves[..settled].iter().filter_map(|root| root.line.clone()).collect()
+    }
+
+    /// Brings the best of `moves[first..]` to `first`, searching in a window round the expected
+    /// score that widens until the score falls inside.
+    fn aspire(
+        &mut self,
+        moves: &mut [RootMove],
+        first: usize,
+        expected: Option<Score>,
+        report: &mut dyn FnMut(Progress),
+    ) {
+        let (mut alpha, mut beta, mut width) = (-Score::INFINITE, Score::INFINITE, ASPIRATION_WINDOW);
+        if let Some(expected) = expected {
+            if !expected.is_mate() {
+                width += expected.centipawns().pow(2) / ASPIRATION_SCORE_DIVISOR;
+            }
+            (alpha, beta) = (alpha.max(expected - width), beta.min(expected + width));
+        }
+        let mut reduction = 0;
+        loop {
+            let depth = (self.root_depth - reduction).max(1);
+            let query = Query { alpha, beta, depth, ply: 0, is_cut_node: false, excluded: Move::NULL };
+            let score = self.search_root(moves, first, query, report);
+            sort_by_score(&mut moves[first..]);
+            if self.aborted || (alpha < score && score < beta) {
+                return;
+            }
+            if score <= alpha {
+                beta = alpha + (beta - alpha + 1) / 2;
+                alpha = (score - width).max(-Score::INFINITE);
+                reduction = 0;
+            } else {
+                beta = (score + width).min(Score::INFINITE);
+                reduction = if score.is_mate() { 0 } else { (reduction + 1).min(MAX_FAIL_HIGH_REDUCTION) };
+            }
+            width = (width + width / 2).min(Score::INFINITE.centipawns());
+        }
+    }
+
+    fn search_root(
+        &mut self,
+        moves: &mut [RootMove],
+        first: usize,
+        mut query: Query,
+        report: &mut dyn FnMut(Progress),
+    ) -> Score {
+        let (root, total, depth) = (self.root(), moves.len(), self.root_depth as u32);
+        let mut recalled = self.recall::<true>(root, 0);
+        // The root is never stored, but its last result serves the same purpose.
+        recalled.result = moves[first].line.as_ref().map(|line| (line.score, line.bound));
+        let eval = self.evaluate(root);
+        let node = self.open_node(root, query, recalled, eval);
+        let context = self.context(root, 0);
+        let mut best_score = -Score::INFINITE;
+        moves[first..].iter_mut().for_each(|root_move| root_move.line = None);
+
+        for (number, root_move) in (1..).zip(&mut moves[first..]) {
+            let mv = root_move.mv;
+            if self.budget.is_some() && self.team.signals.elapsed() >= QUIET_START {
+                report(Progress::RootMove {
+                    depth,
+                    mv,
+                    number: first + number as usize,
+                    total,
+                    nodes: self.share_nodes(),
+                });
+            }
+            let nodes_before = self.nodes;
+            let candidate = self.candidate(&node, &context, mv, number);
+            let score = self.search_move::<true>(&node, &query, candidate, 0, best_score);
+            root_move.nodes += self.nodes - nodes_before;
+            if self.aborted {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > query.alpha {
+                self.extend_variation(0, mv);
+                let bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };
+                let moves = self.variations[0].to_vec();
+                root_move.line =
+                    Some(Line { depth, selective_depth: self.furthest_ply as u32, score, bound, moves });
+                if bound == Bound::Lower {
+                    break;
+                }
+                query.alpha = score;
+            }
+        }
+        best_score
+    }
+}
+
+/// A search for mate gives up at a depth where pruning is unlikely to be hiding one.
+fn last_depth(limits: &Limits) -> u32 {
+    let for_mate = limits
+        .mate
+        .map(|moves| if moves == 0 { 0 } else { moves.saturating_mul(4).saturating_add(MATE_SEARCH_SLACK) });
+    limits.depth.into_iter().chain(for_mate).fold(MAX_DEPTH, u32::min).max(1)
+}
+
+/// Moves without a line keep their order.
+fn sort_by_score(moves: &mut [RootMove]) {
+    moves.sort_by_key(|root| Reverse(root.line.as_ref().map(|line| line.score)));
+}
+
+/// An unfinished iteration counts only if it has fully searched a move that beats the old best.
+fn adopt_new_best(lines: &mut Vec<Line>, candidate: Option<&Line>) {
+    let Some(new) = candidate.filter(|new| lines[0].depth == 0 || new.moves[0] != lines[0].moves[0]) else {
+        return;
+    };
+    let count = lines.len();
+    lines.retain(|line| line.moves[0] != new.moves[0]);
+    lines.insert(0, new.clone());
+    lines.truncate(count);
+}

@@ -1,0 +1,139 @@
+//! The playing search: iterative deepening over a principal-variation alpha-beta search.
+//!
+//! Every thread searches the same root with histories of its own, and they help each other through
+//! the table alone (Lazy SMP). Scores are heuristic, apart from mates: no defence is pruned before
+//! one has escaped mate, and no estimate can pass for one.
+
+mod correction;
+mod deepening;
+mod history;
+mod lines;
+mod move_loop;
+mod node;
+mod picker;
+mod pruning;
+mod quiescence;
+#[cfg(test)]
+mod tests;
+mod time;
+mod tunables;
+mod worker;
+
+use std::io;
+use std::time::Duration;
+
+use crate::board::{Game, Move};
+use crate::cpu::{Cpu, with_best_cpu};
+use crate::eval::Network;
+use crate::limits::{Limits, Signals};
+use crate::table::{Arena, PlayTable};
+pub use lines::{Analysis, Line, Progress};
+use time::Budget;
+use worker::{Memory, Team, Worker};
+
+/// The deepest iteration.
+pub const MAX_DEPTH: u32 = crate::score::MAX_PLY as u32 - 1;
+/// Room for a line of full length, with the larger frames of a debug build.
+pub const STACK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub game: Game,
+    pub limits: Limits,
+    /// The moves to choose from. Illegal ones are ignored, and if none is left, all are searched.
+    pub root_moves: Vec<Move>,
+    /// How many of the best moves get a line.
+    pub lines: usize,
+    /// Time lost on each move outside the search.
+    pub move_overhead: Duration,
+}
+
+impl Request {
+    pub fn new(game: &Game, limits: Limits) -> Request {
+        Request {
+            game: game.recent(),
+            limits,
+            root_moves: Vec::new(),
+            lines: 1,
+            move_overhead: Duration::ZERO,
+        }
+    }
+}
+
+/// What the search keeps from move to move, apart from the table.
+pub struct Searcher {
+    /// One for each thread.
+    memories: Vec<Box<Memory>>,
+    searches: u8,
+}
+
+impl Default for Searcher {
+    fn default() -> Searcher {
+        Searcher { memories: vec![bytemuck::zeroed_box()], searches: 0 }
+    }
+}
+
+impl Searcher {
+    /// On failure the old number stands.
+    pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let missing = self.memories.len()..threads;
+        let added: Result<Vec<_>, ()> = missing.map(|_| bytemuck::try_zeroed_box()).collect();
+        self.memories.extend(added.map_err(|()| io::ErrorKind::OutOfMemory)?);
+        self.memories.truncate(threads.max(1));
+        Ok(())
+    }
+
+    /// Forgets all that earlier searches taught. The caller clears the table.
+    pub fn forget(&mut self) {
+        for memory in &mut self.memories {
+            bytemuck::write_zeroes(&mut **memory);
+        }
+        self.searches = 0;
+    }
+
+    /// Needs a stack of [`STACK_BYTES`]. With one thread and no limit on time, the result depends
+    /// only on the request and on the searches since the table and the searcher were cleared.
+    pub fn search(
+        &mut self,
+        arena: &Arena,
+        network: &Network,
+        request: &Request,
+        signals: &Signals,
+        report: &mut dyn FnMut(Progress),
+    ) -> Analysis {
+        self.searches = self.searches.wrapping_add(1);
+        let team = Team::new(request, signals, network, PlayTable::new(arena, self.searches));
+        let lines = with_best_cpu!(|cpu| run_team(cpu, &team, &mut self.memories, report));
+        team.analysis(&lines)
+    }
+}
+
+fn run_team(
+    cpu: impl Cpu,
+    team: &Team,
+    memories: &mut [Box<Memory>],
+    report: &mut dyn FnMut(Progress),
+) -> Vec<Line> {
+    let (first, others) = memories.split_first_mut().expect("a searcher has at least one thread");
+    let budget = Budget::new(team.request, team.signals);
+    std::thread::scope(|scope| {
+        let spawned = others.iter_mut().map_while(|memory| {
+            let thread = std::thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES);
+            thread
+                .spawn_scoped(scope, move || Worker::new(cpu, team, memory, None).deepen(&mut |_| {}))
+                .inspect_err(|error| log::warn!("searching with fewer threads: {error}"))
+                .ok()
+        });
+        let helpers: Vec<_> = spawned.collect();
+        let mut best = {
+            let _dismissal = team.dismiss_on_drop();
+            Worker::new(cpu, team, first, Some(budget)).deepen(report)
+        };
+        for lines in helpers.into_iter().filter_map(|helper| helper.join().ok()) {
+            if lines[0].outranks(&best[0]) && lines.len() >= best.len() {
+                best = lines;
+            }
+        }
+        best
+    })
+}

@@ -1,0 +1,143 @@
+//! Searching the moves of a node.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::history::{self, Context};
+use super::node::{Node, Query};
+use super::picker::Picker;
+use super::pruning::{Candidate, Verdict};
+use super::tunables::DEEPER_SEARCH_MARGIN;
+use super::worker::Worker;
+use crate::board::Move;
+use crate::cpu::Cpu;
+use crate::score::Score;
+
+/// How many of the moves that failed before a cutoff are penalised for it.
+const PENALISED_MOVES: usize = 32;
+
+impl<C: Cpu> Worker<'_, C> {
+    /// The best score, with its move if that beat alpha. Breaks with a score not to be stored.
+    #[inline(always)]
+    pub fn search_moves<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, (Score, Move)> {
+        let Node { position, mut query, .. } = *node;
+        let context = self.context(position, query.ply);
+        let mut picker = Picker::new(node.recalled.best_move, self.frames[query.ply].killer);
+        let mut failed = ArrayVec::<Move, PENALISED_MOVES>::new();
+        let (mut best_score, mut best_move, mut number) = (-Score::INFINITE, Move::NULL, 0);
+
+        while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
+            if mv == query.excluded {
+                continue;
+            }
+            number += 1;
+            self.table.prefetch(position.likely_key_after(mv));
+            let candidate = self.candidate(node, &context, mv, number);
+            if !best_score.is_loss() && position.mover_has_pieces() {
+                match candidate.verdict(node, query.alpha) {
+                    Verdict::Search => {}
+                    Verdict::Skip => continue,
+                    Verdict::SkipQuiets => {
+                        picker.skip_quiets();
+                        continue;
+                    }
+                }
+            }
+            let extension =
+                if mv == node.recalled.best_move { self.singular_extension::<PV>(node)? } else { 0 };
+            let score = self.search_move::<PV>(node, &query, candidate, extension, best_score);
+            if self.aborted {
+                return Break(Score::DRAW);
+            }
+
+            best_score = best_score.max(score);
+            if score <= query.alpha {
+                let _ = failed.try_push(mv);
+                continue;
+            }
+            best_move = mv;
+            if PV {
+                self.extend_variation(query.ply, mv);
+            }
+            if score >= query.beta {
+                self.reward_cutoff(node, &context, mv, &failed);
+                break;
+            }
+            query.alpha = score;
+        }
+
+        match number {
+            0 if !query.excluded.is_null() => Break(query.alpha),
+            0 if position.in_check() => Break(Score::mated_in(query.ply)),
+            0 => Break(Score::DRAW),
+            _ => Continue((best_score, best_move)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn candidate(&self, node: &Node, context: &Context, mv: Move, number: i32) -> Candidate {
+        let history = &self.memory.history;
+        let history = if mv.is_noisy() {
+            history.noisy(node.position, mv)
+        } else {
+            history.quiet(node.position, context, mv)
+        };
+        Candidate { mv, number, history, is_safe_check: context.is_safe_check(node.position, mv) }
+    }
+
+    /// Principal-variation search: a move after the first is scouted, reduced if it is late, and
+    /// searched again only as far as it keeps beating alpha. `query` has the alpha reached so far.
+    #[inline(always)]
+    pub fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        query: &Query,
+        candidate: Candidate,
+        extension: i32,
+        best_score: Score,
+    ) -> Score {
+        let child = self.advance(node.position, candidate.mv, query.ply);
+        let (alpha, is_first) = (query.alpha, candidate.number == 1);
+        let mut depth = query.depth - 1 + extension;
+        let mut score = alpha;
+
+        if !is_first && query.depth >= 2 {
+            let reduced = (depth - candidate.reduction::<PV>(node, child.in_check())).min(depth).max(1);
+            score = -self
+                .search::<false>(&child, query.scout(alpha, reduced, reduced < depth || !query.is_cut_node));
+            if score > alpha && reduced < depth {
+                depth += i32::from(query.ply > 0 && score > best_score + DEEPER_SEARCH_MARGIN + 2 * depth);
+                score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+            }
+        } else if !(PV && is_first) {
+            score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+        }
+        if PV && (is_first || score > alpha) {
+            // Quiescence would drop the rest of a mate that the table knows of.
+            let follows_mate = if is_first {
+                node.recalled.result.is_some_and(|(known, _)| known.is_mate())
+            } else {
+                score.is_mate()
+            };
+            score = -self.search::<true>(&child, query.child(depth.max(i32::from(follows_mate))));
+        }
+        self.retract();
+        score
+    }
+
+    #[inline(always)]
+    fn reward_cutoff(&mut self, node: &Node, context: &Context, best: Move, failed: &[Move]) {
+        let bonus = history::bonus(node.query.depth);
+        self.memory.history.update(node.position, context, best, bonus);
+        if !best.is_noisy() {
+            self.frames[node.query.ply].killer = best;
+        }
+        // A capture that works says little against the quiet moves.
+        for &mv in failed {
+            if mv.is_noisy() || !best.is_noisy() {
+                self.memory.history.update(node.position, context, mv, -bonus);
+            }
+        }
+    }
+}

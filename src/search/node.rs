@@ -1,0 +1,233 @@
+//! One node of the alpha-beta search, as a list of steps.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::tunables::INTERNAL_REDUCTION_MIN_DEPTH;
+use super::worker::Worker;
+use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
+use crate::cpu::Cpu;
+use crate::score::{Bound, MAX_PLY, Score};
+use crate::table::Entry;
+
+/// The key leaves out the fifty-move count, so stored scores mislead as the limit nears.
+const LAST_TRUSTED_HALFMOVE: u16 = 89;
+
+/// A step either settles the node's score or lets the next step run.
+pub type Step = ControlFlow<Score>;
+
+/// What a node is asked.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: i32,
+    pub ply: usize,
+    /// Whether a cutoff is expected.
+    pub is_cut_node: bool,
+    /// A move to leave out, to learn whether it is the only good one; otherwise null.
+    pub excluded: Move,
+}
+
+impl Query {
+    /// The child's question in full, for a move that may become the best line.
+    #[inline(always)]
+    pub fn child(&self, depth: i32) -> Query {
+        Query {
+            alpha: -self.beta,
+            beta: -self.alpha,
+            depth,
+            ply: self.ply + 1,
+            is_cut_node: false,
+            excluded: Move::NULL,
+        }
+    }
+
+    /// The child's question when it only matters whether the move beats `floor`.
+    #[inline(always)]
+    pub fn scout(&self, floor: Score, depth: i32, is_cut_node: bool) -> Query {
+        Query { alpha: -floor - 1, beta: -floor, is_cut_node, ..self.child(depth) }
+    }
+}
+
+/// What the table knows of a position.
+#[derive(Clone, Copy)]
+pub struct Recalled {
+    /// Possibly null; the picker checks that it is legal.
+    pub best_move: Move,
+    pub result: Option<(Score, Bound)>,
+    pub depth: i32,
+    pub was_pv: bool,
+}
+
+impl Recalled {
+    /// The stored score, if it shows on which side of `threshold` the value lies.
+    #[inline(always)]
+    pub fn score_against(&self, threshold: Score) -> Option<Score> {
+        self.result.filter(|&(score, bound)| bound.settles(score, threshold)).map(|(score, _)| score)
+    }
+
+    /// A search result is a better guess than the static evaluation, where it contradicts it.
+    #[inline(always)]
+    pub fn refine(&self, eval: Score) -> Score {
+        self.score_against(eval).filter(|score| !score.is_mate()).unwrap_or(eval)
+    }
+}
+
+/// What the steps of a node have found out.
+pub struct Node<'p> {
+    pub position: &'p Position,
+    pub query: Query,
+    pub recalled: Recalled,
+    /// With corrections; none in check.
+    pub eval: Option<Score>,
+    /// Whether the evaluation has risen since the mover's last turn.
+    pub is_improving: bool,
+}
+
+impl<C: Cpu> Worker<'_, C> {
+    /// The value of `position`: exact within the query's window, otherwise a bound. Only `PV`
+    /// nodes have an open window; they take no shortcut, so that the line is whole.
+    #[inline(always)]
+    pub fn search<const PV: bool>(&mut self, position: &Position, query: Query) -> Score {
+        if query.depth <= 0 {
+            return self.quiesce::<PV>(position, query.alpha, query.beta, query.ply);
+        }
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (Break(score) | Continue(score)) = self.visit::<PV>(position, query);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn visit<const PV: bool>(&mut self, position: &Position, query: Query) -> ControlFlow<Score, Score> {
+        self.end_of_line::<PV>(position, query.alpha, query.beta, query.ply)?;
+        let eval = self.evaluate(position);
+        let recalled = self.recall::<PV>(position, query.ply);
+        let is_whole = query.excluded.is_null();
+        if !PV && is_whole && recalled.depth >= query.depth {
+            table_cutoff(position, &recalled, query.beta)?;
+        }
+
+        let mut node = self.open_node(position, query, recalled, eval);
+        if !PV && is_whole {
+            self.prune_node(&node)?;
+        }
+        // Without a move from the table the ordering is poor, and a shallower search will give one.
+        if (PV || query.is_cut_node)
+            && recalled.best_move.is_null()
+            && query.depth >= INTERNAL_REDUCTION_MIN_DEPTH
+        {
+            node.query.depth -= 1;
+        }
+
+        let (score, best_move) = self.search_moves::<PV>(&node)?;
+        if is_whole {
+            self.record(&node, score, best_move);
+        }
+        Continue(score)
+    }
+
+    /// Draws, the ply limit, and windows that no mate from here can reach.
+    #[inline(always)]
+    pub fn end_of_line<const PV: bool>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> Step {
+        if PV {
+            self.variations[ply].clear();
+            self.furthest_ply = self.furthest_ply.max(ply);
+        }
+        if self.aborted || self.is_draw(position, ply) {
+            return Break(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Break(self.evaluator.evaluate(self.cpu, position));
+        }
+        if !PV && Score::mated_in(ply) >= beta {
+            return Break(Score::mated_in(ply));
+        }
+        if !PV && Score::mate_in(ply + 1) <= alpha {
+            return Break(Score::mate_in(ply + 1));
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    pub fn recall<const PV: bool>(&self, position: &Position, ply: usize) -> Recalled {
+        let Some(entry) = self.table.probe(position.key()) else {
+            return Recalled { best_move: Move::NULL, result: None, depth: 0, was_pv: PV };
+        };
+        let horizon = FIFTY_MOVE_PLIES.saturating_sub(position.halfmoves()).into();
+        Recalled {
+            best_move: entry.best_move,
+            result: Some((Score::from_stored(entry.score, ply, horizon), entry.bound)),
+            depth: entry.depth.into(),
+            was_pv: PV || entry.was_pv,
+        }
+    }
+
+    /// The corrected static evaluation; none in check. It takes about as long as the position's
+    /// table entry does to arrive from memory, so it comes first, and entries need not hold it.
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> Option<Score> {
+        if position.in_check() {
+            return None;
+        }
+        let raw = self.evaluator.evaluate(self.cpu, position);
+        Some(self.memory.corrections.correct(position, raw))
+    }
+
+    #[inline(always)]
+    pub fn open_node<'p>(
+        &mut self,
+        position: &'p Position,
+        query: Query,
+        recalled: Recalled,
+        eval: Option<Score>,
+    ) -> Node<'p> {
+        let earlier = |back| query.ply.checked_sub(back).and_then(|ply| self.frames[ply].eval);
+        let is_improving = eval > earlier(2).or_else(|| earlier(4));
+        self.frames[query.ply].eval = eval;
+        self.frames[query.ply + 1].killer = Move::NULL;
+        Node { position, query, recalled, eval, is_improving }
+    }
+
+    /// Stores the result, and learns from it how far off the evaluation was.
+    #[inline(always)]
+    fn record(&mut self, node: &Node, score: Score, best_move: Move) {
+        let Query { alpha, beta, depth, ply, .. } = node.query;
+        let bound = match score {
+            _ if score >= beta => Bound::Lower,
+            _ if score > alpha => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        let entry = Entry {
+            best_move,
+            score: score.to_stored(ply),
+            depth: depth.min(u8::MAX.into()) as u8,
+            bound,
+            was_pv: node.recalled.was_pv,
+        };
+        self.table.store(node.position.key(), entry);
+        if let Some(eval) = node.eval
+            && !best_move.is_noisy()
+            && bound.settles(score, eval)
+        {
+            self.memory.corrections.learn(node.position, score - eval, depth);
+        }
+    }
+}
+
+#[inline(always)]
+pub fn table_cutoff(position: &Position, recalled: &Recalled, beta: Score) -> Step {
+    match recalled.score_against(beta) {
+        Some(score) if position.halfmoves() <= LAST_TRUSTED_HALFMOVE => Break(score),
+        _ => Continue(()),
+    }
+}

@@ -1,0 +1,152 @@
+//! A node's legal moves, likeliest first, generated only as they are needed.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Context, History};
+use super::tunables::{GOOD_CAPTURE_DIVISOR, SAFE_CHECK_BONUS, VICTIM_WEIGHT};
+use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
+use crate::cpu::Cpu;
+
+/// A rank holds a score above a move's index, so that the best move is a plain maximum.
+const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
+/// Above every history score.
+const KILLER_BONUS: i32 = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Quiet,
+    BadNoisy,
+}
+
+pub struct Picker {
+    stage: Stage,
+    table_move: Move,
+    killer: Move,
+    /// Whether captures that lose material wait until after the quiet moves.
+    defers_bad_noisy: bool,
+    skips_quiets: bool,
+    moves: MoveList,
+    /// The current stage's moves that are still to come.
+    ranks: ArrayVec<i32, MAX_MOVES>,
+    bad_noisy: MoveList,
+    bad_noisy_given: usize,
+}
+
+impl Picker {
+    /// Neither move need be legal.
+    #[inline(always)]
+    pub fn new(table_move: Move, killer: Move) -> Picker {
+        Picker {
+            stage: Stage::TableMove,
+            table_move,
+            killer,
+            defers_bad_noisy: true,
+            skips_quiets: false,
+            moves: MoveList::new(),
+            ranks: ArrayVec::new(),
+            bad_noisy: MoveList::new(),
+            bad_noisy_given: 0,
+        }
+    }
+
+    /// For a caller that tests the exchanges itself.
+    #[inline(always)]
+    pub fn keep_noisy_together(&mut self) {
+        self.defers_bad_noisy = false;
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skips_quiets = true;
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        history: &History,
+        context: &Context,
+    ) -> Option<Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if !self.table_move.is_null() && position.is_legal(self.table_move) {
+                return Some(self.table_move);
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            self.add(
+                cpu,
+                position,
+                MoveKinds::Noisy,
+                #[inline(always)]
+                |mv| VICTIM_WEIGHT * position.immediate_gain(mv) + history.noisy(position, mv),
+            );
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some((mv, score)) = self.take_best() {
+                if !self.defers_bad_noisy || position.exchange_reaches(mv, -score / GOOD_CAPTURE_DIVISOR) {
+                    return Some(mv);
+                }
+                self.bad_noisy.push(mv);
+            }
+            self.stage = Stage::Quiet;
+            if !self.skips_quiets {
+                let killer = self.killer;
+                self.add(
+                    cpu,
+                    position,
+                    MoveKinds::Quiet,
+                    #[inline(always)]
+                    |mv| {
+                        history.quiet(position, context, mv)
+                            + SAFE_CHECK_BONUS * i32::from(context.is_safe_check(position, mv))
+                            + KILLER_BONUS * i32::from(mv == killer)
+                    },
+                );
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if !self.skips_quiets
+                && let Some((mv, _)) = self.take_best()
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::BadNoisy;
+        }
+        self.bad_noisy_given += 1;
+        self.bad_noisy.get(self.bad_noisy_given - 1).copied()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, cpu: impl Cpu, position: &Position, kinds: MoveKinds, score: impl Fn(Move) -> i32) {
+        cpu.run(
+            #[inline(always)]
+            || {
+                self.moves.clear();
+                position.generate(kinds, &mut self.moves);
+                for (index, &mv) in self.moves.iter().enumerate() {
+                    if mv != self.table_move {
+                        self.ranks.push(score(mv) << INDEX_BITS | index as i32);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<(Move, i32)> {
+        let (mut best, mut place) = (*self.ranks.first()?, 0);
+        for (index, &rank) in self.ranks.iter().enumerate().skip(1) {
+            if rank > best {
+                (best, place) = (rank, index);
+            }
+        }
+        self.ranks.swap_remove(place);
+        Some((self.moves[best as usize & ((1 << INDEX_BITS) - 1)], best >> INDEX_BITS))
+    }
+}

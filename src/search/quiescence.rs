@@ -1,0 +1,110 @@
+//! Playing out the captures at the end of a line, so that only calm positions are evaluated.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::node::table_cutoff;
+use super::picker::Picker;
+use super::tunables::{QUIESCENCE_EXCHANGE, QUIESCENCE_FUTILITY, QUIESCENCE_MOVES, QUIESCENCE_SURE_MARGIN};
+use super::worker::Worker;
+use crate::board::{Move, Position};
+use crate::cpu::Cpu;
+use crate::score::{Bound, Score};
+use crate::table::Entry;
+
+impl<C: Cpu> Worker<'_, C> {
+    #[inline(always)]
+    pub fn quiesce<const PV: bool>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> Score {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                let (Break(score) | Continue(score)) = self.visit_leaf::<PV>(position, alpha, beta, ply);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn visit_leaf<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> ControlFlow<Score, Score> {
+        self.end_of_line::<PV>(position, alpha, beta, ply)?;
+        // Out of check the mover may decline every capture; in check it is mated until it escapes.
+        let eval = self.evaluate(position);
+        if let Some(eval) = eval.filter(|&eval| eval - QUIESCENCE_SURE_MARGIN >= beta && !beta.is_mate()) {
+            return Break(eval);
+        }
+        let recalled = self.recall::<PV>(position, ply);
+        if !PV {
+            table_cutoff(position, &recalled, beta)?;
+        }
+        let mut best_score = eval.map_or(Score::mated_in(ply), |eval| recalled.refine(eval));
+        if eval.is_some() {
+            if best_score >= beta {
+                return Break(best_score);
+            }
+            alpha = alpha.max(best_score);
+        }
+
+        let table_move =
+            if eval.is_none() || recalled.best_move.is_noisy() { recalled.best_move } else { Move::NULL };
+        let mut picker = Picker::new(table_move, Move::NULL);
+        picker.keep_noisy_together();
+        let context = self.plain_context(ply);
+        let (mut best_move, mut searched) = (Move::NULL, 0);
+        loop {
+            let is_safe = !best_score.is_loss();
+            if is_safe {
+                picker.skip_quiets();
+            }
+            let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) else { break };
+            if is_safe && searched >= QUIESCENCE_MOVES {
+                break;
+            }
+            self.table.prefetch(position.likely_key_after(mv));
+            if is_safe && !is_promising(position, mv, eval, alpha) {
+                continue;
+            }
+            searched += 1;
+            let child = self.advance(position, mv, ply);
+            let score = -self.quiesce::<PV>(&child, -beta, -alpha, ply + 1);
+            self.retract();
+            if self.aborted {
+                return Break(Score::DRAW);
+            }
+            best_score = best_score.max(score);
+            if score > alpha {
+                (alpha, best_move) = (score, mv);
+                if PV {
+                    self.extend_variation(ply, mv);
+                }
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+
+        let bound = if best_score >= beta { Bound::Lower } else { Bound::Upper };
+        self.table.store(
+            position.key(),
+            Entry { best_move, score: best_score.to_stored(ply), depth: 0, bound, was_pv: recalled.was_pv },
+        );
+        Continue(best_score)
+    }
+}
+
+/// A capture must not lose material, and must win some if the mover is well short of alpha.
+#[inline(always)]
+fn is_promising(position: &Position, mv: Move, eval: Option<Score>, alpha: Score) -> bool {
+    let is_behind = eval.is_some_and(|eval| eval + QUIESCENCE_FUTILITY <= alpha);
+    position.exchange_reaches(mv, if is_behind { 1 } else { QUIESCENCE_EXCHANGE })
+}

@@ -1,0 +1,143 @@
+//! Time management: a soft limit between iterations, and a hard one inside them.
+
+use std::time::Duration;
+
+use cpu_time::ProcessTime;
+
+use super::tunables::*;
+use super::{Line, Request};
+use crate::limits::{Clock, Limits, Signals, Timer};
+
+/// Deep enough to give a forced move a score and a reply to ponder on.
+const FORCED_MOVE_DEPTH: u32 = 4;
+
+/// The first thread's account of the limits on time.
+pub struct Budget<'a> {
+    limits: &'a Limits,
+    signals: &'a Signals,
+    soft: Option<Duration>,
+    hard: Option<Duration>,
+    processor_start: Option<ProcessTime>,
+    /// Whether the search would have ended but for pondering.
+    satisfied: bool,
+    previous: Option<Line>,
+    stable_iterations: usize,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(request: &'a Request, signals: &'a Signals) -> Budget<'a> {
+        let limits = &request.limits;
+        let overhead = if limits.timer == Timer::Wall { request.move_overhead } else { Duration::ZERO };
+        let allotted = limits.clock.map(|clock| allot(clock, overhead));
+        let per_move = limits.move_time.map(|time| time - overhead.min(time / 2));
+        Budget {
+            limits,
+            signals,
+            soft: allotted.map(|(soft, _)| soft),
+            hard: allotted.map(|(_, hard)| hard).into_iter().chain(per_move).min(),
+            processor_start: if limits.timer == Timer::Processor {
+                ProcessTime::try_now().ok()
+            } else {
+                None
+            },
+            satisfied: false,
+            previous: None,
+            stable_iterations: 0,
+        }
+    }
+
+    /// The node limit, or the hard limit where nodes measure time.
+    pub fn node_limit(&self) -> u64 {
+        let as_time = match (self.limits.timer, self.hard) {
+            (Timer::Nodes(rate), Some(hard)) => Some((hard.as_secs_f64() * rate as f64).round() as u64),
+            _ => None,
+        };
+        self.limits.nodes.into_iter().chain(as_time).min().unwrap_or(u64::MAX)
+    }
+
+    /// Whether to abandon the iteration. Time spent pondering was the opponent's.
+    pub fn is_exhausted(&self, nodes: u64) -> bool {
+        let Some(pondered) = self.signals.time_pondered() else { return false };
+        self.satisfied || self.hard.is_some_and(|hard| self.spent(nodes).saturating_sub(pondered) >= hard)
+    }
+
+    /// Whether to start another iteration after the one that gave `best`, which took `node_share`
+    /// of the thread's nodes.
+    pub fn allows_iteration(&mut self, best: &Line, node_share: f64, is_forced: bool, nodes: u64) -> bool {
+        let scale = self.scale(best, node_share);
+        let is_playing = self.soft.is_some() || self.limits.saves_time;
+        self.satisfied =
+            self.soft.is_some_and(|soft| self.spent(nodes).as_secs_f64() >= soft.as_secs_f64() * scale)
+                || (is_playing && is_forced && best.depth >= FORCED_MOVE_DEPTH)
+                || (is_playing && mate_is_settled(best));
+        !self.is_exhausted(nodes)
+    }
+
+    /// More time when the best move is in doubt or the score falls, less when it is obvious.
+    fn scale(&mut self, best: &Line, node_share: f64) -> f64 {
+        let Some(previous) = self.previous.replace(best.clone()) else { return 1.0 };
+        self.stable_iterations =
+            if previous.moves.first() == best.moves.first() { self.stable_iterations + 1 } else { 0 };
+        let stability = STABILITY_SCALES[self.stable_iterations.min(STABILITY_SCALES.len() - 1)];
+        let trend = 1.0 + f64::from(previous.score - best.score) * SCALE_PER_CENTIPAWN_LOST;
+        stability
+            * trend.clamp(SCORE_SCALE_RANGE.0, SCORE_SCALE_RANGE.1)
+            * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * node_share)
+    }
+
+    fn spent(&self, nodes: u64) -> Duration {
+        let on_processor = || self.processor_start?.try_elapsed().ok();
+        self.limits.timer.time_of(nodes).or_else(on_processor).unwrap_or_else(|| self.signals.elapsed())
+    }
+}
+
+/// Whether deeper iterations are very unlikely to change a mate's length.
+fn mate_is_settled(best: &Line) -> bool {
+    best.score.mate_plies().is_some_and(|plies| plies == 1 || best.depth as usize >= 2 * plies + 6)
+}
+
+/// The soft and the hard limit.
+fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+    let (remaining, overhead) = (clock.remaining.as_secs_f64(), overhead.as_secs_f64());
+    // Iterations overrun the soft limit, so plan for one move more than there is.
+    let moves = f64::from(
+        clock.moves_to_go.map_or(PLANNED_MOVES, |moves| moves.saturating_add(1).min(PLANNED_MOVES)),
+    );
+    let ceiling = (remaining - overhead).max(0.0) * MAX_CLOCK_SHARE;
+    let share = remaining / moves + clock.increment.as_secs_f64() * INCREMENT_SHARE;
+    let soft = (share - overhead).max(share / 4.0).min(ceiling);
+    (Duration::from_secs_f64(soft), Duration::from_secs_f64((soft * HARD_TO_SOFT).min(ceiling)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::samples::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn no_allotment_runs_the_clock_out(
+            remaining in prop_oneof![0u64..100, 0u64..10_000_000, Just(u64::MAX)],
+            increment in prop_oneof![0u64..100_000, Just(u64::MAX)],
+            moves_to_go in proptest::option::of(1u32..60),
+            overhead in 0u64..5000,
+        ) {
+            let [remaining, increment, overhead] = [remaining, increment, overhead].map(Duration::from_millis);
+            let (soft, hard) = allot(Clock { remaining, increment, moves_to_go }, overhead);
+            prop_assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
+        }
+    }
+
+    #[test]
+    fn fewer_moves_to_go_get_more_time() {
+        let soft = |moves_to_go| {
+            let clock = Clock { remaining: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
+            allot(clock, Duration::ZERO).0.as_secs()
+        };
+        assert_eq!([Some(1), Some(9), None].map(soft), [30, 6, 2]);
+    }
+}

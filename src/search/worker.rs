@@ -1,0 +1,223 @@
+//! The state of one searching thread, and what the threads of a search share.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+use shakmaty::Bitboard;
+
+use super::correction::Corrections;
+use super::history::{Context, FOLLOWED_PLIES, History, Landing};
+use super::time::Budget;
+use super::{Analysis, Line, Request};
+use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
+use crate::cpu::Cpu;
+use crate::eval::{Evaluator, Network};
+use crate::limits::Signals;
+use crate::score::{MAX_PLY, Score};
+use crate::table::PlayTable;
+
+/// Nodes between two looks at the clock and the signals: under a millisecond.
+const POLL_NODES: u64 = 1024;
+
+/// What one thread has learnt.
+#[derive(Zeroable)]
+pub struct Memory {
+    pub history: History,
+    pub corrections: Corrections,
+}
+
+pub struct Team<'a> {
+    pub request: &'a Request,
+    pub signals: &'a Signals,
+    network: &'a Network,
+    table: PlayTable<'a>,
+    /// Each thread adds its own when it polls.
+    nodes: AtomicU64,
+    /// Set when the first thread is done.
+    dismissed: AtomicBool,
+}
+
+impl<'a> Team<'a> {
+    pub fn new(
+        request: &'a Request,
+        signals: &'a Signals,
+        network: &'a Network,
+        table: PlayTable<'a>,
+    ) -> Team<'a> {
+        Team { request, signals, network, table, nodes: AtomicU64::new(0), dismissed: AtomicBool::new(false) }
+    }
+
+    /// Ends the helpers' searches even if the first thread panics.
+    pub fn dismiss_on_drop(&self) -> impl Drop {
+        struct Dismissal<'a>(&'a AtomicBool);
+        impl Drop for Dismissal<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Relaxed);
+            }
+        }
+        Dismissal(&self.dismissed)
+    }
+
+    pub fn analysis(&self, lines: &[Line]) -> Analysis {
+        Analysis {
+            lines: lines.iter().map(|line| line.checked(&self.request.game)).collect(),
+            nodes: self.nodes.load(Relaxed),
+            elapsed: self.signals.elapsed(),
+            table_permille: self.table.fill_permille(),
+        }
+    }
+}
+
+/// What the nodes of a line know of each other.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static evaluation; none in check.
+    pub eval: Option<Score>,
+    /// The move being searched from here.
+    pub landing: Landing,
+    /// The last quiet move that caused a cutoff at this ply.
+    pub killer: Move,
+}
+
+pub struct Worker<'a, C> {
+    pub cpu: C,
+    pub team: &'a Team<'a>,
+    pub table: PlayTable<'a>,
+    pub memory: &'a mut Memory,
+    /// Only the first thread has one.
+    pub budget: Option<Budget<'a>>,
+    pub evaluator: Evaluator<'a>,
+    pub frames: [Frame; MAX_PLY + 2],
+    /// For each ply, the best line found from there.
+    pub variations: Vec<ArrayVec<Move, MAX_PLY>>,
+    /// The keys of the positions before the current one, the game's included.
+    keys: Vec<u64>,
+    pub nodes: u64,
+    nodes_shared: u64,
+    next_poll: u64,
+    pub root_depth: i32,
+    pub furthest_ply: usize,
+    /// No null move is tried nearer the root than this.
+    pub first_null_move_ply: usize,
+    /// Once set, every score is meaningless and the search unwinds.
+    pub aborted: bool,
+}
+
+impl<'a, C: Cpu> Worker<'a, C> {
+    pub fn new(cpu: C, team: &'a Team<'a>, memory: &'a mut Memory, budget: Option<Budget<'a>>) -> Self {
+        let game = &team.request.game;
+        // Even with no time left the first iteration gets a chance: it takes microseconds.
+        let next_poll = budget.as_ref().map_or(POLL_NODES, |budget| budget.node_limit().min(POLL_NODES));
+        Worker {
+            cpu,
+            team,
+            table: team.table,
+            memory,
+            budget,
+            evaluator: Evaluator::new(team.network, game.position()),
+            frames: [Frame { eval: None, landing: Landing::NONE, killer: Move::NULL }; MAX_PLY + 2],
+            variations: (0..MAX_PLY + 2).map(|_| ArrayVec::new()).collect(),
+            keys: game.repeatable().iter().map(Position::key).collect(),
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll,
+            root_depth: 0,
+            furthest_ply: 0,
+            first_null_move_ply: 0,
+            aborted: false,
+        }
+    }
+
+    /// Steps down the tree by a legal move; [`Worker::retract`] steps back.
+    #[inline(always)]
+    pub fn advance(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+        let child = position.play(mv);
+        self.table.prefetch(child.key());
+        self.frames[ply].landing = Landing::of(position, mv);
+        self.keys.push(position.key());
+        self.evaluator.push(position, mv);
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        child
+    }
+
+    #[inline(always)]
+    pub fn retract(&mut self) {
+        self.keys.pop();
+        self.evaluator.pop();
+    }
+
+    /// Adds this thread's new nodes to the team's, and gives the total.
+    pub fn share_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.team.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let nodes = self.share_nodes();
+        let mut interval = POLL_NODES;
+        self.aborted |= self.team.signals.is_stopped() || self.team.dismissed.load(Relaxed);
+        if let Some(budget) = &self.budget {
+            interval = interval.min(budget.node_limit().saturating_sub(nodes));
+            self.aborted |= interval == 0 || budget.is_exhausted(nodes);
+        }
+        self.next_poll = self.nodes + interval;
+    }
+
+    /// Whether the rules end the line here in a draw, stalemate apart.
+    #[inline(always)]
+    pub fn is_draw(&self, position: &Position, ply: usize) -> bool {
+        if position.halfmoves() >= FIFTY_MOVE_PLIES {
+            return !position.is_checkmate();
+        }
+        position.lacks_mating_material() || self.repeats(position, ply)
+    }
+
+    /// One repetition inside the search is a draw, since it could be repeated again. A position
+    /// from the game must really stand for the third time.
+    #[inline(always)]
+    fn repeats(&self, position: &Position, ply: usize) -> bool {
+        let span = position.reversible_plies().min(self.keys.len());
+        let mut seen = false;
+        let mut distance = 4;
+        while distance <= span {
+            if self.keys[self.keys.len() - distance] == position.key() {
+                if distance < ply || seen {
+                    return true;
+                }
+                seen = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub fn context(&self, position: &Position, ply: usize) -> Context {
+        Context {
+            threats: position.threats(),
+            checks: position.checking_squares(),
+            ..self.plain_context(ply)
+        }
+    }
+
+    /// Without the attack maps, which do not pay where few quiet moves are searched.
+    #[inline(always)]
+    pub fn plain_context(&self, ply: usize) -> Context {
+        let earlier = FOLLOWED_PLIES
+            .map(|back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing));
+        Context { threats: Bitboard::EMPTY, checks: [Bitboard::EMPTY; 6], earlier }
+    }
+
+    /// The line from `ply` becomes `mv` and the line that its search found.
+    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
+        let (shallow, deep) = self.variations.split_at_mut(ply + 1);
+        shallow[ply].clear();
+        shallow[ply].push(mv);
+        shallow[ply].extend(deep[0].iter().copied());
+    }
+}

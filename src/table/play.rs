@@ -1,0 +1,192 @@
+//! The playing search's entries.
+//!
+//! An entry is two words: its data, and its key XORed with the data. A write that another thread
+//! tears fails the key test, so no lock is needed.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::arena::{Arena, CacheLine};
+use crate::board::Move;
+use crate::cpu::prefetch;
+use crate::score::Bound;
+
+const GENERATIONS: u8 = 32;
+/// When choosing what to replace, each search of age counts as this many plies less depth.
+const DEPTH_PER_GENERATION: i32 = 4;
+/// A shallower result replaces a position's old one unless it falls this many plies short.
+const REPLACEMENT_SLACK: i32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Possibly null, and to be checked for legality.
+    pub best_move: Move,
+    /// As [`Score::to_stored`](crate::score::Score::to_stored) gives it.
+    pub score: i16,
+    pub depth: u8,
+    pub bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn pack(self, generation: u8) -> u64 {
+        let bound = match self.bound {
+            Bound::Upper => 1,
+            Bound::Lower => 2,
+            Bound::Exact => 3,
+        };
+        u64::from(self.best_move.bits())
+            | u64::from(self.score as u16) << 16
+            | u64::from(self.depth) << 48
+            | bound << 56
+            | u64::from(self.was_pv) << 58
+            | u64::from(generation) << 59
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> Entry {
+        Entry {
+            best_move: Move::from_bits(data as u16),
+            score: (data >> 16) as i16,
+            depth: (data >> 48) as u8,
+            bound: match (data >> 56) & 3 {
+                2 => Bound::Lower,
+                3 => Bound::Exact,
+                _ => Bound::Upper,
+            },
+            was_pv: (data >> 58) & 1 != 0,
+        }
+    }
+}
+
+/// One search's view of the arena.
+#[derive(Clone, Copy)]
+pub struct PlayTable<'a> {
+    lines: &'a [CacheLine],
+    generation: u8,
+}
+
+impl<'a> PlayTable<'a> {
+    /// `searches` counts up from one search to the next, so that old entries give way.
+    pub fn new(arena: &'a Arena, searches: u8) -> PlayTable<'a> {
+        PlayTable { lines: arena.lines(), generation: searches % GENERATIONS }
+    }
+
+    #[inline(always)]
+    fn slots(&self, key: u64) -> &'a [[AtomicU64; 2]] {
+        let index = ((u128::from(key) * self.lines.len() as u128) >> 64) as usize;
+        self.lines[index].as_chunks().0
+    }
+
+    #[inline(always)]
+    fn age(&self, data: u64) -> i32 {
+        i32::from(self.generation.wrapping_sub((data >> 59) as u8) % GENERATIONS)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.slots(key)[0]);
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        for [check, data] in self.slots(key) {
+            let data = data.load(Relaxed);
+            if check.load(Relaxed) ^ data == key {
+                return Some(Entry::unpack(data));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, mut entry: Entry) {
+        let slots = self.slots(key);
+        let (mut target, mut least_worth) = (&slots[0], i32::MAX);
+        for slot in slots {
+            let data = slot[1].load(Relaxed);
+            let old = Entry::unpack(data);
+            if slot[0].load(Relaxed) ^ data == key {
+                if entry.best_move.is_null() {
+                    entry.best_move = old.best_move;
+                }
+                let depth = i32::from(entry.depth) + REPLACEMENT_SLACK + 2 * i32::from(entry.was_pv);
+                if entry.bound != Bound::Exact && self.age(data) == 0 && depth <= i32::from(old.depth) {
+                    entry = Entry { best_move: entry.best_move, ..old };
+                }
+                target = slot;
+                break;
+            }
+            let worth = if data == 0 {
+                i32::MIN
+            } else {
+                i32::from(old.depth) - DEPTH_PER_GENERATION * self.age(data)
+            };
+            if worth < least_worth {
+                (target, least_worth) = (slot, worth);
+            }
+        }
+        let data = entry.pack(self.generation);
+        target[0].store(key ^ data, Relaxed);
+        target[1].store(data, Relaxed);
+    }
+
+    /// How much of the table this search has written, from a sample of a thousand entries.
+    pub fn fill_permille(&self) -> u32 {
+        let sample = self.lines.as_flattened().iter().skip(1).step_by(2).take(1000);
+        sample.map(|data| data.load(Relaxed)).filter(|&data| data != 0 && self.age(data) == 0).count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: u8) -> Entry {
+        Entry {
+            best_move: Move::from_bits(0x1234),
+            score: -31_990,
+            depth,
+            bound: Bound::Lower,
+            was_pv: false,
+        }
+    }
+
+    #[test]
+    fn an_entry_is_found_only_under_its_whole_key() {
+        let arena = Arena::new(1).unwrap();
+        let table = PlayTable::new(&arena, 3);
+        table.store(41, entry(9));
+        assert_eq!(table.probe(41), Some(entry(9)));
+        assert_eq!(table.probe(42), None);
+    }
+
+    #[test]
+    fn a_torn_write_is_not_found() {
+        let arena = Arena::new(1).unwrap();
+        let table = PlayTable::new(&arena, 0);
+        table.store(41, entry(9));
+        arena.lines()[0][1].store(entry(10).pack(0), Relaxed);
+        assert_eq!(table.probe(41), None);
+    }
+
+    #[test]
+    fn a_result_without_a_move_keeps_the_old_move() {
+        let arena = Arena::new(1).unwrap();
+        let table = PlayTable::new(&arena, 0);
+        table.store(41, entry(5));
+        table.store(41, Entry { best_move: Move::NULL, ..entry(6) });
+        assert_eq!(table.probe(41), Some(entry(6)));
+    }
+
+    #[test]
+    fn the_shallowest_entry_of_a_full_line_gives_way() {
+        let arena = Arena::new(1).unwrap();
+        let table = PlayTable::new(&arena, 0);
+        for (key, depth) in [(1, 8), (2, 3), (3, 9), (4, 7), (5, 1)] {
+            table.store(key, entry(depth));
+        }
+        assert_eq!([1, 2, 3, 4, 5].map(|key| table.probe(key).is_some()), [true, false, true, true, true]);
+    }
+}

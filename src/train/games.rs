@@ -1,0 +1,183 @@
+//! Files of self-play games. Each game is a record that stands alone, so files join with `cat`
+//! and damage costs only the games that it touches.
+
+use std::io::{self, Read};
+
+use shakmaty::Color;
+use thiserror::Error;
+
+use crate::board::{Move, Position, role_index};
+use crate::notation::fen;
+
+const MAGIC: &[u8; 3] = b"PMG";
+const VERSION: u8 = 1;
+/// Magic, version, the body's length and its checksum.
+const HEADER_BYTES: usize = 10;
+const LONGEST_RECORD: usize = HEADER_BYTES + u16::MAX as usize;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// With `number`, fixes the game's random opening.
+    pub seed: u64,
+    pub number: u64,
+    pub winner: Option<Color>,
+    pub start: Position,
+    /// Each move, with the search's score for the side that played it.
+    pub plies: Vec<(Move, i16)>,
+}
+
+#[derive(Debug, Error)]
+pub enum GamesError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not a file of Proofmate games")]
+    Foreign,
+    #[error("games format {0} is unknown to this release, which reads format {VERSION}")]
+    Version(u8),
+}
+
+/// What a reading found besides games.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Damage {
+    /// Bytes that belong to no whole game.
+    pub skipped_bytes: u64,
+}
+
+impl Record {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let start = fen::write(&self.start);
+        let mut body = [self.seed.to_le_bytes(), self.number.to_le_bytes()].concat();
+        body.extend([self.winner.map_or(1, |winner| winner.fold_wb(2, 0)), start.len() as u8]);
+        body.extend(start.bytes());
+        body.extend(
+            self.plies
+                .iter()
+                .flat_map(|&(mv, score)| [move_code(mv).to_le_bytes(), score.to_le_bytes()])
+                .flatten(),
+        );
+        let length = u16::try_from(body.len()).expect("self-play ends a game long before its record is full");
+        [MAGIC, &[VERSION][..], &length.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    fn from_body(body: &[u8]) -> Option<Record> {
+        let (&seed, body) = body.split_first_chunk()?;
+        let (&number, body) = body.split_first_chunk()?;
+        let (&[result, fen_length], body) = body.split_first_chunk()?;
+        let (start, plies) = body.split_at_checked(fen_length.into())?;
+        let start = fen::read(str::from_utf8(start).ok()?, fen::Rules::Chess960).ok()?.position;
+
+        let mut position = start.clone();
+        let plies = plies.as_chunks().0.iter().map(|&[m0, m1, s0, s1]| {
+            let mv = position
+                .legal_moves()
+                .into_iter()
+                .find(|&mv| move_code(mv) == u16::from_le_bytes([m0, m1]))?;
+            position = position.play(mv);
+            Some((mv, i16::from_le_bytes([s0, s1])))
+        });
+        Some(Record {
+            seed: u64::from_le_bytes(seed),
+            number: u64::from_le_bytes(number),
+            winner: *[Some(Color::Black), None, Some(Color::White)].get(usize::from(result))?,
+            plies: plies.collect::<Option<_>>()?,
+            start,
+        })
+    }
+}
+
+/// Independent of how the engine packs its moves, which may change.
+fn move_code(mv: Move) -> u16 {
+    mv.from() as u16 | (mv.to() as u16) << 6 | (mv.promotion().map_or(0, role_index) as u16) << 12
+}
+
+/// Calls `each` with every whole game and its checksum, in bounded memory.
+pub fn read(mut input: impl Read, mut each: impl FnMut(Record, u32)) -> Result<Damage, GamesError> {
+    let (mut buffer, mut at, mut is_first) = (Vec::new(), 0, true);
+    let mut damage = Damage::default();
+    loop {
+        if buffer.len() - at < LONGEST_RECORD {
+            buffer.drain(..std::mem::take(&mut at));
+            input.by_ref().take(4 * LONGEST_RECORD as u64).read_to_end(&mut buffer)?;
+        }
+        let rest = &buffer[at..];
+        if rest.is_empty() {
+            return Ok(damage);
+        }
+        if std::mem::take(&mut is_first) && !rest.iter().zip(MAGIC).all(|(found, expected)| found == expected)
+        {
+            return Err(GamesError::Foreign);
+        }
+        match frame(rest) {
+            Some((VERSION, body, checksum)) if let Some(record) = Record::from_body(body) => {
+                each(record, checksum);
+                at += HEADER_BYTES + body.len();
+            }
+            Some((version, ..)) if version != VERSION => return Err(GamesError::Version(version)),
+            _ => {
+                at += 1;
+                damage.skipped_bytes += 1;
+            }
+        }
+    }
+}
+
+/// The version, body and checksum of the record that starts `bytes`, if it is whole.
+fn frame(bytes: &[u8]) -> Option<(u8, &[u8], u32)> {
+    let (&[version, l0, l1, checksum @ ..], rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk::<7>()?;
+    let body = rest.get(..u16::from_le_bytes([l0, l1]).into())?;
+    let checksum = u32::from_le_bytes(checksum);
+    (!body.is_empty() && crc32fast::hash(body) == checksum).then_some((version, body, checksum))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::samples::{find_move, position, random_line, seeded};
+
+    fn read_all(bytes: &[u8]) -> Result<(Vec<Record>, u64), GamesError> {
+        let mut records = Vec::new();
+        let damage = read(bytes, |record, _| records.push(record))?;
+        Ok((records, damage.skipped_bytes))
+    }
+
+    proptest! {
+        #![proptest_config(seeded(50))]
+
+        #[test]
+        fn games_survive_a_torn_neighbour(line in random_line(), score: i16, cut in 1usize..40) {
+            let plies = line.steps().iter().map(|&(_, mv)| (mv, score)).collect();
+            let record = Record { seed: 7, number: 9, winner: Some(Color::Black), start: line.start, plies };
+            let bytes = record.to_bytes();
+            let joined = [&bytes, &bytes[..cut], &bytes, &bytes[..cut]].concat();
+            prop_assert_eq!(read_all(&joined).unwrap(), (vec![record.clone(), record], 2 * cut as u64));
+        }
+    }
+
+    #[test]
+    fn a_format_1_record_is_read_as_documented() {
+        let fen = "4k3/P7/8/8/8/8/8/4K3 w - - 0 1";
+        let a7a8q: u16 = 48 | 56 << 6 | 4 << 12;
+        let ply = [a7a8q.to_le_bytes(), 900i16.to_le_bytes()].concat();
+        let body =
+            [&5u64.to_le_bytes()[..], &6u64.to_le_bytes(), &[2, fen.len() as u8], fen.as_bytes(), &ply]
+                .concat();
+        let mut file =
+            [b"PMG\x01", &[body.len() as u8, 0][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat();
+
+        let start = position(fen);
+        let plies = vec![(find_move(&start, "a7a8q"), 900)];
+        assert_eq!(
+            read_all(&file).unwrap().0,
+            [Record { seed: 5, number: 6, winner: Some(Color::White), start, plies }]
+        );
+        file[3] = 2;
+        assert!(matches!(read_all(&file), Err(GamesError::Version(2))));
+    }
+
+    #[test]
+    fn other_files_are_refused() {
+        assert!(matches!(read_all(b"[Event \"?\"]"), Err(GamesError::Foreign)));
+    }
+}

@@ -1,0 +1,9 @@
+//! Making networks from our own games. `docs/training.md` gives the recipe and the formats.
+
+pub mod fit;
+pub mod games;
+mod model;
+mod optimiser;
+pub mod samples;
+pub mod seed;
+pub mod selfplay;
