@@ -17,6 +17,7 @@ pub enum Rules {
     /// The outermost rooks.
     Chess960,
     /// Chess960 if both sides have rights that fit one starting array.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Guess,
 }
 
