@@ -1,10 +1,26 @@
 //! The subcommands.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use crate::support::process::{Process, program};
 
 /// The exit status, standard output and standard error.
 pub fn run(arguments: &[&str]) -> (i32, String, String) {
-    let output = program().args(arguments).output().unwrap();
+    run_on(b"", arguments)
+}
+
+/// As [`run`], with a small standard input.
+pub fn run_on(input: &[u8], arguments: &[&str]) -> (i32, String, String) {
+    let mut child = program()
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, errors)
 }

@@ -1,6 +1,9 @@
 //! Tests that drive the built program as its clients do.
 
 mod command_line;
+mod proving;
+mod solve_input;
+mod solve_output;
 mod support;
 #[cfg(feature = "train")]
 mod training;

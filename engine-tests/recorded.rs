@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use support::process::program;
 use support::uci::{Answer, UciClient};
 use support::xboard::{XBoardClient, is_thinking};
 
@@ -27,7 +28,10 @@ fn main() -> ExitCode {
     }
     for line in fs::read_to_string(folder.join("cases.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        if ["uci", "xboard", "time", "fen"].contains(&case["kind"].as_str().unwrap()) {
+        if case["kind"] == "mate" {
+            let about = case["about"].as_str().unwrap();
+            outcomes.push((about.into(), catch_unwind(|| check_mate_case(about, &case["input"]))));
+        } else if ["uci", "xboard", "time", "fen"].contains(&case["kind"].as_str().unwrap()) {
             let about = case["about"].as_str().unwrap();
             let lines: Vec<&str> = case["input"]["lines"]
                 .as_array()
@@ -124,6 +128,58 @@ fn check_case(about: &str, lines: &[&str]) {
         _ => panic!("this case has no check yet"),
     }
     assert_eq!(client.synchronise(), [""; 0]);
+}
+
+fn check_mate_case(about: &str, input: &Value) {
+    let (fen, mut client) = (input["fen"].as_str().unwrap(), UciClient::start());
+    let mut answer = || {
+        let lines: Vec<&str> =
+            input["lines"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+        search_all(&mut client, &lines).remove(0)
+    };
+    let solved = |arguments: &[&str]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, input["popeye"].as_str().unwrap_or(fen)).unwrap();
+        String::from_utf8(program().arg("solve").arg(file.path()).args(arguments).output().unwrap().stdout)
+            .unwrap()
+    };
+    match about {
+        _ if about.contains("quiet mate in 4") => {
+            let answer = answer();
+            assert_eq!((answer.last().score.as_str(), answer.best.as_str()), ("mate 4", "d6c6"));
+            assert!(solved(&["--keys-only"]).ends_with("#4, White to move\n\n1. Kc6!\n"));
+        }
+        _ if about.contains("never stops") => {
+            let answer = answer();
+            assert!(answer.last().score.starts_with("cp") && answer.remarks == ["no mate in 2"]);
+            assert_eq!(client.ask("go mate").remarks, ["no mate in 3"]);
+        }
+        _ if about.contains("stalemating try") => {
+            let text = solved(&["--tries"]);
+            assert!(
+                text.contains("1. c8=Q? stalemate") && text.contains("1. c8=R!") && !text.contains("but"),
+                "{text}"
+            );
+        }
+        _ if about.contains("variation is missing") => {
+            let text = solved(&[]).split_whitespace().collect::<Vec<_>>().join(" ");
+            for play in ["threat: 2. Qf5", "1. ... Kxd7 2. Qb7+", "1. ... Kxf7 2. Qh7+", "1. ... Kxe7 2. Qf5"]
+            {
+                assert!(text.contains(play), "{text}");
+            }
+        }
+        _ if about.contains("100th halfmove") => {
+            assert_eq!(answer().best, "g3h3");
+            assert_eq!(client.ask("go mate 1").last().score, "mate 1");
+            assert_eq!(
+                client
+                    .ask("position fen 4Q3/8/1p4pk/1PbB1p1p/7P/p3P1PK/P3qP2/8 w - - 99 88\ngo depth 5")
+                    .best,
+                "e8h8"
+            );
+        }
+        _ => panic!("this case has no check yet"),
+    }
 }
 
 /// Each `go` is sent in one write with the lines round it, up to the next `position`.

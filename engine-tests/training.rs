@@ -43,6 +43,22 @@ fn joined_files_train_a_network_that_plays() {
 }
 
 #[test]
+fn a_policy_is_trained_on_proofs_and_can_be_carried_on_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let (problems, policy) = (path(&folder, "problems"), path(&folder, "policy"));
+    fs::write(&problems, "6k1/8/8/5K2/8/8/8/Q7 w - - bm #4;\n".repeat(2)).unwrap();
+    for start in [&[][..], &["--start", &policy]] {
+        let (status, out, errors) = run(&[&["train", "mates", &problems, "--out", &policy], start].concat());
+        let costs: Vec<f32> =
+            out.split(' ').filter(|word| word.contains('.')).map(|word| word.parse().unwrap()).collect();
+        assert!(
+            status == 0 && out.starts_with("2 of 2 proved") && (costs[1] < costs[0] || !start.is_empty()),
+            "{out}{errors}"
+        );
+    }
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (notes, out) = (path(&folder, "notes"), path(&folder, "out"));

@@ -35,7 +35,7 @@ fn what_guis_really_send_is_accepted() {
         "position fen 4k3/8/8/8/8/8/8/4K2R b K - moves",
         "position fen 4k3/8/8/8/8/8/8/4K2R b K",
         "position fen 4k3/8/8/8/8/8/8/4K2R b KQkq e3 0 0",
-        "position\tfen\t4k3/8/8/8/8/8/8/4K2R  b\tK - 0 99999 \r",
+        "position\tfen\t4k3/8/8/8/8/8/8/4K2R  b\tK - 0 123456789012 \r",
         "\u{feff}POSITION FEN 4k3/8/8/8/8/8/8/4K2R b H - bm Ke7;",
         "position fen 3k4/8/8/8/8/8/8/4K2R b K - 0 1 moves  D8E8 0000",
     ] {

@@ -10,7 +10,7 @@ const MATE_IN_ONE: &str = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
 fn the_first_limit_reached_ends_the_search() {
     let mut client = UciClient::start();
     assert_eq!(client.ask(&format!("go {HOURS} nodes 99999999999 depth 5 movetime 9999999")).last().depth, 5);
-    assert_eq!(client.ask(&format!("go depth 300 {HOURS} mate 300 nodes 7000")).last().nodes, 7000);
+    assert_eq!(client.ask(&format!("go depth 300 {HOURS} nodes 7000")).last().nodes, 7000);
     assert!(client.ask(&format!("go {HOURS} movestogo 300 depth 200 movetime 50")).last().depth < 200);
     assert!(client.ask("go movetime 99999999 depth 200 wtime 200 btime 200").last().depth < 200);
 }
@@ -55,23 +55,6 @@ fn the_clock_is_read_even_within_the_first_iteration() {
         "position fen qqqqqqnk/qqqqqqnn/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/NNQQQQQQ/KNQQQQQQ w - - 0 1",
     );
     assert_ne!(client.ask("go movetime 50").best, "(none)");
-}
-
-#[test]
-fn go_mate_ends_when_either_side_mates_or_none_is_likely_to() {
-    let mut client = UciClient::start();
-    assert_eq!(
-        client.ask("position fen 5r1k/6pp/7N/3Q4/8/8/8/K7 w - - 0 1\ngo mate 2").last().score,
-        "mate 2"
-    );
-    assert_eq!(client.ask("position fen 7k/8/6K1/8/8/8/8/R7 b - - 0 1\ngo mate 1").last().score, "mate -1");
-    assert!(
-        client
-            .ask("position fen 4k3/4p3/8/8/8/8/4P3/4K3 w - - 0 1\ngo mate 1")
-            .last()
-            .score
-            .starts_with("cp")
-    );
 }
 
 #[test]

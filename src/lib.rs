@@ -3,6 +3,9 @@
 //! [`serve`] runs the engine over UCI or XBoard on any pair of streams. The default `cli` feature
 //! adds the `proofmate` program, and `train` its commands for making networks.
 
+// Parts of the inner modules serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
@@ -10,7 +13,10 @@ mod cpu;
 mod engine;
 mod eval;
 mod limits;
+mod mate;
 mod notation;
+#[cfg(feature = "cli")]
+mod problem;
 mod protocol;
 mod score;
 mod search;

@@ -4,6 +4,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// For a searching thread: room for a line of full length, with the larger frames of a debug build.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// For a search for mate that names no length.
+pub const DEFAULT_MATE_MOVES: u32 = 3;
+
 /// The first limit reached ends the search; with none it runs until stopped or out of depth.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -11,7 +17,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// No new iteration starts after this many nodes.
     pub soft_nodes: Option<u64>,
-    /// Ends the search once either side is found to mate within this many moves.
+    /// Asks for a proof that either side mates within this many moves.
     pub mate: Option<u32>,
     pub move_time: Option<Duration>,
     /// Whether to answer early when the move is obvious, as a clock always does.

@@ -25,6 +25,8 @@ pub struct Info {
 pub struct Answer {
     pub infos: Vec<Info>,
     pub errors: Vec<String>,
+    /// The other `info string`s.
+    pub remarks: Vec<String>,
     pub best: String,
 }
 
@@ -82,11 +84,13 @@ impl UciClient {
     #[track_caller]
     pub fn check(&self, lines: &[String]) -> Answer {
         let scored = lines.iter().filter(|line| line.starts_with("info depth") && line.contains(" score "));
-        let errors = lines.iter().filter(|line| line.starts_with("info string error")).cloned().collect();
+        let strings = lines.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned);
+        let (errors, remarks) = strings.partition(|text| text.starts_with("error"));
         let last: Vec<&str> = lines.last().unwrap().split(' ').collect();
         let answer = Answer {
             infos: scored.map(|line| self.check_info(line)).collect(),
             errors,
+            remarks,
             best: last[1].into(),
         };
         match &answer.last().pv[..] {

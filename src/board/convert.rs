@@ -1,5 +1,7 @@
 //! To and from shakmaty's types.
 
+use std::num::NonZeroU32;
+
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _, PositionError, PositionErrorKinds, Setup};
 
 use super::{Move, Position};
@@ -24,6 +26,7 @@ impl Position {
             chess.castles().castling_rights(),
             chess.ep_square(EnPassantMode::Always),
             u16::try_from(chess.halfmoves()).unwrap_or(u16::MAX),
+            u16::try_from(chess.fullmoves().get()).unwrap_or(u16::MAX),
         )
     }
 
@@ -34,6 +37,7 @@ impl Position {
             castling_rights: self.castling_rooks(),
             ep_square: self.en_passant(),
             halfmoves: self.halfmoves().into(),
+            fullmoves: NonZeroU32::new(self.move_number().into()).unwrap_or(NonZeroU32::MIN),
             ..Setup::empty()
         }
     }

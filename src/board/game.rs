@@ -66,7 +66,7 @@ impl Game {
 
     pub fn ending(&self) -> Option<Ending> {
         let position = &self.position;
-        if position.legal_moves().is_empty() {
+        if !position.has_legal_move() {
             Some(if position.in_check() {
                 Ending::Checkmate { winner: !position.turn() }
             } else {

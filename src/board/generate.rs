@@ -49,10 +49,6 @@ impl Position {
         moves
     }
 
-    pub fn is_checkmate(&self) -> bool {
-        self.in_check() && self.legal_moves().is_empty()
-    }
-
     /// Appends the legal moves of one kind.
     #[inline(always)]
     pub fn generate(&self, kinds: MoveKinds, moves: &mut MoveList) {
@@ -154,15 +150,23 @@ impl Position {
         ]
     }
 
+    /// Whether a move lands on one of the [`Position::checking_squares`] of its piece.
+    #[inline(always)]
+    pub fn checks_directly(&self, mv: Move, checking: &[Bitboard; 6]) -> bool {
+        checking[super::role_index(mv.promotion().unwrap_or(self.mover(mv).role))].contains(mv.to())
+    }
+
+    #[inline(always)]
+    pub fn pawn_threats(&self, color: Color) -> Bitboard {
+        let (steps, pawns) = (PawnSteps::of(color), self.by_piece(color.pawn()));
+        advance(pawns.without(File::A), steps.west) | advance(pawns.without(File::H), steps.east)
+    }
+
     /// Every square that the waiting side attacks.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
         let (them, occupied) = (self.them(), self.occupied());
-        let steps = PawnSteps::of(!self.turn());
-        let pawns = them & self.by_role(Role::Pawn);
-        let mut threats = advance(pawns.without(File::A), steps.west)
-            | advance(pawns.without(File::H), steps.east)
-            | king_attacks(self.king(!self.turn()));
+        let mut threats = self.pawn_threats(!self.turn()) | king_attacks(self.king(!self.turn()));
         for from in them & self.by_role(Role::Knight) {
             threats |= knight_attacks(from);
         }

@@ -19,6 +19,13 @@ const LANES: [u64; 12] = {
     [PAWNS, b | MINORS, b | MINORS, b, b, b | MINORS, PAWNS, w | MINORS, w | MINORS, w, w, w | MINORS]
 };
 
+/// A hash of two words, by a folded multiplication.
+#[inline(always)]
+pub fn mix(first: u64, second: u64) -> u64 {
+    let product = u128::from(first ^ 0xa076_1d64_78bd_642f) * u128::from(second ^ 0xe703_7ed1_a0b4_28db);
+    product as u64 ^ (product >> 64) as u64
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keys {
     /// The Polyglot key, except that an en passant square counts only when the capture is legal.

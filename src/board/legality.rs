@@ -1,9 +1,9 @@
 //! Whether one given move is legal, without generating the others.
 
-use shakmaty::attacks::{aligned, between, king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::attacks::{aligned, between, king_attacks, pawn_attacks};
 use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square};
 
-use super::sliders::{bishop_attacks, rook_attacks};
+use super::sliders::attacks;
 use super::{Move, Position};
 
 impl Position {
@@ -33,14 +33,10 @@ impl Position {
             Some(role) => promotes && mv == plain.promoting_to(role),
             None => !promotes && mv == plain,
         };
-        let reach = match piece.role {
-            Role::Pawn if mv.is_capture() => pawn_attacks(piece.color, from),
-            Role::Pawn => self.pawn_steps(from),
-            Role::Knight => knight_attacks(from),
-            Role::Bishop => bishop_attacks(from, self.occupied()),
-            Role::Rook => rook_attacks(from, self.occupied()),
-            Role::Queen => bishop_attacks(from, self.occupied()) | rook_attacks(from, self.occupied()),
-            Role::King => king_attacks(from),
+        let reach = if piece.role == Role::Pawn && !mv.is_capture() {
+            self.pawn_steps(from)
+        } else {
+            attacks(from, piece, self.occupied())
         };
         if !well_formed || !(reach & !self.us()).contains(to) {
             return false;
@@ -52,9 +48,35 @@ impl Position {
             && (!self.pinned().contains(from) || aligned(self.king(piece.color), from, to))
     }
 
+    #[inline(always)]
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && !self.has_legal_move()
+    }
+
+    /// Quick in check, where it is asked most.
+    #[inline(always)]
+    pub fn has_legal_move(&self) -> bool {
+        let (us, king) = (self.us(), self.king(self.turn()));
+        // A pinned man can never answer a check.
+        let free = us.without(king) & !self.pinned();
+        if let Some(checker) = self.checkers().single_square()
+            && self.attackers(checker, self.occupied()).intersects(free)
+        {
+            return true;
+        }
+        for to in king_attacks(king) & !us {
+            if !self.is_attacked(to, self.occupied().without(king)) {
+                return true;
+            }
+        }
+        let is_hopeless =
+            self.in_check() && self.en_passant().is_none() && !self.check_answers().more_than_one();
+        !is_hopeless && !self.legal_moves().is_empty()
+    }
+
     /// Where a man other than the king may land, given the checks.
     #[inline(always)]
-    pub(super) fn check_answers(&self) -> Bitboard {
+    pub fn check_answers(&self) -> Bitboard {
         match self.checkers().first() {
             None => Bitboard::FULL,
             Some(_) if self.checkers().more_than_one() => Bitboard::EMPTY,
@@ -92,7 +114,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn pawn_steps(&self, from: Square) -> Bitboard {
+    pub fn pawn_steps(&self, from: Square) -> Bitboard {
         let (us, empty) = (self.turn(), !self.occupied());
         let forward = us.fold_wb(8, -8);
         let single = Bitboard::from_square(from).shift(forward) & empty;

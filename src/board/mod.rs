@@ -15,14 +15,14 @@ mod perft;
 mod position;
 #[cfg(test)]
 pub mod samples;
-mod sliders;
+pub mod sliders;
 #[cfg(test)]
 mod tests;
 
 pub use exchange::exchange_value;
 pub use game::{Ending, Game};
 pub use generate::MoveKinds;
-pub use keys::STRUCTURE_KEYS;
+pub use keys::{STRUCTURE_KEYS, mix};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use position::{FIFTY_MOVE_PLIES, Position};

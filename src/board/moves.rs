@@ -76,6 +76,12 @@ impl Move {
         Square::new((self.0 as u32 >> 6) & 63)
     }
 
+    /// Origin and target as one index below 4096.
+    #[inline(always)]
+    pub const fn squares(self) -> usize {
+        self.0 as usize & 0xfff
+    }
+
     #[inline(always)]
     pub const fn is_null(self) -> bool {
         self.0 == 0

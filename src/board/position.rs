@@ -3,7 +3,7 @@
 use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks};
 use shakmaty::{Bitboard, CastlingSide, Color, Piece, Role, Square};
 
-use super::keys::{Keys, STRUCTURE_KEYS};
+use super::keys::{Keys, STRUCTURE_KEYS, mix};
 use super::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
 use super::{Move, role_index};
 
@@ -23,6 +23,7 @@ pub struct Position {
     /// The mover's men that are pinned to their king.
     pinned: Bitboard,
     halfmoves: u16,
+    move_number: u16,
     /// Plies since a capture, a pawn move or a pass: no earlier position can recur.
     reversible: u16,
     /// Set only when the capture is legal.
@@ -38,6 +39,7 @@ impl Position {
         castling: Bitboard,
         en_passant: Option<Square>,
         halfmoves: u16,
+        move_number: u16,
     ) -> Position {
         let mut position = Position {
             by_role: [Bitboard::EMPTY; 6],
@@ -48,6 +50,7 @@ impl Position {
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             halfmoves,
+            move_number,
             reversible: 0,
             en_passant: None,
             turn,
@@ -76,6 +79,19 @@ impl Position {
         self.keys.full
     }
 
+    /// A hash of all that [`Position::key`] covers, made in an unrelated way.
+    #[inline(always)]
+    pub fn second_key(&self) -> u64 {
+        let [pawns, knights, bishops, rooks, queens, kings] = self.by_role.map(|men| men.0);
+        // Rights lie on the back ranks, which leaves the other ranks free for the rest.
+        let state = self.castling.0
+            | self.en_passant.map_or(0, |square| 1 << square as u32)
+            | (self.turn as u64) << 8;
+        // Three bits tell the role on each square.
+        let placement = mix(mix(pawns | bishops | queens, knights | bishops | kings), rooks | queens | kings);
+        mix(placement, mix(self.by_color[1].0, state))
+    }
+
     #[inline(always)]
     pub fn structure_keys(&self) -> [u16; STRUCTURE_KEYS] {
         self.keys.structures()
@@ -84,6 +100,10 @@ impl Position {
     #[inline(always)]
     pub fn halfmoves(&self) -> u16 {
         self.halfmoves
+    }
+
+    pub fn move_number(&self) -> u16 {
+        self.move_number
     }
 
     #[inline(always)]
@@ -235,37 +255,44 @@ impl Position {
     #[inline(always)]
     pub fn play(&self, mv: Move) -> Position {
         let mut next = self.clone();
+        next.make(mv);
+        next
+    }
+
+    /// Plays a legal move in place. The hottest loops clone and call this, since the compiler copies
+    /// the result of [`Position::play`] once more.
+    #[inline(always)]
+    pub fn make(&mut self, mv: Move) {
         let (from, to, us) = (mv.from(), mv.to(), self.turn);
-        let piece = self.mover(mv);
+        let (piece, victim) = (self.mover(mv), self.victim(mv));
 
         let touched = match piece.role {
             Role::King => Bitboard::from_rank(us.backrank()),
             _ => Bitboard::from_square(from),
         };
-        next.toggle_castling(self.castling & touched.with(to));
-        next.end_turn();
+        self.toggle_castling(self.castling & touched.with(to));
+        self.end_turn();
 
-        next.lift(piece, from);
+        self.lift(piece, from);
         if let Some(side) = mv.castling_side() {
-            next.lift(us.rook(), to);
-            next.put(us.rook(), side.rook_to(us));
-            next.put(piece, side.king_to(us));
+            self.lift(us.rook(), to);
+            self.put(us.rook(), side.rook_to(us));
+            self.put(piece, side.king_to(us));
         } else {
-            if let Some(victim) = self.victim(mv) {
-                next.lift(victim.of(!us), mv.victim_square());
+            if let Some(victim) = victim {
+                self.lift(victim.of(!us), mv.victim_square());
             }
-            next.put(mv.promotion().unwrap_or(piece.role).of(us), to);
+            self.put(mv.promotion().unwrap_or(piece.role).of(us), to);
         }
 
         if piece.role == Role::Pawn || mv.is_capture() {
-            next.halfmoves = 0;
-            next.reversible = 0;
+            self.halfmoves = 0;
+            self.reversible = 0;
         }
         if piece.role == Role::Pawn && from as u32 ^ to as u32 == 16 {
-            next.offer_en_passant(Square::new((from as u32 + to as u32) / 2));
+            self.offer_en_passant(Square::new((from as u32 + to as u32) / 2));
         }
-        next.find_checks_and_pins();
-        next
+        self.find_checks_and_pins();
     }
 
     /// The position after a null move. The mover must not be in check.
@@ -284,6 +311,7 @@ impl Position {
         if let Some(square) = self.en_passant.take() {
             self.keys.toggle_en_passant(square);
         }
+        self.move_number = self.move_number.saturating_add(self.turn.is_black().into());
         self.turn = !self.turn;
         self.keys.toggle_turn();
         self.halfmoves = self.halfmoves.saturating_add(1);
@@ -330,25 +358,31 @@ impl Position {
         }
     }
 
+    /// The men that alone stand between `king` and a slider among `attackers`, and the sliders that
+    /// nothing stands in front of.
     #[inline(always)]
-    fn find_checks_and_pins(&mut self) {
-        let king = self.king(self.turn);
-        let (them, occupied) = (self.them(), self.occupied());
-        let mut checkers = them
-            & ((knight_attacks(king) & self.by_role(Role::Knight))
-                | (pawn_attacks(self.turn, king) & self.by_role(Role::Pawn)));
-        let mut pinned = Bitboard::EMPTY;
+    pub fn blockers_and_snipers(&self, king: Square, attackers: Bitboard) -> (Bitboard, Bitboard) {
+        let (mut blockers, mut unblocked) = (Bitboard::EMPTY, Bitboard::EMPTY);
         let snipers =
             (straights(king) & self.straight_sliders()) | (diagonals(king) & self.diagonal_sliders());
-        for sniper in snipers & them {
-            let blockers = between(king, sniper) & occupied;
-            if blockers.is_empty() {
-                checkers.add(sniper);
-            } else if !blockers.more_than_one() {
-                pinned |= blockers;
+        for sniper in snipers & attackers {
+            let in_the_way = between(king, sniper) & self.occupied();
+            if in_the_way.is_empty() {
+                unblocked.add(sniper);
+            } else if !in_the_way.more_than_one() {
+                blockers |= in_the_way;
             }
         }
-        self.checkers = checkers;
-        self.pinned = pinned & !them;
+        (blockers, unblocked)
+    }
+
+    #[inline(always)]
+    fn find_checks_and_pins(&mut self) {
+        let (king, them) = (self.king(self.turn), self.them());
+        let leapers = (knight_attacks(king) & self.by_role(Role::Knight))
+            | (pawn_attacks(self.turn, king) & self.by_role(Role::Pawn));
+        let (blockers, sliders) = self.blockers_and_snipers(king, them);
+        self.checkers = (leapers & them) | sliders;
+        self.pinned = blockers & !them;
     }
 }

@@ -1,7 +1,8 @@
 //! Sliding attacks by arithmetic ("hyperbola quintessence"). shakmaty's magic tables take 700 kB,
 //! and in a search they crowd the network and the histories out of the cache.
 
-use shakmaty::{Bitboard, Square, attacks};
+use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, Piece, Role, Square};
 
 /// The lines through a square, without the square itself.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ static RANK_ATTACKS: [[u8; 8]; 64] = {
     while index < 64 * 8 {
         let (inner, file) = (index / 8, index % 8);
         table[inner][file] =
-            attacks::rook_attacks(Square::new(file as u32), Bitboard((inner as u64) << 1)).0 as u8;
+            shakmaty::attacks::rook_attacks(Square::new(file as u32), Bitboard((inner as u64) << 1)).0 as u8;
         index += 1;
     }
     table
@@ -65,6 +66,18 @@ pub fn rook_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     let rank_start = square as u32 & 56;
     let on_rank = RANK_ATTACKS[(occupied.0 >> (rank_start + 1)) as usize & 63][square.file() as usize];
     Bitboard(along(LINES[square as usize].file, square, occupied) | u64::from(on_rank) << rank_start)
+}
+
+#[inline(always)]
+pub fn attacks(square: Square, piece: Piece, occupied: Bitboard) -> Bitboard {
+    match piece.role {
+        Role::Pawn => pawn_attacks(piece.color, square),
+        Role::Knight => knight_attacks(square),
+        Role::Bishop => bishop_attacks(square, occupied),
+        Role::Rook => rook_attacks(square, occupied),
+        Role::Queen => bishop_attacks(square, occupied) | rook_attacks(square, occupied),
+        Role::King => king_attacks(square),
+    }
 }
 
 /// A bishop's attacks on an empty board.

@@ -90,9 +90,10 @@ proptest! {
             chess.play_unchecked(before.export_move(mv));
             let after = before.play(mv);
             let expected = chess.to_setup(EnPassantMode::Legal);
-            prop_assert_eq!(after.to_setup(), shakmaty::Setup { fullmoves: std::num::NonZero::<u32>::MIN, ..expected.clone() });
+            prop_assert_eq!(after.to_setup(), expected.clone());
             prop_assert_eq!(after.key(), chess.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0);
             prop_assert_eq!(after.checkers(), chess.checkers());
+            prop_assert_eq!(after.has_legal_move(), !chess.legal_moves().is_empty());
             prop_assert_eq!(after.lacks_mating_material(), chess.is_insufficient_material());
 
             let recomputed = Position::from_setup(expected, shakmaty::CastlingMode::Chess960).unwrap();

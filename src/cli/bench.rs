@@ -8,7 +8,7 @@ use crate::board::Game;
 use crate::eval::Network;
 use crate::limits::{Limits, Signals};
 use crate::notation::fen;
-use crate::search::{MAX_DEPTH, Request, STACK_BYTES, Searcher};
+use crate::search::{MAX_DEPTH, Request, Searcher};
 use crate::table::Arena;
 
 /// Openings, middlegames and endings from the engine's own games.
@@ -22,15 +22,7 @@ pub struct Arguments {
     depth: u32,
 }
 
-pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let search = thread.spawn_scoped(scope, || search_all(arguments.depth, out))?;
-        search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
-fn search_all(depth: u32, out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(&Arguments { depth }: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut arena = Arena::new(TABLE_MEGABYTES)?;
     let mut searcher = Searcher::default();
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);

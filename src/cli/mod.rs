@@ -2,15 +2,19 @@
 
 mod bench;
 mod perft;
+mod solve;
 #[cfg(feature = "train")]
 mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, value_parser};
 
-/// A chess engine. With no subcommand it speaks UCI or XBoard on standard input and output.
+use crate::engine::options::MAX_THREADS;
+use crate::limits::STACK_BYTES;
+
+/// A chess engine and problem solver. With no subcommand it speaks UCI or XBoard on standard input and output.
 #[derive(Parser)]
 #[command(name = "proofmate", version, after_help = "Example: xboard -fcp proofmate")]
 struct Arguments {
@@ -20,6 +24,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Solve chess problems: every key, and the answer to every defence
+    #[command(after_help = "Example: proofmate solve 8/k1P5/2K5/8/8/8/8/8 --stip '#2' --tries")]
+    Solve(solve::Arguments),
     /// Run a fixed, repeatable search and print its node count and speed
     #[command(after_help = "Example: proofmate bench 10")]
     Bench(bench::Arguments),
@@ -32,17 +39,34 @@ enum Command {
     Train(train::Command),
 }
 
+#[derive(clap::Args)]
+struct Threads {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    fn count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
 /// Why a command did not do its job.
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error("{0}")]
     Input(String),
+    #[error("{0}")]
+    Usage(&'static str),
+    /// Bad items of a batch have been reported in their places.
+    #[error("some input was bad")]
+    Reported,
     #[error(transparent)]
     System(#[from] io::Error),
 }
 
 impl Failure {
-    #[cfg(feature = "train")]
     fn in_file(path: &std::path::Path, cause: impl std::fmt::Display) -> Failure {
         Failure::Input(format!("{}: {cause}", path.display()))
     }
@@ -71,20 +95,34 @@ pub fn run_cli() -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    let out = &mut io::stdout();
-    let outcome = match arguments.command {
-        None => return talk_to_gui(),
-        Some(Command::Bench(arguments)) => bench::run(&arguments, out),
-        Some(Command::Perft(arguments)) => perft::run(&arguments, out),
-        #[cfg(feature = "train")]
-        Some(Command::Train(command)) => train::run(command, out),
-    };
+    let Some(command) = arguments.command else { return talk_to_gui() };
+    // Searches recurse further than a main thread's stack allows on some systems.
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run_command(command));
+    let outcome = thread
+        .map_err(Failure::from)
+        .and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::System(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
         Err(failure) => {
-            let _ = writeln!(io::stderr(), "proofmate: {failure}");
-            ExitCode::FAILURE
+            warn(&failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }
+}
+
+fn run_command(command: Command) -> Result<(), Failure> {
+    let out = &mut io::stdout();
+    match command {
+        Command::Solve(arguments) => solve::run(&arguments, out),
+        Command::Bench(arguments) => bench::run(&arguments, out),
+        Command::Perft(arguments) => perft::run(&arguments, out),
+        #[cfg(feature = "train")]
+        Command::Train(command) => train::run(command, out),
+    }
+}
+
+fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "proofmate: {message}");
 }

@@ -28,10 +28,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         fen::read(text, rules).map_err(|error| Failure::Input(format!("bad FEN: {error}")))?;
     if dropped_castling {
         let hint = if arguments.chess960 { "" } else { "; for Chess960, add --chess960" };
-        let _ = writeln!(
-            std::io::stderr(),
-            "proofmate: ignoring a castling right that the board rules out{hint}"
-        );
+        super::warn(format_args!("ignoring a castling right that the board rules out{hint}"));
     }
 
     let written = RefCell::new(Ok(()));

@@ -1,18 +1,21 @@
 //! `proofmate train`: self-play and the trainer.
 
 use std::fs::File;
-use std::io::{IsTerminal, Write};
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
-use super::Failure;
+use super::{Failure, Threads};
 use crate::eval::Network;
+use crate::mate::Goal;
+use crate::mate::policy::Policy;
+use crate::problem::{Collection, Stipulation};
 use crate::train::samples::Dataset;
-use crate::train::{fit, seed, selfplay};
+use crate::train::{fit, mate_policy, seed, selfplay};
 
 /// Far above any network that this release can read.
-const MAX_NETWORK_BYTES: u64 = 64 << 20;
+const MAX_WEIGHTS_BYTES: u64 = 64 << 20;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,6 +32,9 @@ pub enum Command {
     /// Train a network on files of games
     #[command(after_help = "Example: proofmate train fit games.pmg --out new.nnue")]
     Fit(Fit),
+    /// Train the prover's policy on the proofs that it finds for a file of direct mates
+    #[command(after_help = "Example: proofmate train mates problems.epd --out policy.bin")]
+    Mates(Mates),
 }
 
 #[derive(Args)]
@@ -86,16 +92,20 @@ pub struct Fit {
 }
 
 #[derive(Args)]
-struct Threads {
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    fn count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-    }
+pub struct Mates {
+    /// Problems, as `solve` reads them
+    problems: PathBuf,
+    /// The policy file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The policy that looks for the proofs [default: an untrained one]
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Nodes for each problem
+    #[arg(long, default_value_t = 500_000)]
+    nodes: u64,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -108,9 +118,10 @@ fn strength(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
     match command {
-        Command::Seed { out } => NetworkFile::reserve(&out)?.write(&seed::network()),
+        Command::Seed { out } => WeightsFile::reserve(&out, read_network)?.write(&seed::network().to_bytes()),
         Command::Selfplay(arguments) => play(&arguments, out),
         Command::Fit(arguments) => train(&arguments, out),
+        Command::Mates(arguments) => train_policy(&arguments, out),
     }
 }
 
@@ -132,18 +143,18 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
 
 fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
     let start = arguments.start.as_deref().map(read_network).transpose()?;
-    let destination = NetworkFile::reserve(&arguments.out)?;
+    let destination = WeightsFile::reserve(&arguments.out, read_network)?;
     let mut dataset = Dataset::default();
     for path in &arguments.files {
         let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
         let damage =
             dataset.add(file, arguments.result_weight).map_err(|error| Failure::in_file(path, error))?;
         if damage.skipped_bytes > 0 {
-            eprintln!(
-                "proofmate: {}: skipped {} bytes that are no whole game",
+            super::warn(format_args!(
+                "{}: skipped {} bytes that are no whole game",
                 path.display(),
                 damage.skipped_bytes
-            );
+            ));
         }
     }
     if dataset.training.is_empty() {
@@ -171,38 +182,74 @@ fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
         // The network is worth finishing even if nobody reads this.
         let _ = writeln!(out, "epoch {}: error {:.6}{held_out}", epoch.number, epoch.training_error);
     });
-    destination.write(&network)
+    destination.write(&network.to_bytes())
+}
+
+fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> {
+    let start = arguments.start.as_deref().map(read_policy).transpose()?.unwrap_or_else(bytemuck::zeroed_box);
+    let destination = WeightsFile::reserve(&arguments.out, read_policy)?;
+    let path = &arguments.problems;
+    let mut problems = Vec::new();
+    for problem in Collection::new(File::open(path).map_err(|error| Failure::in_file(path, error))?, None) {
+        let problem = problem
+            .map_err(|fault| Failure::in_file(path, format!("line {}: {}", fault.line, fault.cause)))?;
+        let Some(Stipulation::Forced { goal: Goal::Mate, moves }) = problem.stipulation else {
+            return Err(Failure::in_file(path, format!("line {}: not a direct mate", problem.line)));
+        };
+        problems.push((problem.position, moves - u8::from(problem.options.is_post_key)));
+    }
+    let (policy, summary) = mate_policy::run(&problems, &start, arguments.nodes, arguments.threads.count())?;
+    if summary.examples == 0 {
+        return Err(Failure::in_file(path, "too few mates of three moves or more were proved to train on"));
+    }
+    let mate_policy::Summary { solved, examples, costs: [before, after] } = summary;
+    writeln!(
+        out,
+        "{solved} of {} proved, {examples} examples; held-out cost {before:.3} before, {after:.3} after",
+        problems.len()
+    )?;
+    destination.write(&policy.as_file())
+}
+
+fn read_weights(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_WEIGHTS_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| Failure::in_file(path, error))?;
+    Ok(bytes)
 }
 
 fn read_network(path: &Path) -> Result<Box<Network>, Failure> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_NETWORK_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| Failure::in_file(path, error))?;
-    Network::from_bytes(&bytes).map_err(|error| Failure::in_file(path, error))
+    Network::from_bytes(&read_weights(path)?).map_err(|error| Failure::in_file(path, error))
 }
 
-/// A place for a network, tried before the long work and filled in one step after it.
-struct NetworkFile<'a> {
+fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
+    Policy::from_bytes(&read_weights(path)?)
+        .ok_or_else(|| Failure::in_file(path, "not a whole policy of this release's format"))
+}
+
+/// A place for weights, tried before the long work and filled in one step after it.
+struct WeightsFile<'a> {
     path: &'a Path,
     draft: tempfile::NamedTempFile,
 }
 
-impl<'a> NetworkFile<'a> {
-    fn reserve(path: &'a Path) -> Result<NetworkFile<'a>, Failure> {
-        // A slip in the arguments must not cost a file of games.
-        if path.metadata().is_ok_and(|found| found.len() > 0) && read_network(path).is_err() {
-            return Err(Failure::in_file(path, "exists and is not a network, so it will not be replaced"));
+impl<'a> WeightsFile<'a> {
+    /// Only a file that `read` accepts may be replaced: a slip must not cost a file of games.
+    fn reserve<T>(path: &'a Path, read: fn(&Path) -> Result<T, Failure>) -> Result<WeightsFile<'a>, Failure> {
+        if path.metadata().is_ok_and(|found| found.len() > 0) && read(path).is_err() {
+            return Err(Failure::in_file(
+                path,
+                "exists and holds something else, so it will not be replaced",
+            ));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft));
-        Ok(NetworkFile { path, draft: draft.map_err(|error| Failure::in_file(path, error))? })
+        Ok(WeightsFile { path, draft: draft.map_err(|error| Failure::in_file(path, error))? })
     }
 
-    fn write(mut self, network: &Network) -> Result<(), Failure> {
-        let written =
-            self.draft.write_all(&network.to_bytes()).and_then(|()| self.draft.as_file().sync_all());
+    fn write(mut self, bytes: &[u8]) -> Result<(), Failure> {
+        let written = self.draft.write_all(bytes).and_then(|()| self.draft.as_file().sync_all());
         written
             .and_then(|()| Ok(self.draft.persist(self.path).map(drop)?))
             .map_err(|error| Failure::in_file(self.path, error))

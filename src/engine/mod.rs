@@ -2,6 +2,7 @@
 
 mod log_file;
 pub mod options;
+mod proving;
 mod thread;
 
 use std::io;
@@ -11,8 +12,8 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 
 use crate::board::{Game, Move, Position};
-use crate::limits::{Limits, Signals};
-use crate::search::{Analysis, Progress, Request, STACK_BYTES};
+use crate::limits::{Limits, STACK_BYTES, Signals};
+use crate::search::{Analysis, Progress, Request};
 use options::{OptionError, Setting};
 
 pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
@@ -21,6 +22,7 @@ pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
 enum Job {
     ResizeTable { megabytes: usize },
     SetThreads(usize),
+    SetMateMoves(u32),
     Forget,
     Synchronise,
     Play(Box<Request>, Arc<Signals>),
@@ -33,6 +35,14 @@ pub enum Report {
     /// Something failed, and the user should know.
     Problem(String),
     Progress(Progress),
+    /// A long search for mate has so far ruled out this many moves.
+    Disproved {
+        moves: u8,
+        nodes: u64,
+        elapsed: Duration,
+    },
+    /// A search for mate has ended without a proof, as this tells.
+    Unproved(String),
     /// Ends each [`Engine::play`], even one that was stopped before it began.
     Played(Analysis),
     PerftMove(Move, u64),
@@ -66,6 +76,7 @@ impl Engine {
             Setting::Hash(megabytes) => self.submit(Job::ResizeTable { megabytes: megabytes as usize }),
             Setting::ClearHash => self.forget(),
             Setting::Threads(threads) => self.submit(Job::SetThreads(threads as usize)),
+            Setting::MateMoves(moves) => self.submit(Job::SetMateMoves(moves)),
             Setting::MultiPv(lines) => self.lines = lines as usize,
             Setting::MoveOverhead(milliseconds) => {
                 self.move_overhead = Duration::from_millis(milliseconds.into())

@@ -4,6 +4,8 @@ use std::io;
 
 use thiserror::Error;
 
+use crate::mate::MAX_MATE_MOVES;
+
 pub const DEFAULT_HASH: u32 = 64;
 pub const MAX_HASH: u32 = 1 << 20;
 pub const MAX_THREADS: u32 = 512;
@@ -17,6 +19,7 @@ pub enum Setting {
     ClearHash,
     Threads(u32),
     MultiPv(u32),
+    MateMoves(u32),
     Ponder(bool),
     MoveOverhead(u32),
     Chess960(bool),
@@ -58,11 +61,12 @@ const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> 
     Kind::Spin { default, min, max, setting }
 }
 
-pub static OPTIONS: [Declaration; 10] = [
+pub static OPTIONS: [Declaration; 11] = [
     declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
     declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
     declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
     declare("MultiPV", Audience::Both, spin(1, 1, 500, Setting::MultiPv)),
+    declare("Mate Moves", Audience::Both, spin(0, 0, MAX_MATE_MOVES as u32, Setting::MateMoves)),
     declare("Ponder", Audience::Uci, Kind::Check(Setting::Ponder)),
     declare("Move Overhead", Audience::Both, spin(DEFAULT_MOVE_OVERHEAD, 0, 5000, Setting::MoveOverhead)),
     declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),

@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::options::DEFAULT_HASH;
+use super::proving::Proving;
 use super::{Job, Report};
 use crate::board::divide;
 use crate::eval::Network;
 use crate::limits::Signals;
-use crate::search::{Analysis, Request, Searcher};
+use crate::search::{Analysis, Progress, Request, Searcher};
 use crate::table::Arena;
 
 pub struct SearchThread {
@@ -19,6 +20,7 @@ pub struct SearchThread {
     searcher: Searcher,
     /// Whether there is anything to forget. Clearing a large table takes seconds.
     has_searched: bool,
+    mate_moves: u32,
 }
 
 impl SearchThread {
@@ -28,6 +30,7 @@ impl SearchThread {
             arena: Arena::new(DEFAULT_HASH as usize)?,
             searcher: Searcher::default(),
             has_searched: false,
+            mate_moves: 0,
         })
     }
 
@@ -41,6 +44,7 @@ impl SearchThread {
                         self.report(Report::Problem(format!("cannot use {threads} threads: {error}")));
                     }
                 }
+                Job::SetMateMoves(moves) => self.mate_moves = moves,
                 Job::Forget => self.forget(),
                 Job::Synchronise => {
                     self.arena.make_resident();
@@ -85,17 +89,54 @@ impl SearchThread {
         }
     }
 
-    /// A bug in the search must not leave a GUI waiting for its move.
+    /// A bug in a search must not leave a GUI waiting for its move.
     fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
         self.has_searched = true;
-        let SearchThread { reports, arena, searcher, .. } = self;
-        let mut report = |progress| drop(reports.send(Report::Progress(progress)));
-        catch_unwind(AssertUnwindSafe(|| searcher.search(arena, network, request, signals, &mut report)))
-            .unwrap_or_else(|_| {
-                self.report(Report::Problem(
-                    "the search failed with an internal fault; playing any legal move".into(),
-                ));
-                Analysis::of_any_move(request, signals.elapsed())
-            })
+        let answer = || match Proving::new(request, signals, self.mate_moves) {
+            Some(proving) => self.prove(network, &proving),
+            None => self.search(network, request, signals, true),
+        };
+        catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| {
+            self.report(Report::Problem(
+                "the search failed with an internal fault; playing any legal move".into(),
+            ));
+            Analysis::of_any_move(request, signals.elapsed())
+        })
+    }
+
+    fn search(
+        &mut self,
+        network: &Network,
+        request: &Request,
+        signals: &Signals,
+        reports_progress: bool,
+    ) -> Analysis {
+        self.searcher.search(&self.arena, network, request, signals, &mut |progress| {
+            if reports_progress {
+                let _ = self.reports.send(Report::Progress(progress));
+            }
+        })
+    }
+
+    fn prove(&mut self, network: &Network, proving: &Proving) -> Analysis {
+        let findings = proving.hunt(&self.arena, self.searcher.threads(), &mut |findings| {
+            let disproved = Report::Disproved {
+                moves: findings.disproved,
+                nodes: findings.nodes,
+                elapsed: proving.signals.elapsed(),
+            };
+            self.report(
+                proving
+                    .analysis(findings)
+                    .map_or(disproved, |analysis| Report::Progress(Progress::Iteration(analysis))),
+            );
+        });
+        proving.analysis(&findings).unwrap_or_else(|| {
+            self.report(Report::Unproved(proving.conclusion(&findings)));
+            let mut analysis =
+                self.search(network, &proving.fallback(&findings), proving.signals, proving.then_plays);
+            proving.adjust(&mut analysis, &findings);
+            analysis
+        })
     }
 }

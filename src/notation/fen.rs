@@ -1,5 +1,7 @@
 //! Reading and writing FEN.
 
+use std::num::NonZeroU32;
+
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup};
 use thiserror::Error;
@@ -17,7 +19,6 @@ pub enum Rules {
     /// The outermost rooks.
     Chess960,
     /// Chess960 if both sides have rights that fit one starting array.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     Guess,
 }
 
@@ -58,27 +59,37 @@ pub struct Reading {
 pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
     let fields: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
     let (fields, tail) = fields.split_at(fields.len().min(4));
-    let board = fields.first().ok_or(FenError::Empty)?;
-    // shakmaty would read these as the pockets and promoted men of other games.
-    if board.contains(['[', '~', '_']) || board.matches('/').count() != 7 {
-        return Err(FenError::Board);
+    if fields.is_empty() {
+        return Err(FenError::Empty);
     }
 
     let mut fields: Vec<String> = fields.iter().map(|&field| field.to_owned()).collect();
     if let Some(last) = fields.last_mut().filter(|last| last.len() > 1 && last.ends_with(';')) {
         last.pop();
     }
+    fields[0] = read_board(&fields[0])?.to_string();
     for field in fields.iter_mut().skip(1).step_by(2) {
         field.make_ascii_lowercase();
     }
     let mut setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
-    setup.halfmoves = read_halfmoves(tail)?;
+    (setup.halfmoves, setup.fullmoves) = read_counters(tail)?;
 
     let names_files = fields.get(2).is_some_and(|rights| rights.contains(|letter| !"KQkq-".contains(letter)));
     let mode = castling_mode(&setup, rules, names_files);
     let claimed = setup.castling_rights;
     let position = validate(setup, mode)?;
     Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
+}
+
+/// The first field of a FEN. Problemists write S for the knight.
+pub fn read_board(field: &str) -> Result<Board, FenError> {
+    // shakmaty would read a tilde as the mark of a promoted man.
+    let field = field.replace('S', "N").replace('s', "n");
+    field
+        .parse()
+        .ok()
+        .filter(|_| !field.contains('~') && field.matches('/').count() == 7)
+        .ok_or(FenError::Board)
 }
 
 /// A board without other fields: castling is allowed wherever king and rook are at home.
@@ -98,7 +109,7 @@ pub fn from_board(board: Board, turn: Color, mode: CastlingMode) -> Result<Posit
     validate(Setup { board, turn, castling_rights, ..Setup::empty() }, mode)
 }
 
-/// X-FEN, with the move number 1: positions do not keep it.
+/// X-FEN, with an en passant square only where the capture is legal.
 pub fn write(position: &Position) -> String {
     Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string()
 }
@@ -128,7 +139,7 @@ fn syntax_error(error: ParseFenError) -> FenError {
 }
 
 /// Reads what follows the fourth field: up to two counters, then any EPD operations.
-fn read_halfmoves(tail: &[&str]) -> Result<u32, FenError> {
+fn read_counters(tail: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
     let is_counter =
         |word: &str| word == "-" || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
     let counters = tail.iter().take(2).take_while(|word| is_counter(word.trim_end_matches(';'))).count();
@@ -147,12 +158,15 @@ fn read_halfmoves(tail: &[&str]) -> Result<u32, FenError> {
             });
         }
     }
-    let stated = operations.windows(2).find(|pair| pair[0] == "hmvc").map(|pair| pair[1]);
-    match counters.first().copied().or(stated).map(|word| word.trim_end_matches(';')) {
-        None | Some("-") => Ok(0),
-        Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
-        Some(word) => Err(FenError::Counter(word.into())),
-    }
+    let counter = |index: usize, opcode: &str| {
+        let stated = operations.windows(2).find(|pair| pair[0] == opcode).map(|pair| pair[1]);
+        match counters.get(index).copied().or(stated).map(|word| word.trim_end_matches(';')) {
+            None | Some("-") => Ok(0),
+            Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
+            Some(word) => Err(FenError::Counter(word.into())),
+        }
+    };
+    Ok((counter(0, "hmvc")?, NonZeroU32::new(counter(1, "fmvn")?).unwrap_or(NonZeroU32::MIN)))
 }
 
 fn castling_mode(setup: &Setup, rules: Rules, names_files: bool) -> CastlingMode {
@@ -191,7 +205,7 @@ mod tests {
             "r3k3/8/8/8/8/8/8/4K2R w Kq",
             "\u{feff} r3k3/8/8/8/8/8/8/4K2R\tW  Kq\u{a0}- 0 0\r\n",
             "r3k3/8/8/8/8/8/8/4K2R w KQkq E6 - -",
-            "r3k3/8/8/8/8/8/8/4K2R w Ha - 0 123456789012",
+            "r3k3/8/8/8/8/8/8/4K2R w Ha - 0 1",
             "r3k3/8/8/8/8/8/8/4K2R w Kq - bm O-O; id \"x\";",
             "r3k3/8/8/8/8/8/8/4K2R w Kq -; bm #3;",
             "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1 ;D1 15",
@@ -201,11 +215,11 @@ mod tests {
     }
 
     #[test]
-    fn the_halfmove_clock_is_kept() {
-        for tail in ["37", "37 60", "37 60;", "hmvc 37; fmvn 60;"] {
+    fn the_counters_are_kept() {
+        for tail in ["37 60", "37 60;", "hmvc 37; fmvn 60;"] {
             assert_eq!(
                 normalised(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}")),
-                "4k3/8/8/8/8/8/8/4K2R w - - 37 1"
+                "4k3/8/8/8/8/8/8/4K2R w - - 37 60"
             );
         }
     }

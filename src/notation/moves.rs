@@ -36,7 +36,7 @@ pub fn read(position: &Position, text: &str) -> Result<Move, MoveError> {
     let san = match lower_case.as_str() {
         "o-o" | "0-0" => "O-O",
         "o-o-o" | "0-0-0" => "O-O-O",
-        _ => text,
+        _ => &text.replace('S', "N"),
     };
     match san.parse::<SanPlus>().map(|san| san.san.to_move(&chess)) {
         Ok(Ok(mv)) => Move::import(mv).ok_or(MoveError::Illegal),
@@ -61,13 +61,17 @@ pub fn coordinates(mv: Move, mode: CastlingMode) -> String {
     UciMove::Normal { from: mv.from(), to, promotion: mv.promotion() }.to_string()
 }
 
+pub fn san(position: &Position, mv: Move) -> String {
+    SanPlus::from_move(position.to_chess(), position.export_move(mv)).to_string()
+}
+
 /// A legal line in SAN, without move numbers.
 pub fn san_line(position: &Position, line: &[Move]) -> String {
     let mut position = position.clone();
     let words = line.iter().map(|&mv| {
-        let san = SanPlus::from_move(position.to_chess(), position.export_move(mv));
+        let word = san(&position, mv);
         position = position.play(mv);
-        san.to_string()
+        word
     });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crate::notation::text::one_line;
+
 /// Messages that quote the client are cut to this many characters.
 const MAX_QUOTED_CHARS: usize = 400;
 
@@ -12,9 +14,7 @@ pub struct Outbox(String);
 impl Outbox {
     /// Whatever `line` quotes, it stays one line: nothing that a reader may split at gets through.
     pub fn send(&mut self, line: impl Display) {
-        let breaks_lines =
-            |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}');
-        let line = line.to_string().replace(breaks_lines, " ");
+        let line = one_line(&line.to_string());
         log::debug!("> {line}");
         self.0.push_str(&line);
         self.0.push('\n');

@@ -10,16 +10,12 @@ use super::worker::Worker;
 use super::{Line, MAX_DEPTH, Progress};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
-use crate::limits::Limits;
 use crate::score::{Bound, Score};
 
 /// Shorter searches do not report each root move.
 const QUIET_START: Duration = Duration::from_secs(2);
 /// The most that repeated failures above the window take off the depth.
 const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
-
-/// Plies that a search for mate gets beyond twice the mate's length.
-const MATE_SEARCH_SLACK: u32 = 12;
 
 struct RootMove {
     mv: Move,
@@ -39,8 +35,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
             return lines;
         }
         let is_forced = self.root().legal_moves().len() == 1;
+        let last_depth =
+            if request.limits.mate == Some(0) { 1 } else { request.limits.depth.unwrap_or(MAX_DEPTH) };
 
-        for depth in 1..=last_depth(&request.limits) {
+        for depth in 1..=last_depth.clamp(1, MAX_DEPTH) {
             let found = self.iterate(&mut moves, depth, &lines, report);
             if self.aborted {
                 adopt_new_best(&mut lines, found.first().or(moves[0].line.as_ref()));
@@ -51,11 +49,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
             let Some(budget) = &mut self.budget else { continue };
             report(Progress::Iteration(self.team.analysis(&lines)));
 
-            let limits = &request.limits;
-            let mate_moves = lines[0].score.mate_moves().map(i32::unsigned_abs);
             let node_share = moves[0].nodes as f64 / self.nodes as f64;
-            if limits.soft_nodes.is_some_and(|limit| nodes >= limit)
-                || limits.mate.is_some_and(|limit| mate_moves.is_some_and(|moves| moves <= limit))
+            if request.limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || !budget.allows_iteration(&lines[0], node_share, is_forced, nodes)
             {
                 break;
@@ -70,14 +65,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
-        let (root, allowed) = (self.root(), &self.team.request.root_moves);
+        let (root, allowed) = (self.root(), self.team.request.playable_moves());
         let mut picker = Picker::new(self.recall::<true>(root, 0).best_move, Move::NULL);
         let context = self.context(root, 0);
         let mut moves: Vec<Move> =
             std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context)).collect();
-        if moves.iter().any(|mv| allowed.contains(mv)) {
-            moves.retain(|mv| allowed.contains(mv));
-        }
+        moves.retain(|mv| allowed.contains(mv));
         moves.into_iter().map(|mv| RootMove { mv, nodes: 0, line: None }).collect()
     }
 
@@ -204,14 +197,6 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
         best_score
     }
-}
-
-/// A search for mate gives up at a depth where pruning is unlikely to be hiding one.
-fn last_depth(limits: &Limits) -> u32 {
-    let for_mate = limits
-        .mate
-        .map(|moves| if moves == 0 { 0 } else { moves.saturating_mul(4).saturating_add(MATE_SEARCH_SLACK) });
-    limits.depth.into_iter().chain(for_mate).fold(MAX_DEPTH, u32::min).max(1)
 }
 
 /// Moves without a line keep their order.

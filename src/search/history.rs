@@ -73,7 +73,7 @@ pub fn bonus(depth: i32) -> i32 {
 #[inline(always)]
 fn quiet_slot(threats: Bitboard, mv: Move) -> (usize, usize) {
     let attacked = 2 * usize::from(threats.contains(mv.from())) + usize::from(threats.contains(mv.to()));
-    (attacked, mv.from() as usize + 64 * mv.to() as usize)
+    (attacked, mv.squares())
 }
 
 /// Promotions without capture take the king's place.

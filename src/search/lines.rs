@@ -30,7 +30,7 @@ impl Line {
 
     /// The line as a referee accepts it: it stops where a draw could be claimed, and an exact mate
     /// score stands only if the moves reach that mate.
-    pub(super) fn checked(&self, game: &Game) -> Line {
+    pub fn checked(&self, game: &Game) -> Line {
         let mut line = self.clone();
         let mut game = game.clone();
         let last = line.moves.iter().position(|&mv| {
@@ -61,14 +61,12 @@ pub struct Analysis {
 impl Analysis {
     /// An answer that needs no search.
     pub fn of_any_move(request: &Request, elapsed: Duration) -> Analysis {
-        let legal = request.game.position().legal_moves();
-        let mv = request.root_moves.iter().find(|mv| legal.contains(mv)).or(legal.first());
         let line = Line {
             depth: 0,
             selective_depth: 0,
             score: Score::DRAW,
             bound: Bound::Exact,
-            moves: mv.into_iter().copied().collect(),
+            moves: request.playable_moves().into_iter().take(1).collect(),
         };
         Analysis { lines: vec![line], nodes: 0, elapsed, table_permille: 0 }
     }

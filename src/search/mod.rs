@@ -22,19 +22,17 @@ mod worker;
 use std::io;
 use std::time::Duration;
 
-use crate::board::{Game, Move};
+use crate::board::{Game, Move, MoveList};
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::Network;
-use crate::limits::{Limits, Signals};
+use crate::limits::{Limits, STACK_BYTES, Signals};
 use crate::table::{Arena, PlayTable};
 pub use lines::{Analysis, Line, Progress};
-use time::Budget;
+pub use time::Budget;
 use worker::{Memory, Team, Worker};
 
 /// The deepest iteration.
 pub const MAX_DEPTH: u32 = crate::score::MAX_PLY as u32 - 1;
-/// Room for a line of full length, with the larger frames of a debug build.
-pub const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -57,6 +55,15 @@ impl Request {
             lines: 1,
             move_overhead: Duration::ZERO,
         }
+    }
+
+    /// The legal moves that may be chosen.
+    pub fn playable_moves(&self) -> MoveList {
+        let mut moves = self.game.position().legal_moves();
+        if moves.iter().any(|mv| self.root_moves.contains(mv)) {
+            moves.retain(|mv| self.root_moves.contains(mv));
+        }
+        moves
     }
 }
 
@@ -81,6 +88,10 @@ impl Searcher {
         self.memories.extend(added.map_err(|()| io::ErrorKind::OutOfMemory)?);
         self.memories.truncate(threads.max(1));
         Ok(())
+    }
+
+    pub fn threads(&self) -> usize {
+        self.memories.len()
     }
 
     /// Forgets all that earlier searches taught. The caller clears the table.

@@ -97,7 +97,8 @@ impl<C: Cpu> Worker<'_, C> {
         extension: i32,
         best_score: Score,
     ) -> Score {
-        let child = self.advance(node.position, candidate.mv, query.ply);
+        let mut child = node.position.clone();
+        self.advance(&mut child, candidate.mv, query.ply);
         let (alpha, is_first) = (query.alpha, candidate.number == 1);
         let mut depth = query.depth - 1 + extension;
         let mut score = alpha;

@@ -75,7 +75,8 @@ impl<C: Cpu> Worker<'_, C> {
                 continue;
             }
             searched += 1;
-            let child = self.advance(position, mv, ply);
+            let mut child = position.clone();
+            self.advance(&mut child, mv, ply);
             let score = -self.quiesce::<PV>(&child, -beta, -alpha, ply + 1);
             self.retract();
             if self.aborted {

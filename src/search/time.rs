@@ -55,6 +55,11 @@ impl<'a> Budget<'a> {
         self.limits.nodes.into_iter().chain(as_time).min().unwrap_or(u64::MAX)
     }
 
+    /// The time that the move is meant to take, unless nodes measure it.
+    pub fn planned_time(&self) -> Option<Duration> {
+        self.soft.into_iter().chain(self.hard).min().filter(|_| !matches!(self.limits.timer, Timer::Nodes(_)))
+    }
+
     /// Whether to abandon the iteration. Time spent pondering was the opponent's.
     pub fn is_exhausted(&self, nodes: u64) -> bool {
         let Some(pondered) = self.signals.time_pondered() else { return false };

@@ -129,19 +129,19 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
     }
 
-    /// Steps down the tree by a legal move; [`Worker::retract`] steps back.
+    /// Steps down the tree by playing a legal move on a copy of a node's position;
+    /// [`Worker::retract`] steps back.
     #[inline(always)]
-    pub fn advance(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
-        let child = position.play(mv);
-        self.table.prefetch(child.key());
+    pub fn advance(&mut self, position: &mut Position, mv: Move, ply: usize) {
         self.frames[ply].landing = Landing::of(position, mv);
         self.keys.push(position.key());
         self.evaluator.push(position, mv);
+        position.make(mv);
+        self.table.prefetch(position.key());
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
-        child
     }
 
     #[inline(always)]

@@ -60,6 +60,11 @@ impl Entry {
     }
 }
 
+#[inline(always)]
+fn is_ours(data: u64) -> bool {
+    data != 0 && data & super::PROOF_TAG == 0
+}
+
 /// One search's view of the arena.
 #[derive(Clone, Copy)]
 pub struct PlayTable<'a> {
@@ -75,8 +80,7 @@ impl<'a> PlayTable<'a> {
 
     #[inline(always)]
     fn slots(&self, key: u64) -> &'a [[AtomicU64; 2]] {
-        let index = ((u128::from(key) * self.lines.len() as u128) >> 64) as usize;
-        self.lines[index].as_chunks().0
+        super::slots(self.lines, key)
     }
 
     #[inline(always)]
@@ -93,7 +97,7 @@ impl<'a> PlayTable<'a> {
     pub fn probe(&self, key: u64) -> Option<Entry> {
         for [check, data] in self.slots(key) {
             let data = data.load(Relaxed);
-            if check.load(Relaxed) ^ data == key {
+            if check.load(Relaxed) ^ data == key && is_ours(data) {
                 return Some(Entry::unpack(data));
             }
         }
@@ -107,7 +111,7 @@ impl<'a> PlayTable<'a> {
         for slot in slots {
             let data = slot[1].load(Relaxed);
             let old = Entry::unpack(data);
-            if slot[0].load(Relaxed) ^ data == key {
+            if slot[0].load(Relaxed) ^ data == key && is_ours(data) {
                 if entry.best_move.is_null() {
                     entry.best_move = old.best_move;
                 }
@@ -118,7 +122,7 @@ impl<'a> PlayTable<'a> {
                 target = slot;
                 break;
             }
-            let worth = if data == 0 {
+            let worth = if !is_ours(data) {
                 i32::MIN
             } else {
                 i32::from(old.depth) - DEPTH_PER_GENERATION * self.age(data)
@@ -134,8 +138,7 @@ impl<'a> PlayTable<'a> {
 
     /// How much of the table this search has written, from a sample of a thousand entries.
     pub fn fill_permille(&self) -> u32 {
-        let sample = self.lines.as_flattened().iter().skip(1).step_by(2).take(1000);
-        sample.map(|data| data.load(Relaxed)).filter(|&data| data != 0 && self.age(data) == 0).count() as u32
+        super::permille(self.lines, |data| is_ours(data) && self.age(data) == 0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod fit;
 pub mod games;
+pub mod mate_policy;
 mod model;
 mod optimiser;
 pub mod samples;

@@ -13,8 +13,8 @@ use shakmaty::Color;
 use super::games::{self, GamesError, Record};
 use crate::board::{Ending, Game};
 use crate::eval::Network;
-use crate::limits::{Limits, Signals};
-use crate::search::{Analysis, Request, STACK_BYTES, Searcher};
+use crate::limits::{Limits, STACK_BYTES, Signals};
+use crate::search::{Analysis, Request, Searcher};
 use crate::table::Arena;
 
 const TABLE_MEGABYTES: usize = 2;

@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use crate::board::{Move, Position};
-use crate::limits::{Clock, Limits};
+use crate::limits::{Clock, DEFAULT_MATE_MOVES, Limits};
 use crate::notation::moves;
 use crate::protocol::words::{count, small_count};
 
-/// For `go mate` without a number.
-const DEFAULT_MATE_MOVES: u32 = 3;
 const NUMERIC_KEYWORDS: [&str; 10] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"];
 const OTHER_KEYWORDS: [&str; 3] = ["ponder", "infinite", "searchmoves"];

@@ -28,7 +28,7 @@ use command::Command;
 const HELP: [&str; 3] = [
     "Proofmate is a chess engine. Load it in a GUI such as xboard or cutechess, or type UCI or XBoard commands.",
     "Try 'position startpos moves e2e4', then 'go movetime 1000'; 'quit' ends it.",
-    "For the subcommands, such as bench and perft, run 'proofmate --help'.",
+    "For the subcommands, such as solve and perft, run 'proofmate --help'.",
 ];
 
 /// A `go` that has not had its answer.
@@ -243,6 +243,10 @@ impl FrontEnd for Uci<'_> {
             Report::Progress(Progress::RootMove { depth, mv, number, .. }) => {
                 self.outbox.send(output::current_move(depth, mv, number, mode))
             }
+            Report::Disproved { moves, nodes, elapsed } => {
+                self.outbox.send(output::proof_progress(moves, nodes, elapsed))
+            }
+            Report::Unproved(conclusion) => self.tell(conclusion),
             Report::Played(analysis) => {
                 self.show(&analysis, mode);
                 if let Some(go) = self.pending.front_mut() {

@@ -4,6 +4,7 @@
 //! so `info` and `bestmove` are written here.
 
 use std::fmt::{Display, Write};
+use std::time::Duration;
 
 use shakmaty::CastlingMode;
 use vampirc_uci::{UciMessage, UciOptionConfig};
@@ -68,6 +69,15 @@ pub fn current_move(depth: u32, mv: Move, number: usize, mode: CastlingMode) -> 
     format!("info depth {depth} currmove {} currmovenumber {number}", coordinates(mv, mode))
 }
 
+/// The depth is that of the mates ruled out.
+pub fn proof_progress(moves: u8, nodes: u64, elapsed: Duration) -> String {
+    format!(
+        "info depth {} nodes {nodes} time {}",
+        (2 * u32::from(moves)).saturating_sub(1),
+        elapsed.as_millis()
+    )
+}
+
 /// python-chess would take `0000` for a pass.
 pub const NO_BEST_MOVE: &str = "bestmove (none)";
 
@@ -99,8 +109,6 @@ pub fn perft_total(total: u64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::board::Position;
     use crate::board::samples::find_move;

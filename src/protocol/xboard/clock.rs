@@ -93,6 +93,13 @@ impl Timekeeper {
         limits
     }
 
+    /// A search for mate is not on the game's clock, but `st` limits it.
+    pub fn mate_limits(&self, moves: u32) -> Limits {
+        let move_time =
+            self.limits(0).move_time.filter(|_| matches!(self.control, Some(Control::PerMove(_))));
+        Limits { mate: Some(moves), move_time, timer: self.timer, ..Limits::default() }
+    }
+
     /// Counts the engine's move at this ply, for clients that send no `time`.
     pub fn charge(&mut self, ply: usize, spent: Duration) {
         let earned = match self.control {

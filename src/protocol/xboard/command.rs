@@ -6,7 +6,7 @@ use shakmaty::Color;
 
 use super::clock::Control;
 use crate::engine::options::{MAX_HASH, MAX_THREADS, Setting};
-use crate::limits::Timer;
+use crate::limits::{DEFAULT_MATE_MOVES, Timer};
 use crate::protocol::words::{amount, count, small_count, split_first};
 
 /// `memory` covers the histories and the network as well as the table.
@@ -40,6 +40,7 @@ pub enum Command<'a> {
     Turn(Color),
     MoveNow,
     Analyze,
+    Mate(u32),
     Exit,
     Status,
     Draw,
@@ -90,6 +91,7 @@ pub fn read(text: &str) -> Option<Command<'_>> {
         "black" => Command::Turn(Color::Black),
         "?" => Command::MoveNow,
         "analyze" => Command::Analyze,
+        "mate" => Command::Mate(if first.is_empty() { DEFAULT_MATE_MOVES } else { small_count(first)? }),
         "exit" => Command::Exit,
         "." => Command::Status,
         "draw" => Command::Draw,

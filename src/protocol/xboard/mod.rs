@@ -112,6 +112,7 @@ impl<'a> XBoard<'a> {
             Command::Turn(color) => self.set_turn(color)?,
             Command::MoveNow => self.move_now(),
             Command::Analyze => self.assume(Role::Analysing),
+            Command::Mate(moves) => self.prove_mate(moves, line.received)?,
             Command::Exit if self.role == Role::Analysing => self.assume(Role::Watching),
             Command::Exit => {}
             Command::Status => self.send_status(),
@@ -134,7 +135,7 @@ impl<'a> XBoard<'a> {
 
     fn ping(&mut self, tag: &str) {
         let awaits = match &self.search {
-            Some(search) if search.is_for_own_move() => Awaits::Move,
+            Some(search) if search.is_awaited() => Awaits::Answer,
             Some(_) => Awaits::Nothing,
             None => Awaits::Ready,
         };
@@ -142,7 +143,7 @@ impl<'a> XBoard<'a> {
     }
 
     fn assume(&mut self, role: Role) {
-        if role != self.role {
+        if role != self.role || !(self.is_thinking() || self.is_in_background()) {
             self.drop_search();
             self.role = role;
             self.resume_background_search();
@@ -232,8 +233,16 @@ impl FrontEnd for XBoard<'_> {
             Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
             Report::Played(_) if self.abandoned > 0 => self.abandoned -= 1,
             Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
+            Report::Disproved { moves, nodes, elapsed } if self.abandoned == 0 => {
+                self.on_disproved(moves, nodes, elapsed)
+            }
+            Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion),
             Report::Played(analysis) => self.on_search_over(analysis),
-            Report::Progress(_) | Report::PerftMove(..) | Report::PerftTotal(_) => {}
+            Report::Progress(_)
+            | Report::Disproved { .. }
+            | Report::Unproved(_)
+            | Report::PerftMove(..)
+            | Report::PerftTotal(_) => {}
         }
         self.send_due_pongs();
     }

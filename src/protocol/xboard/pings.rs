@@ -6,7 +6,8 @@ use crate::engine::Engine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Awaits {
-    Move,
+    /// The engine's move, or the end of a search for mate.
+    Answer,
     /// The search thread's word that it has caught up.
     Ready,
     Nothing,
@@ -23,9 +24,9 @@ impl Pings {
         self.0.push_back((tag.into(), awaits));
     }
 
-    /// The engine has moved or been told not to, but options sent meanwhile may still be queued.
+    /// The engine has answered or been told not to, but options sent meanwhile may still be queued.
     pub fn on_thinking_over(&mut self, engine: &Engine) {
-        for (_, awaits) in self.0.iter_mut().filter(|(_, awaits)| *awaits == Awaits::Move) {
+        for (_, awaits) in self.0.iter_mut().filter(|(_, awaits)| *awaits == Awaits::Answer) {
             *awaits = Awaits::Ready;
             engine.synchronise();
         }

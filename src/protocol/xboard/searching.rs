@@ -1,9 +1,9 @@
 //! Thinking, pondering and analysing, and what becomes of their results.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::{Role, XBoard, clock, output};
+use super::{NO_POSITION, Refusal, Role, XBoard, clock, output};
 use crate::board::{Game, Move, Position};
 use crate::limits::{Limits, Signals, Timer};
 use crate::search::{Analysis, MAX_DEPTH, Progress};
@@ -15,6 +15,8 @@ enum Purpose {
         guess: Move,
     },
     Analysis,
+    /// The `mate` command, which plays no move.
+    Proof,
 }
 
 /// What `stat01` tells.
@@ -35,10 +37,17 @@ pub struct Search {
     /// The latest full report.
     analysis: Option<Analysis>,
     is_over: bool,
+    /// Why a search for mate has no proof, to go with the next line.
+    conclusion: Option<String>,
 }
 
 impl Search {
-    pub fn is_for_own_move(&self) -> bool {
+    /// Whether the client waits for it to end.
+    pub fn is_awaited(&self) -> bool {
+        matches!(self.purpose, Purpose::OwnMove | Purpose::Proof)
+    }
+
+    fn is_for_own_move(&self) -> bool {
         matches!(self.purpose, Purpose::OwnMove)
     }
 }
@@ -46,6 +55,10 @@ impl Search {
 impl XBoard<'_> {
     pub(super) fn is_thinking(&self) -> bool {
         self.search.as_ref().is_some_and(Search::is_for_own_move)
+    }
+
+    pub(super) fn is_in_background(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| !search.is_awaited())
     }
 
     /// Ends the search, if there is one, without a word.
@@ -59,7 +72,7 @@ impl XBoard<'_> {
 
     /// Lets pondering or analysis take up a change of settings. Thinking goes on undisturbed.
     pub(super) fn restart_background_search(&mut self) {
-        if !self.is_thinking() {
+        if !self.search.as_ref().is_some_and(Search::is_awaited) {
             self.drop_search();
             self.resume_background_search();
         }
@@ -130,8 +143,45 @@ impl XBoard<'_> {
         self.start(Purpose::OwnMove, &game, limits, allowed, Signals::new(received));
     }
 
+    pub(super) fn prove_mate(&mut self, moves: u32, received: Instant) -> Result<(), Refusal> {
+        let game = self.game.as_ref().ok_or(NO_POSITION)?.recent();
+        if self.is_thinking() {
+            return Err("command not legal now");
+        }
+        self.drop_search();
+        let allowed = self.allowed_moves(game.position());
+        self.start(
+            Purpose::Proof,
+            &game,
+            self.timekeeper.mate_limits(moves),
+            allowed,
+            Signals::new(received),
+        );
+        Ok(())
+    }
+
+    pub(super) fn on_disproved(&mut self, moves: u8, nodes: u64, elapsed: Duration) {
+        let depth = (2 * u32::from(moves)).saturating_sub(1);
+        if let Some(search) = self.search.as_mut()
+            && std::mem::replace(&mut search.status, Status { nodes, depth, moves_left: 0 }).depth != depth
+            && matches!(search.purpose, Purpose::Proof)
+        {
+            self.outbox.send(format_args!(
+                "{depth} 0 {} {nodes} {{searched to mate in {moves}}}",
+                output::centiseconds(elapsed)
+            ));
+        }
+    }
+
+    pub(super) fn on_unproved(&mut self, conclusion: String) {
+        if let Some(search) = &mut self.search {
+            search.conclusion =
+                Some(conclusion).filter(|_| matches!(search.purpose, Purpose::Proof | Purpose::Analysis));
+        }
+    }
+
     pub(super) fn move_now(&mut self) {
-        if let Some(search) = self.search.as_ref().filter(|search| search.is_for_own_move()) {
+        if let Some(search) = self.search.as_ref().filter(|search| search.is_awaited()) {
             search.signals.stop();
         }
     }
@@ -155,6 +205,7 @@ impl XBoard<'_> {
             status: Status::default(),
             analysis: None,
             is_over: false,
+            conclusion: None,
         });
     }
 
@@ -177,6 +228,10 @@ impl XBoard<'_> {
         let is_own_move = search.is_for_own_move();
         if search.analysis.as_ref().is_none_or(|last| last.nodes != analysis.nodes) {
             self.post(analysis.clone());
+        }
+        // Analysis would bury a proof's lines, so it resumes only when something changes.
+        if self.search.take_if(|search| matches!(search.purpose, Purpose::Proof)).is_some() {
+            self.pings.on_thinking_over(self.engine);
         }
         if is_own_move && let Some(search) = self.search.take() {
             let on_clock =
@@ -212,21 +267,18 @@ impl XBoard<'_> {
     /// Sends thinking lines, the best last, since clients take the last for the engine's opinion.
     fn post(&mut self, analysis: Analysis) {
         let (Some(search), Some(game)) = (&mut self.search, &self.game) else { return };
-        if self.posts || self.role == Role::Analysing {
+        if self.posts || matches!(search.purpose, Purpose::Analysis | Purpose::Proof) {
+            let conclusion = search.conclusion.take().map(|text| format!(" {{{text}}}")).unwrap_or_default();
             let time = search.limits.timer.time_of(analysis.nodes).unwrap_or(analysis.elapsed);
             let guess = if let Purpose::Ponder { guess } = search.purpose { Some(guess) } else { None };
             for line in analysis.lines.iter().rev() {
                 let moves: Vec<Move> = guess.iter().chain(&line.moves).copied().collect();
                 // A finished game's score holds at every depth, and clients may be waiting for one.
                 let depth = if moves.is_empty() { MAX_DEPTH } else { line.depth };
-                self.outbox.send(output::thinking(
-                    depth,
-                    line.score,
-                    time,
-                    analysis.nodes,
-                    game.position(),
-                    &moves,
-                ));
+                self.outbox.send(
+                    output::thinking(depth, line.score, time, analysis.nodes, game.position(), &moves)
+                        + &conclusion,
+                );
             }
         }
         search.analysis = Some(analysis);

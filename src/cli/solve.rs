@@ -1,0 +1,265 @@
+//! `proofmate solve`: chess problems.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Failure, Threads};
+use crate::engine::options::MAX_HASH;
+use crate::limits::Signals;
+use crate::notation::moves::san;
+use crate::notation::text::one_line;
+use crate::problem::format::{self, Report};
+use crate::problem::{Collection, Fault, Problem, Scope, Stage, Stipulation, Workshop, why};
+use crate::table::Arena;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// SAN, with the defences grouped by their answer
+    Grouped,
+    /// What Popeye would print
+    Popeye,
+    /// The whole proof as variations
+    Pgn,
+    /// One object a line
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A FEN, a file (Popeye, EPD or one FEN a line), or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    input: Vec<String>,
+    /// #n, =n, s#n, h#n or h=n, in place of the input's own [default: the shortest direct mate]
+    #[arg(long, value_name = "S")]
+    stip: Option<String>,
+    #[arg(long, value_enum, default_value = "grouped")]
+    format: Format,
+    /// Leave out the play after the keys
+    #[arg(long)]
+    keys_only: bool,
+    /// Show the first moves that fail to just one defence, or to stalemate
+    #[arg(long)]
+    tries: bool,
+    /// Show what would happen if the other side moved first
+    #[arg(long)]
+    set_play: bool,
+    /// Explain a first move, or a line such as "Rxf7 Qf5"
+    #[arg(long, value_name = "MOVE")]
+    why: Option<String>,
+    /// Draw the diagram with the key as an arrow; later problems go to FILE-2 and so on
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a page on which to click through the defences; numbered like --svg
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Megabytes for the table, at most
+    #[arg(long, value_name = "MB", default_value_t = 256, value_parser = value_parser!(u32).range(1..=i64::from(MAX_HASH)))]
+    hash: u32,
+    /// Give up on a problem after this long [default: never, or 60 with no stipulation]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Cut a tree when it has this many moves
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    max_moves: usize,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds")
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    if arguments.why.is_some() && matches!(arguments.format, Format::Popeye | Format::Pgn) {
+        return Err(Failure::Usage("--why needs --format grouped or json"));
+    }
+    let stipulation =
+        arguments.stip.as_deref().map(str::parse::<Stipulation>).transpose().map_err(Failure::Input)?;
+    let (input, is_batch) = open(&arguments.input.join(" "))?;
+    let arena = Arena::new(arguments.hash as usize)
+        .map_err(|error| Failure::Input(format!("cannot allocate {} MB: {error}", arguments.hash)))?;
+
+    let (mut count, mut has_fault) = (0, false);
+    for problem in Collection::new(input, stipulation) {
+        count += 1;
+        if count > 1 && arguments.format == Format::Grouped {
+            writeln!(out)?;
+        }
+        match problem.and_then(|problem| solve(problem, count, arguments, &arena)) {
+            Ok(text) => out.write_all(text.as_bytes())?,
+            Err(fault) => {
+                has_fault = true;
+                report_fault(&fault, is_batch, arguments.format, out)?;
+            }
+        }
+    }
+    match (count, has_fault) {
+        (0, _) => Err(Failure::Input("the input holds no problem".into())),
+        (_, true) => Err(Failure::Reported),
+        _ => Ok(()),
+    }
+}
+
+/// The input, and whether it is more than a FEN on the command line.
+fn open(input: &str) -> Result<(Box<dyn Read>, bool), Failure> {
+    if input == "-" {
+        return Ok((Box::new(io::stdin()), true));
+    }
+    match File::open(input) {
+        Ok(file) => Ok((Box::new(file), true)),
+        // A board field has slashes and kings, but no dot and no slash in front.
+        Err(_)
+            if input.split(' ').next().is_some_and(|board| {
+                board.matches('/').count() >= 3 && !board.contains('.') && !board.starts_with('/')
+            }) =>
+        {
+            Ok((Box::new(io::Cursor::new(input.to_owned())), false))
+        }
+        Err(error) => {
+            Err(Failure::in_file(Path::new(input), format!("not a FEN, and not a readable file: {error}")))
+        }
+    }
+}
+
+fn report_fault(fault: &Fault, is_batch: bool, format: Format, out: &mut impl Write) -> io::Result<()> {
+    let place = if is_batch { format!("line {}: ", fault.line) } else { String::new() };
+    let message = format!("{place}{}", one_line(&fault.cause));
+    let is_in_place = is_batch && matches!(format, Format::Grouped | Format::Popeye);
+    if format == Format::Json {
+        writeln!(out, "{}", format::json::fault(fault))?;
+    } else if is_in_place {
+        writeln!(out, "error: {message}")?;
+    }
+    // A terminal would show it twice.
+    if !(is_in_place && io::stdout().is_terminal()) {
+        super::warn(message);
+    }
+    Ok(())
+}
+
+/// The output for the `number`th problem.
+fn solve(mut problem: Problem, number: usize, arguments: &Arguments, arena: &Arena) -> Result<String, Fault> {
+    let options = &mut problem.options;
+    options.try_refutations = options.try_refutations.max(arguments.tries.into());
+    options.set_play |= arguments.set_play && !options.is_post_key;
+    options.max_time = arguments.time.or(options.max_time);
+    let fault = |cause| Fault { line: problem.line, cause };
+    let questioned = arguments
+        .why
+        .as_deref()
+        .map(|text| why::read_line(&problem.position, text))
+        .transpose()
+        .map_err(fault)?;
+    problem
+        .notes
+        .iter()
+        .for_each(|note| super::warn(format_args!("line {}: {}", problem.line, one_line(note))));
+
+    let signals = Signals::new(Instant::now());
+    let spinner = spinner();
+    let mut key = String::new();
+    let mut workshop =
+        Workshop::solve(&problem, arena, arguments.threads.count(), &signals, &mut |stage| match stage {
+            Stage::Key(mv) => key = format!("; {} is a key", san(&problem.position, mv)),
+            Stage::Length(moves) => spinner
+                .set_message(format!("line {}: looking for all keys of {moves} moves{key}", problem.line)),
+        });
+    let room = arguments.max_moves;
+    let explanation = questioned.map(|line| why::explain(&mut workshop, &line, room));
+    let is_keys_only = arguments.keys_only || (explanation.is_some() && arguments.format == Format::Grouped);
+    if let Some(scope) = scope(arguments.format, &problem).filter(|_| !is_keys_only) {
+        workshop.grow(scope, room);
+    }
+    workshop.refute_tries();
+
+    let report = Report { problem: &problem, solution: &workshop.solution, is_keys_only, room };
+    let text = match (arguments.format, explanation) {
+        (Format::Grouped, None) => format::grouped::write(report),
+        (Format::Grouped, Some(lines)) => {
+            format!("{}\n\n{}\n", format::grouped::head(report).join("\n"), lines.join("\n"))
+        }
+        (Format::Popeye, _) => format::popeye::write(report),
+        (Format::Pgn, _) => format::pgn::write(report),
+        (Format::Json, explanation) => {
+            let mut object = format::json::object(report);
+            explanation.into_iter().for_each(|lines| object["why"] = lines.into());
+            format!("{object}\n")
+        }
+    };
+    if let Some(path) = &arguments.svg {
+        save(path, number, &report.svg()).map_err(fault)?;
+    }
+    if let Some(path) = &arguments.html {
+        workshop.grow(Scope::Proof, room);
+        save(
+            path,
+            number,
+            &format::html::write(Report {
+                problem: &problem,
+                solution: &workshop.solution,
+                is_keys_only: false,
+                room,
+            }),
+        )
+        .map_err(fault)?;
+    }
+    Ok(text)
+}
+
+/// How much play a format shows, if any.
+fn scope(format: Format, problem: &Problem) -> Option<Scope> {
+    match format {
+        Format::Popeye
+            if problem.layout.hides_variations
+                && !problem.options.is_post_key
+                && !problem.options.set_play =>
+        {
+            None
+        }
+        Format::Popeye if problem.layout.hides_threats => Some(Scope::Whole),
+        Format::Grouped | Format::Popeye => Some(Scope::Theme),
+        Format::Pgn | Format::Json => Some(Scope::Proof),
+    }
+}
+
+/// Shown only on a terminal, and cleared when dropped.
+fn spinner() -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style =
+        ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
+    let spinner = ProgressBar::new_spinner().with_style(style).with_message("solving");
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
+}
+
+fn save(path: &Path, number: usize, content: &str) -> Result<(), String> {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    let path = if number == 1 { path.to_owned() } else { path.with_file_name(name) };
+    // A slip in the arguments must not cost a file of problems.
+    let mut start = [0];
+    if path.is_file()
+        && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start != *b"<"
+    {
+        return Err(format!(
+            "{} exists and is neither SVG nor HTML, so it will not be replaced",
+            path.display()
+        ));
+    }
+    std::fs::write(&path, content).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}

@@ -1,0 +1,74 @@
+//! Ordering the defender's moves: first those that leave the attacker the fewest moves, and the
+//! king the most room.
+
+use arrayvec::ArrayVec;
+use shakmaty::attacks::king_attacks;
+
+use crate::board::{MAX_MOVES, Move, Position};
+
+const CHECK_BONUS: i32 = 3000;
+const GAIN_WEIGHT: i32 = 2;
+const FLIGHT_BONUS: i32 = 80;
+const KING_MOVE_BONUS: i32 = -100;
+const RECENT_BONUS: i32 = 100;
+
+/// A move under its score, so that the best sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i32);
+
+impl Ranked {
+    /// `cost` is small for a good move.
+    #[inline(always)]
+    pub fn new(mv: Move, cost: i32) -> Ranked {
+        Ranked(cost.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.bits()))
+    }
+
+    #[inline(always)]
+    pub fn cost(self) -> i32 {
+        self.0 >> 16
+    }
+}
+
+impl From<Ranked> for Move {
+    #[inline(always)]
+    fn from(ranked: Ranked) -> Move {
+        Move::from_bits(ranked.0 as u16)
+    }
+}
+
+pub fn likeliest_first(position: &Position) -> Vec<Move> {
+    let mut list = ArrayVec::new();
+    in_order(position, [Move::NULL; 2], [Move::NULL; 2], &mut list);
+    list.into_iter().map(Into::into).collect()
+}
+
+/// Fills `list` with the legal moves other than those `tried`. `recent` ones held elsewhere.
+#[inline(always)]
+pub fn in_order(
+    position: &Position,
+    tried: [Move; 2],
+    recent: [Move; 2],
+    list: &mut ArrayVec<Ranked, MAX_MOVES>,
+) {
+    let legal = position.legal_moves();
+    let (threats, checking) = (position.threats(), position.checking_squares());
+    let room = |king| (king_attacks(king) & !position.us() & !threats).count() as i32;
+    let king = position.king(position.turn());
+    for &mv in &legal {
+        if tried.contains(&mv) {
+            continue;
+        }
+        let mut score = GAIN_WEIGHT * position.immediate_gain(mv);
+        if position.checks_directly(mv, &checking) {
+            score += CHECK_BONUS;
+        }
+        if mv.from() == king {
+            score += KING_MOVE_BONUS + FLIGHT_BONUS * (room(mv.to()) - room(king));
+        }
+        if recent.contains(&mv) {
+            score += RECENT_BONUS;
+        }
+        list.push(Ranked::new(mv, -score));
+    }
+    list.sort_unstable();
+}

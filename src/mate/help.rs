@@ -1,0 +1,83 @@
+//! Help play: both sides work towards the goal.
+
+use super::direct::Outcome;
+use super::in_one::mating_move;
+use super::meter::Interrupted;
+use super::prover::{Prover, Rota, Step};
+use super::rules::{Goal, Turn};
+use crate::board::{Move, Position};
+use crate::cpu::Cpu;
+
+/// Searches of fewer plies than this are too small to share among threads.
+const SHARED_PLIES: u8 = 4;
+
+/// Lists the solutions of at most `plies` plies in which the same side makes the last move.
+pub struct HelpSolutions<'a> {
+    pub position: &'a Position,
+    pub plies: u8,
+    pub most: usize,
+}
+
+impl Step for HelpSolutions<'_> {
+    /// Up to `most` solutions and one more, to show that there are more.
+    type Output = Vec<Vec<Move>>;
+
+    fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Self::Output, Interrupted> {
+        let mut listing = Listing { line: Vec::new(), solutions: Vec::new(), most: self.most };
+        prover.help(self.position, self.plies, &mut listing)?;
+        Ok(listing.solutions)
+    }
+}
+
+struct Listing {
+    line: Vec<Move>,
+    solutions: Vec<Vec<Move>>,
+    most: usize,
+}
+
+impl<C: Cpu> Prover<'_, C> {
+    #[inline(always)]
+    fn help(&mut self, position: &Position, plies: u8, listing: &mut Listing) -> Result<(), Interrupted> {
+        self.cpu.run(
+            #[inline(always)]
+            move || {
+                self.meter.count(1)?;
+                let (goal, finishes) = (self.rules.goal, plies % 2 == 1);
+                let may_finish = finishes && (goal != Goal::Mate || mating_move(position).is_some());
+                if plies == 1 && !may_finish {
+                    return Ok(());
+                }
+                let moves = plies.div_ceil(2);
+                let key =
+                    self.rules.key(position, if finishes { Turn::Finisher } else { Turn::Helper }, moves);
+                let finisher = if finishes { position.us() } else { position.them() };
+                if (goal == Goal::Mate && !finisher.more_than_one())
+                    || (plies > 1 && self.table.probe(key).refuted >= moves)
+                {
+                    return Ok(());
+                }
+
+                let found_before = listing.solutions.len();
+                let mut rota = Rota::new();
+                *rota.moves() = position.legal_moves();
+                while let Some((mv, _claim)) = rota.next(self, position, plies >= SHARED_PLIES) {
+                    let child = position.play(mv);
+                    listing.line.push(mv);
+                    if may_finish && goal.is_reached(&child) {
+                        listing.solutions.push(listing.line.clone());
+                    } else if plies > 1 {
+                        self.help(&child, plies - 1, listing)?;
+                    }
+                    listing.line.pop();
+                    if listing.solutions.len() > listing.most {
+                        return Ok(());
+                    }
+                }
+                if plies > 1 && listing.solutions.len() == found_before {
+                    self.remember(key, moves, Outcome::Refuted, Move::NULL);
+                }
+                Ok(())
+            },
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! Mate in one, which is most of the prover's work.
+//!
+//! Only checks are considered, and of those only the ones that could take away every flight of the
+//! king. What passes these filters is played and tested in full, so they need only never reject a
+//! mate.
+
+use arrayvec::ArrayVec;
+use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square};
+
+use crate::board::sliders::{attacks, bishop_attacks, diagonals, rook_attacks, straights};
+use crate::board::{Move, Position, role_index};
+
+/// What every candidate is tested against.
+struct Net<'a> {
+    position: &'a Position,
+    /// The squares round the king that it could step to now.
+    flights: Bitboard,
+    /// What the mover's sliders attack: a man that leaves one of these squares opens a line.
+    on_lines: Bitboard,
+    /// Without the king, which does not shield the squares behind it.
+    occupied: Bitboard,
+}
+
+/// Some move that mates, if there is one.
+#[inline(always)]
+pub fn mating_move(position: &Position) -> Option<Move> {
+    let (color, us, occupied) = (position.turn(), position.us(), position.occupied());
+    let (our_king, king) = (position.king(color), position.king(!color));
+    let checking = position.checking_squares();
+    let discoverers = position.blockers_and_snipers(king, us).0 & us;
+    let answers = position.check_answers() & !us;
+
+    let mut candidates = ArrayVec::<(Square, Role, Bitboard), 128>::new();
+    let mut offer = |from, role, reach: Bitboard| {
+        let targets = if discoverers.contains(from) { reach } else { reach & checking[role_index(role)] };
+        if targets.any() {
+            candidates.push((from, role, targets));
+        }
+    };
+    let mut on_lines = Bitboard::EMPTY;
+    for from in us & position.diagonal_sliders() {
+        let reach = bishop_attacks(from, occupied);
+        on_lines |= reach;
+        offer(from, position.role_at(from).unwrap_or(Role::Bishop), reach & answers);
+    }
+    for from in us & position.straight_sliders() {
+        let reach = rook_attacks(from, occupied);
+        on_lines |= reach;
+        offer(from, position.role_at(from).unwrap_or(Role::Rook), reach & answers);
+    }
+    let pawns = us & position.by_role(Role::Pawn);
+    let mut guarded = on_lines | king_attacks(our_king) | position.pawn_threats(color);
+    for from in us & position.by_role(Role::Knight) {
+        guarded |= knight_attacks(from);
+        offer(from, Role::Knight, knight_attacks(from) & answers);
+    }
+    offer(our_king, Role::King, king_attacks(our_king) & !us);
+    let promoting = pawns & color.relative_rank(Rank::Seventh);
+    let pawn_reach =
+        |from| (position.pawn_steps(from) | (pawn_attacks(color, from) & position.them())) & answers;
+    for from in pawns & !promoting & (discoverers | pawn_checking_zone(king)) {
+        offer(from, Role::Pawn, pawn_reach(from));
+    }
+
+    let net = Net {
+        position,
+        flights: king_attacks(king) & !position.them() & !guarded,
+        on_lines,
+        occupied: occupied.without(king),
+    };
+    for (from, role, targets) in candidates {
+        for to in targets {
+            let mv = Move::normal(from, to, position.them().contains(to));
+            if net.may_cover_flights(mv, role) && net.mates(mv) {
+                return Some(mv);
+            }
+        }
+    }
+    for from in promoting {
+        for to in pawn_reach(from) {
+            // A queen mates wherever a rook or a bishop does.
+            for role in [Role::Queen, Role::Knight] {
+                let mv = Move::normal(from, to, position.them().contains(to)).promoting_to(role);
+                let checks = discoverers.contains(from)
+                    || attacks(to, role.of(color), occupied.without(from)).contains(king);
+                if checks && net.may_cover_flights(mv, role) && net.mates(mv) {
+                    return Some(mv);
+                }
+            }
+        }
+    }
+    if position.en_passant().is_some() || position.castling_rooks().intersects(us) {
+        net.rare_mate()
+    } else {
+        None
+    }
+}
+
+/// A pawn that gives check comes from within two files and three ranks of the king.
+#[inline(always)]
+fn pawn_checking_zone(king: Square) -> Bitboard {
+    let files = (0b1_1111u64 << king.file() as u32 >> 2) & 0xff;
+    let ranks = 0x0001_0101_0101_0101u128 << (8 * king.rank() as u32) >> 24;
+    Bitboard(files.wrapping_mul(ranks as u64))
+}
+
+impl Net<'_> {
+    #[inline(always)]
+    fn may_cover_flights(&self, mv: Move, role: Role) -> bool {
+        let from = mv.from();
+        let opened =
+            if self.on_lines.contains(from) { diagonals(from) | straights(from) } else { Bitboard::EMPTY };
+        let open = self.flights & !opened;
+        open.is_empty()
+            || open.is_subset(attacks(mv.to(), role.of(self.position.turn()), self.occupied.without(from)))
+    }
+
+    #[inline(always)]
+    fn mates(&self, mv: Move) -> bool {
+        self.position.is_legal(mv) && self.position.play(mv).is_checkmate()
+    }
+
+    /// Castling and en passant move two men, which the filters do not allow for.
+    #[inline(always)]
+    fn rare_mate(&self) -> Option<Move> {
+        let (position, color) = (self.position, self.position.turn());
+        let (our_king, king) = (position.king(color), position.king(!color));
+        let mut moves = ArrayVec::<Move, 4>::new();
+        for rook in position.castling_rooks() & position.us() {
+            if straights(CastlingSide::from_king_side(rook > our_king).rook_to(color)).contains(king) {
+                moves.push(Move::castling(our_king, rook));
+            }
+        }
+        if let Some(to) = position.en_passant() {
+            moves.extend(
+                (pawn_attacks(!color, to) & position.by_piece(color.pawn()))
+                    .into_iter()
+                    .map(|from| Move::en_passant(from, to)),
+            );
+        }
+        moves.into_iter().find(|&mv| self.mates(mv))
+    }
+}

@@ -1,0 +1,85 @@
+//! Counting the prover's nodes, and stopping it.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::limits::Signals;
+
+const POLL_NODES: u64 = 2048;
+
+/// The search was cut off, and has shown nothing either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interrupted;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowance {
+    pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+}
+
+/// What the threads of one job have spent.
+pub struct Account<'a> {
+    pub signals: &'a Signals,
+    allowance: Allowance,
+    nodes: AtomicU64,
+}
+
+impl<'a> Account<'a> {
+    pub fn new(signals: &'a Signals, allowance: Allowance) -> Account<'a> {
+        Account { signals, allowance, nodes: AtomicU64::new(0) }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        let on_clock =
+            || self.signals.time_pondered().map(|pondered| self.signals.elapsed().saturating_sub(pondered));
+        self.signals.is_stopped()
+            || self.allowance.nodes.is_some_and(|limit| self.nodes() >= limit)
+            || self.allowance.time.is_some_and(|limit| on_clock().is_some_and(|spent| spent >= limit))
+    }
+}
+
+/// One thread's count, for one step of a job.
+pub struct Meter<'a> {
+    account: &'a Account<'a>,
+    /// Set when another thread has finished the step.
+    is_done: &'a AtomicBool,
+    /// The account's total at which the step is given up.
+    last_node: u64,
+    unbooked: u64,
+    next_poll: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(account: &'a Account<'a>, is_done: &'a AtomicBool, last_node: u64) -> Meter<'a> {
+        let last_node = last_node.min(account.allowance.nodes.unwrap_or(u64::MAX));
+        let next_poll = last_node.saturating_sub(account.nodes()).min(POLL_NODES);
+        Meter { account, is_done, last_node, unbooked: 0, next_poll }
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) -> Result<(), Interrupted> {
+        self.unbooked += nodes;
+        if self.unbooked >= self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Interrupted> {
+        self.account.nodes.fetch_add(std::mem::take(&mut self.unbooked), Relaxed);
+        self.next_poll = self.last_node.saturating_sub(self.account.nodes()).min(POLL_NODES);
+        if self.next_poll == 0 || self.is_done.load(Relaxed) || self.account.is_spent() {
+            Err(Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.account.nodes.fetch_add(self.unbooked, Relaxed);
+    }
+}

@@ -1,0 +1,28 @@
+//! The prover: direct play, self play and help play. `docs/solving.md` explains how it works.
+//!
+//! Every answer is proved, disproved or undetermined. The attacker's moves may be selected; the
+//! defender's never are, and only a search that left out nothing can disprove.
+
+mod defences;
+mod direct;
+mod features;
+mod help;
+mod hunt;
+mod in_one;
+mod line;
+mod meter;
+pub mod policy;
+mod prover;
+mod rules;
+mod selective;
+mod solver;
+#[cfg(test)]
+mod tests;
+
+pub use hunt::{Findings, Hunt};
+pub use meter::{Allowance, Interrupted};
+pub use rules::Goal;
+pub use solver::{Key, Solver};
+
+/// The longest mate that can be asked for.
+pub const MAX_MATE_MOVES: u8 = (crate::score::MAX_PLY / 2) as u8;

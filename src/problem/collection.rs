@@ -1,0 +1,73 @@
+//! A file of problems: FEN or EPD lines and blocks of Popeye's language, in any mixture.
+
+use std::collections::VecDeque;
+use std::io::Read;
+
+use super::{Fault, Problem, Stipulation, epd, popeye};
+use crate::notation::lines::Lines;
+
+/// Gives each problem or its fault, reading no further than it must.
+pub struct Collection<R> {
+    lines: Lines<R>,
+    /// Replaces each problem's own.
+    stipulation: Option<Stipulation>,
+    /// The language of the Popeye block being read, and the unread rest of its line.
+    block: Option<(popeye::Language, String)>,
+    ready: VecDeque<Result<Problem, Fault>>,
+    has_failed: bool,
+}
+
+impl<R: Read> Collection<R> {
+    pub fn new(input: R, stipulation: Option<Stipulation>) -> Collection<R> {
+        Collection {
+            lines: Lines::new(input),
+            stipulation,
+            block: None,
+            ready: VecDeque::new(),
+            has_failed: false,
+        }
+    }
+
+    /// Whether there was anything left to read.
+    fn read_more(&mut self) -> std::io::Result<bool> {
+        if let Some((language, rest)) = self.block.take() {
+            let (problems, rest) = popeye::read_problem(&mut self.lines, language, rest, self.stipulation)?;
+            self.ready.extend(problems);
+            self.block = rest.map(|rest| (language, rest));
+            return Ok(true);
+        }
+        let Some(line) = self.lines.read()? else { return Ok(false) };
+        let text = line.trim();
+        self.block = popeye::opening(text);
+        if self.block.is_none()
+            && !text.is_empty()
+            && !["#", "%", ";", "//"].iter().any(|mark| text.starts_with(mark))
+        {
+            let line = self.lines.number;
+            self.ready
+                .push_back(epd::read(text, line, self.stipulation).map_err(|cause| Fault { line, cause }));
+        }
+        Ok(true)
+    }
+}
+
+impl<R: Read> Iterator for Collection<R> {
+    type Item = Result<Problem, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.has_failed {
+            match self.read_more() {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => {
+                    self.has_failed = true;
+                    return Some(Err(Fault {
+                        line: self.lines.number,
+                        cause: format!("{error}; the rest is not read"),
+                    }));
+                }
+            }
+        }
+        self.ready.pop_front()
+    }
+}

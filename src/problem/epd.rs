@@ -1,0 +1,162 @@
+//! A problem on one line: a FEN, then perhaps a stipulation or EPD operations.
+
+use shakmaty::{CastlingMode, Color};
+
+use super::{Options, Problem, Stipulation, popeye};
+use crate::mate::{Goal, MAX_MATE_MOVES};
+use crate::notation::fen::{self, Rules};
+
+const FEN_FIELDS: usize = 6;
+const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
+
+fn starts_task(word: &str) -> bool {
+    word.contains(STIPULATION_SIGNS) || ["bm", "dm", "stip"].contains(&word)
+}
+
+pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
+    let text = text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text);
+    let mut operations = split_operations(text);
+    let mut first = std::mem::take(&mut operations[0]);
+    let is_operation = |(index, word): (usize, &String)| {
+        index >= FEN_FIELDS
+            || starts_task(word)
+            || word == "id"
+            || (index >= 4 && word.starts_with(char::is_alphabetic))
+    };
+    let field_count =
+        first.iter().enumerate().skip(1).position(is_operation).map_or(first.len(), |index| index + 1);
+    operations[0] = first.split_off(field_count);
+
+    let mut problem = Problem {
+        line,
+        headings: Vec::new(),
+        position: Default::default(),
+        mode: CastlingMode::Standard,
+        stipulation: imposed,
+        options: Options::default(),
+        notes: Vec::new(),
+        layout: popeye::Layout::default(),
+    };
+    let bad_fen = |error| format!("bad FEN: {error}");
+    let board = fen::read_board(first.first().map_or("", String::as_str)).map_err(bad_fen)?;
+    let is_epd = operations.len() > 1;
+    for operation in &operations {
+        match &operation[..] {
+            [opcode, name @ ..] if opcode == "id" => problem.headings.push(name.join(" ")),
+            // Without a semicolon this is no EPD, and may be moves that were meant to be played.
+            [word, ..] if !is_epd && !starts_task(word) => {
+                return Err(format!("'{word}' follows the FEN, but is no stipulation"));
+            }
+            _ if imposed.is_some() => {}
+            [opcode, words @ ..] if opcode == "dm" => set_direct_mate(&mut problem, &words.join(" "))?,
+            [opcode, words @ ..]
+                if opcode == "bm"
+                    && let Some(length) = words.concat().strip_prefix('#') =>
+            {
+                set_direct_mate(&mut problem, length)?
+            }
+            [opcode, words @ ..] if opcode == "stip" => problem.stipulation = Some(words.concat().parse()?),
+            [word, ..] if word.contains(STIPULATION_SIGNS) => {
+                problem.stipulation = Some(operation.concat().parse()?)
+            }
+            _ => {}
+        }
+    }
+
+    if first.len() == 1 {
+        let starter = problem.stipulation.map_or(Color::White, Stipulation::usual_starter);
+        let turn = if problem.options.is_post_key { !starter } else { starter };
+        problem.position = fen::from_board(board, turn, problem.mode).map_err(bad_fen)?;
+    } else {
+        let reading = fen::read(&first.join(" "), Rules::Guess).map_err(bad_fen)?;
+        if reading.dropped_castling {
+            problem.notes.push(
+                "ignoring a castling right that the board rules out; for Chess960, name the rook's file"
+                    .into(),
+            );
+        }
+        (problem.position, problem.mode) = (reading.position, reading.mode);
+    }
+    Ok(problem)
+}
+
+/// A negative length means that the mover is mated: the play after a key.
+fn set_direct_mate(problem: &mut Problem, length: &str) -> Result<(), String> {
+    let (digits, is_post_key) = length.strip_prefix('-').map_or((length, false), |digits| (digits, true));
+    let longest = MAX_MATE_MOVES - u8::from(is_post_key);
+    let moves = digits.parse::<u8>().ok().filter(|moves| (1..=longest).contains(moves));
+    let moves =
+        moves.ok_or_else(|| format!("a mate's length must be from 1 to {longest} moves, not '{length}'"))?;
+    problem.stipulation =
+        Some(Stipulation::Forced { goal: Goal::Mate, moves: moves + u8::from(is_post_key) });
+    problem.options.is_post_key = is_post_key;
+    Ok(())
+}
+
+/// The words between semicolons; there is always a first part. A quoted string is one word.
+fn split_operations(text: &str) -> Vec<Vec<String>> {
+    let mut operations = vec![Vec::new()];
+    for (index, piece) in text.split(['"', '“', '”']).enumerate() {
+        let is_quoted = index % 2 == 1;
+        let parts: Vec<&str> = if is_quoted { vec![piece] } else { piece.split(';').collect() };
+        for (index, part) in parts.into_iter().enumerate() {
+            if index > 0 {
+                operations.push(Vec::new());
+            }
+            let words = if is_quoted {
+                vec![part.to_owned()]
+            } else {
+                part.split_whitespace().map(str::to_owned).collect()
+            };
+            operations.last_mut().expect("there is a first part").extend(words);
+        }
+    }
+    operations
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn summary(text: &str) -> String {
+        let problem = read(text, 1, None).unwrap();
+        let stipulation = problem.stipulation.map(|stipulation| stipulation.to_string());
+        format!(
+            "{} {} {}",
+            &fen::write(&problem.position)[19..],
+            stipulation.unwrap_or_default(),
+            problem.title()
+        )
+    }
+
+    #[test]
+    fn the_stipulation_may_be_given_in_any_usual_way() {
+        for (tail, expected) in [
+            ("", " w K - 0 1  "),
+            (" #2", " w K - 0 1 #2 "),
+            (" h#2", " b K - 0 1 h#2 "),
+            (" w - - 3 9 s# 4", " w - - 3 9 s#4 "),
+            (" b - - bm #3; id \"a; dm 9\";", " b - - 0 1 #3 a; dm 9"),
+            (" w - - bm Rh8#; dm 1", " w - - 0 1 #1 "),
+            (" b - - 0 1; bm #-4;", " b - - 0 1 #5 "),
+        ] {
+            assert_eq!(summary(&format!("4k3/8/8/8/8/8/8/4K2R{tail}"))[1..], *expected, "{tail}");
+        }
+    }
+
+    #[test]
+    fn faults_are_named() {
+        for (tail, cause) in [
+            (" r#2", "unknown stipulation"),
+            (" w - - dm x;", "not 'x'"),
+            (" x - -", "w or b"),
+            (" w - - 0 1 moves h1h2", "'moves' follows"),
+            (" w - - -3 1", "counter"),
+        ] {
+            assert!(
+                read(&format!("4k3/8/8/8/8/8/8/4K2R{tail}"), 1, None).unwrap_err().contains(cause),
+                "{tail}"
+            );
+        }
+    }
+}

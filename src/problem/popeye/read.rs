@@ -1,0 +1,241 @@
+//! Reading one problem, with its twins.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use shakmaty::{Bitboard, Board, CastlingMode, Color, Square};
+
+use super::Layout;
+use super::twins::{Setting, Twin};
+use super::vocabulary::{COMMANDS, Command, Language, SWITCHES, Switch};
+use super::words::{Reading, Words};
+use crate::board::Position;
+use crate::notation::fen;
+use crate::notation::lines::Lines;
+use crate::problem::{Fault, Options, Problem, Stipulation};
+
+/// Twins, headings and notes in one problem.
+const MAX_PARTS: usize = 1000;
+
+type Problems = Vec<Result<Problem, Fault>>;
+
+/// A problem's commands so far.
+struct Draft {
+    line: usize,
+    setting: Setting,
+    headings: Vec<String>,
+    notes: Vec<String>,
+    options: Options,
+    layout: Layout,
+    /// With their lines.
+    twins: Vec<(usize, Twin)>,
+    has_zero_position: bool,
+    /// Whether the colours change roles: in the first solving, and in a second if there is one.
+    reversals: &'static [bool],
+    white_starts: bool,
+    no_castling: Bitboard,
+    en_passant: Option<Square>,
+}
+
+/// Reads from `text` on, up to `NextProblem` or `EndProblem`. Also gives the unread rest of the
+/// line, if the block goes on. After a fault the problem's other commands are still passed over.
+pub fn read_problem<R: Read>(
+    lines: &mut Lines<R>,
+    language: Language,
+    text: String,
+    imposed: Option<Stipulation>,
+) -> io::Result<(Problems, Option<String>)> {
+    let mut words = Words::new(lines, language, text);
+    words.peek();
+    let mut draft = Draft::new(words.line_number(), language);
+    let (mut fault, mut is_empty) = (None, true);
+    let rest = loop {
+        let outcome = match words.keyword(COMMANDS) {
+            Some(Command::End) => break None,
+            Some(Command::Next) => break Some(words.rest_of_line()),
+            Some(Command::Begin) if is_empty => continue,
+            Some(Command::Begin) => break Some(words.rest_of_line()),
+            Some(command) => draft.obey(command, &mut words),
+            None => match words.take() {
+                Some(word) => Err(format!("'{word}' is unknown, ambiguous or not orthodox chess")),
+                None => break None,
+            },
+        };
+        is_empty = false;
+        fault = fault.or(outcome.err().map(|cause| Fault { line: words.line_number(), cause }));
+    };
+    if words.has_read_n {
+        draft.notes.push("reading N as a knight; to Popeye it is a nightrider".into());
+    }
+    match (words.error, fault) {
+        (Some(error), _) => Err(error),
+        (_, Some(fault)) => Ok((vec![Err(fault)], rest)),
+        _ if is_empty => Ok((Vec::new(), rest)),
+        _ => Ok((draft.problems(imposed), rest)),
+    }
+}
+
+impl Draft {
+    fn new(line: usize, language: Language) -> Draft {
+        Draft {
+            line,
+            setting: Setting { board: Board::empty(), stipulation: None },
+            headings: Vec::new(),
+            notes: Vec::new(),
+            options: Options::default(),
+            layout: Layout { language, hides_variations: true, ..Layout::default() },
+            twins: Vec::new(),
+            has_zero_position: false,
+            reversals: &[false],
+            white_starts: false,
+            no_castling: Bitboard::EMPTY,
+            en_passant: None,
+        }
+    }
+
+    fn obey<R: Read>(&mut self, command: Command, words: &mut Words<R>) -> Reading<()> {
+        if self.twins.len() + self.headings.len() + self.notes.len() >= MAX_PARTS {
+            return Err(format!("a problem may have at most {MAX_PARTS} twins and headings"));
+        }
+        match command {
+            Command::Pieces => {
+                for (square, piece) in words.placements()? {
+                    if self.setting.board.piece_at(square).is_some_and(|earlier| earlier != piece) {
+                        return Err(format!("two pieces stand on {square}"));
+                    }
+                    self.setting.board.set_piece_at(square, piece);
+                }
+            }
+            Command::Forsyth => self.setting.board.extend(words.forsyth()?),
+            Command::Stipulation => {
+                self.setting.stipulation = Some(words.take().unwrap_or_default().parse()?)
+            }
+            Command::Option => {
+                while let Some(switch) = words.keyword(SWITCHES) {
+                    self.switch_on(switch, words)?;
+                }
+            }
+            Command::Heading => self.headings.push(words.rest_of_line().replace('\u{a0}', " ")),
+            Command::Remark => drop(words.rest_of_line()),
+            Command::Protocol => self
+                .notes
+                .push(format!("not writing the protocol file '{}'", words.take().unwrap_or_default())),
+            Command::Condition => {
+                return Err(format!(
+                    "the condition '{}' is not orthodox chess",
+                    words.take().unwrap_or_default()
+                ));
+            }
+            Command::Twin | Command::ZeroPosition => {
+                self.has_zero_position |= command == Command::ZeroPosition;
+                self.twins.push((words.line_number(), Twin::read(words)?));
+            }
+            Command::Begin | Command::End | Command::Next => {}
+        }
+        Ok(())
+    }
+
+    fn switch_on<R: Read>(&mut self, switch: Switch, words: &mut Words<R>) -> Reading<()> {
+        let mut number = || words.expect("a whole number", |word| word.parse::<usize>().ok());
+        match switch {
+            Switch::Variation => self.layout.hides_variations = false,
+            Switch::Try => self.options.try_refutations = self.options.try_refutations.max(1),
+            Switch::Defence => self.options.try_refutations = number()?,
+            Switch::SetPlay => self.options.set_play = true,
+            Switch::NoThreat => self.layout.hides_threats = true,
+            Switch::NoShortVariations => self.layout.hides_short_variations = true,
+            Switch::NoBoard => self.layout.hides_board = true,
+            Switch::Duplex => self.reversals = &[false, true],
+            Switch::HalfDuplex => self.reversals = &[true],
+            Switch::WhiteToPlay => self.white_starts = true,
+            Switch::PostKeyPlay => self.options.is_post_key = true,
+            Switch::MaxSolutions => self.options.max_solutions = Some(number()?).filter(|&most| most > 0),
+            Switch::MaxTime => self.options.max_time = Some(Duration::from_secs(number()? as u64)),
+            Switch::NoCastling => self.no_castling.extend(words.squares()?),
+            Switch::EnPassant => match words.squares()?[..] {
+                [over] | [_, over, _] => self.en_passant = Some(over),
+                _ => return Err("EnPassant needs the three squares of a double step".into()),
+            },
+            // `Intelligent` may take a number.
+            Switch::Idle => drop(number()),
+        }
+        Ok(())
+    }
+
+    /// The diagram and each twin, for each colour that is to try.
+    fn problems(mut self, imposed: Option<Stipulation>) -> Problems {
+        self.setting.stipulation = imposed.or(self.setting.stipulation);
+        let unchanged = (!self.has_zero_position).then(|| (self.line, Twin::default()));
+        let twins: Vec<_> = unchanged.into_iter().chain(std::mem::take(&mut self.twins)).collect();
+        let (mut problems, mut previous) = (Problems::new(), Some(self.setting.clone()));
+        for (index, (line, twin)) in twins.iter().enumerate() {
+            let base = if twin.is_continued { previous.take() } else { Some(self.setting.clone()) };
+            let changed = base
+                .ok_or("the twin continues a faulty one".to_owned())
+                .and_then(|mut setting| Ok((twin.apply(&mut setting, self.layout.language)?, setting)));
+            previous = changed.as_ref().ok().map(|(_, setting)| setting.clone());
+            let name = if index < 26 {
+                char::from(b'a' + index as u8).to_string()
+            } else {
+                format!("z{}", index - 25)
+            };
+            for (round, &is_reversed) in self.reversals.iter().enumerate() {
+                let problem = changed.clone().and_then(|(changes, setting)| {
+                    let mut problem = self.problem(*line, setting, is_reversed)?;
+                    let label = format!("{}{name}) {changes}", if twin.is_continued { "+" } else { "" });
+                    problem.layout.twin =
+                        (round == 0 && (twins.len() > 1 || self.has_zero_position)).then_some(label);
+                    Ok(problem)
+                });
+                problems.push(problem.map_err(|cause| Fault { line: *line, cause }));
+            }
+        }
+
+        let diagram = Color::ALL
+            .into_iter()
+            .find_map(|turn| fen::from_board(self.setting.board.clone(), turn, CastlingMode::Standard).ok());
+        let count = problems.iter().flatten().count();
+        for (index, problem) in problems.iter_mut().flatten().enumerate() {
+            problem.layout.zero_position = diagram.clone().filter(|_| self.has_zero_position);
+            (problem.layout.follows_twin, problem.layout.precedes_twin) = (index > 0, index + 1 < count);
+            problem.notes.extend(std::mem::take(&mut self.notes));
+        }
+        problems
+    }
+
+    fn problem(&self, line: usize, setting: Setting, is_reversed: bool) -> Reading<Problem> {
+        let mut options = self.options.clone();
+        let stipulation = match setting.stipulation.ok_or("the problem has no stipulation")? {
+            Stipulation::Help { .. } if options.is_post_key => {
+                return Err("PostKeyPlay has no meaning in help play".into());
+            }
+            Stipulation::Help { goal, plies } if self.white_starts && plies % 2 == 0 => {
+                Stipulation::Help { goal, plies: plies - 1 }
+            }
+            other => other,
+        };
+        let turn = stipulation.usual_starter() ^ is_reversed ^ options.is_post_key;
+        options.set_play &= !options.is_post_key;
+
+        let mut setup = fen::from_board(setting.board, turn, CastlingMode::Standard)
+            .map_err(|error| error.to_string())?
+            .to_setup();
+        for king in self.no_castling & setup.board.kings() {
+            setup.castling_rights.discard(king.rank());
+        }
+        setup.castling_rights.discard(self.no_castling);
+        setup.ep_square = self.en_passant;
+        let position =
+            Position::from_setup(setup, CastlingMode::Standard).map_err(|_| "the position is not valid")?;
+        Ok(Problem {
+            line,
+            headings: self.headings.clone(),
+            position,
+            mode: CastlingMode::Standard,
+            stipulation: Some(stipulation),
+            options,
+            notes: Vec::new(),
+            layout: self.layout.clone(),
+        })
+    }
+}

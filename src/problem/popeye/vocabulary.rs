@@ -1,0 +1,173 @@
+//! Popeye's keywords in English, German and French.
+
+use shakmaty::{Color, Role};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    German,
+    French,
+}
+
+/// Each meaning with its three words, in the order of [`Language`].
+pub type Vocabulary<T> = &'static [(T, [&'static str; 3])];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Begin,
+    End,
+    Next,
+    Pieces,
+    Forsyth,
+    Stipulation,
+    Option,
+    Heading,
+    Remark,
+    Protocol,
+    Condition,
+    Twin,
+    ZeroPosition,
+}
+
+pub const COMMANDS: Vocabulary<Command> = &[
+    (Command::Begin, ["beginproblem", "anfangproblem", "debutprobleme"]),
+    (Command::End, ["endproblem", "endeproblem", "finprobleme"]),
+    (Command::Next, ["nextproblem", "weiteresproblem", "asuivre"]),
+    (Command::Pieces, ["pieces", "steine", "pieces"]),
+    (Command::Forsyth, ["forsyth"; 3]),
+    (Command::Stipulation, ["stipulation", "forderung", "enonce"]),
+    (Command::Option, ["option"; 3]),
+    (Command::Heading, ["author", "autor", "auteur"]),
+    (Command::Heading, ["origin", "quelle", "source"]),
+    (Command::Heading, ["title", "titel", "titre"]),
+    (Command::Remark, ["remark", "bemerkung", "remarque"]),
+    (Command::Protocol, ["protocol", "protokoll", "protocol"]),
+    (Command::Condition, ["condition", "bedingung", "condition"]),
+    (Command::Twin, ["twin", "zwilling", "jumeau"]),
+    (Command::ZeroPosition, ["zeroposition", "nullstellung", "zeroposition"]),
+];
+
+pub const COLORS: Vocabulary<Color> =
+    &[(Color::White, ["white", "weiss", "blanc"]), (Color::Black, ["black", "schwarz", "noir"])];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    Variation,
+    Try,
+    Defence,
+    SetPlay,
+    NoThreat,
+    NoShortVariations,
+    NoBoard,
+    Duplex,
+    HalfDuplex,
+    WhiteToPlay,
+    PostKeyPlay,
+    MaxSolutions,
+    MaxTime,
+    NoCastling,
+    EnPassant,
+    /// Changes no answer.
+    Idle,
+}
+
+pub const SWITCHES: Vocabulary<Switch> = &[
+    (Switch::Variation, ["variation", "varianten", "variantes"]),
+    (Switch::Try, ["try", "verfuehrung", "essais"]),
+    (Switch::Defence, ["defence", "widerlegung", "defense"]),
+    (Switch::SetPlay, ["setplay", "satzspiel", "apparent"]),
+    (Switch::NoThreat, ["nothreat", "ohnedrohung", "sansmenace"]),
+    (Switch::NoShortVariations, ["noshortvariations", "ohnekurzvarianten", "sansvariantescourtes"]),
+    (Switch::NoBoard, ["noboard", "ohnebrett", "sansechiquier"]),
+    (Switch::Duplex, ["duplex"; 3]),
+    (Switch::HalfDuplex, ["halfduplex", "halbduplex", "demiduplex"]),
+    (Switch::WhiteToPlay, ["whitetoplay", "weissbeginnt", "apparentseul"]),
+    (Switch::PostKeyPlay, ["postkeyplay", "nachschluessel", "aprescle"]),
+    (Switch::MaxSolutions, ["maxsolutions", "maxloesungen", "maxsolutions"]),
+    (Switch::MaxTime, ["maxtime", "maxzeit", "maxtemps"]),
+    (Switch::NoCastling, ["nocastling", "keinerochade", "sansroquer"]),
+    (Switch::EnPassant, ["enpassant"; 3]),
+    (Switch::Idle, ["intelligent"; 3]),
+    (Switch::Idle, ["movenumbers", "zugnummern", "trace"]),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Continued,
+    Move,
+    Exchange,
+    Remove,
+    Add,
+    Substitute,
+    Rotate,
+    Mirror,
+    Shift,
+    PolishType,
+    Stipulation,
+}
+
+pub const CHANGES: Vocabulary<Change> = &[
+    (Change::Continued, ["continued", "fortsetzung", "enplus"]),
+    (Change::Move, ["move", "versetze", "deplacer"]),
+    (Change::Exchange, ["exchange", "tausche", "echanger"]),
+    (Change::Remove, ["remove", "entferne", "oter"]),
+    (Change::Add, ["add", "hinzufuegen", "ajouter"]),
+    (Change::Substitute, ["substitute", "ersetze", "remplacer"]),
+    (Change::Rotate, ["rotate", "drehung", "rotation"]),
+    (Change::Mirror, ["mirror", "spiegelung", "miroir"]),
+    (Change::Shift, ["shift", "verschiebung", "translation"]),
+    (Change::PolishType, ["polishtype", "farbwechsel", "polonais"]),
+    (Change::Stipulation, ["stipulation", "forderung", "enonce"]),
+];
+
+impl Language {
+    /// The meaning of a word, or of a prefix that fits only one. Accents may be typed or spelt out.
+    pub fn look_up<T: Copy + PartialEq>(self, vocabulary: Vocabulary<T>, word: &str) -> Option<T> {
+        let word = word
+            .to_lowercase()
+            .replace('ß', "ss")
+            .replace('ü', "ue")
+            .replace('ö', "oe")
+            .replace(['é', 'è'], "e");
+        let entries = vocabulary.iter().map(|(meaning, words)| (*meaning, words[self as usize]));
+        let mut fitting =
+            entries.clone().filter(|(_, keyword)| keyword.starts_with(&word)).map(|(meaning, _)| meaning);
+        let only_fit =
+            fitting.next().filter(|&first| !word.is_empty() && fitting.all(|other| other == first));
+        // People add a plural, as in `Options Variations`.
+        let exact =
+            entries.clone().find(|&(_, keyword)| keyword == word || word.strip_suffix('s') == Some(keyword));
+        exact.map(|(meaning, _)| meaning).or(only_fit)
+    }
+
+    /// Pawn to king.
+    fn letters(self) -> [char; 6] {
+        [['P', 'S', 'B', 'R', 'Q', 'K'], ['B', 'S', 'L', 'T', 'D', 'K'], ['P', 'C', 'F', 'T', 'D', 'R']]
+            [self as usize]
+    }
+
+    pub fn letter(self, role: Role) -> char {
+        self.letters()[crate::board::role_index(role)]
+    }
+
+    pub fn role(self, letter: char) -> Option<Role> {
+        Role::ALL.into_iter().find(|&role| self.letter(role) == letter.to_ascii_uppercase())
+    }
+}
+
+/// If the line opens a block of Popeye's language: the language, and the text to read in it.
+pub fn opening(line: &str) -> Option<(Language, String)> {
+    let word = line.split_whitespace().next()?;
+    let languages = [Language::English, Language::German, Language::French];
+    // Fragments are often passed round without their `BeginProblem`. Short prefixes, such as `for`,
+    // would let a line of prose swallow the FENs below it.
+    let starts = |command| match command {
+        Command::Begin => word.len() >= 3,
+        Command::Pieces | Command::Forsyth | Command::Stipulation => word.len() >= 4,
+        _ => false,
+    };
+    let language =
+        languages.into_iter().find(|language| language.look_up(COMMANDS, word).is_some_and(starts))?;
+    Some((language, line.into()))
+}

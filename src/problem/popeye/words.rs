@@ -1,0 +1,140 @@
+//! The words of a Popeye file, and the small things that they spell.
+
+use std::io::{self, Read};
+
+use shakmaty::{Board, Piece, Role, Square};
+
+use super::vocabulary::{COLORS, Language, Vocabulary};
+use crate::notation::lines::Lines;
+
+/// Why a problem cannot be solved as written.
+pub type Reading<T> = Result<T, String>;
+
+pub struct Words<'a, R> {
+    lines: &'a mut Lines<R>,
+    pub language: Language,
+    line: String,
+    /// How much of `line` has been read.
+    offset: usize,
+    /// Ends the words, and is the caller's to report.
+    pub error: Option<io::Error>,
+    pub has_read_n: bool,
+}
+
+impl<'a, R: Read> Words<'a, R> {
+    pub fn new(lines: &'a mut Lines<R>, language: Language, line: String) -> Self {
+        Words { lines, language, line, offset: 0, error: None, has_read_n: false }
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.lines.number
+    }
+
+    pub fn peek(&mut self) -> Option<String> {
+        while self.error.is_none() {
+            if let Some(word) = self.line[self.offset..].split_whitespace().next() {
+                return Some(word.into());
+            }
+            (self.line, self.offset) =
+                (self.lines.read().map_err(|error| self.error = Some(error)).ok()??, 0);
+        }
+        None
+    }
+
+    pub fn take(&mut self) -> Option<String> {
+        let word = self.peek()?;
+        self.offset = self.line.len() - self.line[self.offset..].trim_start().len() + word.len();
+        Some(word)
+    }
+
+    /// Takes the next word only if `read` makes sense of it.
+    pub fn take_if<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let value = read(&self.peek()?)?;
+        self.take();
+        Some(value)
+    }
+
+    pub fn keyword<T: Copy + PartialEq>(&mut self, vocabulary: Vocabulary<T>) -> Option<T> {
+        let language = self.language;
+        self.take_if(|word| language.look_up(vocabulary, word))
+    }
+
+    pub fn rest_of_line(&mut self) -> String {
+        self.line[std::mem::replace(&mut self.offset, self.line.len())..].trim().into()
+    }
+
+    pub fn expect<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Reading<T> {
+        self.take_if(read)
+            .ok_or_else(|| format!("expected {what}, not '{}'", self.peek().unwrap_or_default()))
+    }
+
+    pub fn square(&mut self) -> Reading<Square> {
+        self.expect("a square", |word| word.to_ascii_lowercase().parse().ok())
+    }
+
+    /// One or more squares, written together or apart.
+    pub fn squares(&mut self) -> Reading<Vec<Square>> {
+        let mut all = self.expect("squares", squares)?;
+        while let Some(more) = self.take_if(squares) {
+            all.extend(more);
+        }
+        Ok(all)
+    }
+
+    pub fn role(&mut self, letters: &str) -> Reading<Role> {
+        let mut characters = letters.chars();
+        match (characters.next(), characters.next()) {
+            (Some(letter), None) if let Some(role) = self.language.role(letter) => Ok(role),
+            (Some('n' | 'N'), None) => {
+                self.has_read_n = true;
+                Ok(Role::Knight)
+            }
+            _ => Err(format!("'{letters}' is not an orthodox piece")),
+        }
+    }
+
+    /// `White Ke1 Sc2f7 Black Ke8`, as far as it goes.
+    pub fn placements(&mut self) -> Reading<Vec<(Square, Piece)>> {
+        let mut placements = Vec::new();
+        while let Some(color) = self.keyword(COLORS) {
+            while let Some((letters, squares)) = self.take_if(piece_word) {
+                let role = self.role(&letters)?;
+                placements.extend(squares.into_iter().map(|square| (square, role.of(color))));
+            }
+        }
+        if placements.is_empty() { self.expect("a colour and its pieces", |_| None) } else { Ok(placements) }
+    }
+
+    /// A board field whose slashes are optional, and whose runs may pass the end of a rank.
+    pub fn forsyth(&mut self) -> Reading<Board> {
+        let field = self.take().unwrap_or_default();
+        let (mut board, mut filled) = (Board::empty(), 0u32);
+        let misfit = || format!("'{field}' does not fill 64 squares, eight to a rank");
+        let mut characters = field.chars().peekable();
+        while let Some(character) = characters.next() {
+            if let Some(digit) = character.to_digit(10) {
+                let second = characters.next_if(char::is_ascii_digit).and_then(|second| second.to_digit(10));
+                filled += second.map_or(digit, |second| 10 * digit + second);
+            } else if character != '/' {
+                let piece = self
+                    .role(&character.to_string())?
+                    .of(shakmaty::Color::from_white(character.is_uppercase()));
+                board.set_piece_at(Square::try_from(filled).map_err(|_| misfit())?.flip_vertical(), piece);
+                filled += 1;
+            } else if filled % 8 != 0 {
+                return Err(misfit());
+            }
+        }
+        if filled == 64 { Ok(board) } else { Err(misfit()) }
+    }
+}
+
+fn squares(word: &str) -> Option<Vec<Square>> {
+    word.to_ascii_lowercase().as_bytes().chunks(2).map(|name| Square::from_ascii(name).ok()).collect()
+}
+
+/// A piece's one or two letters, then its squares.
+fn piece_word(word: &str) -> Option<(String, Vec<Square>)> {
+    let (letters, rest) = word.split_at_checked(2 - word.len() % 2)?;
+    Some((letters.into(), squares(rest).filter(|squares| !squares.is_empty())?))
+}
