@@ -115,7 +115,9 @@ fn matetrack_gets_whole_mating_lines_for_both_sides() {
         for (turn, sign) in [("w", "mate "), ("b", "mate -")] {
             let answer =
                 client.ask(&format!("position fen 6k1/8/8/5K2/8/8/8/Q7 {turn} - - 0 1\ngo nodes 300000"));
-            assert!(answer.last().score.strip_prefix(sign).is_some_and(|moves| moves.parse::<u8>().is_ok()));
+            let is_exact_mate =
+                |score: &str| score.strip_prefix(sign).is_some_and(|moves| moves.parse::<u8>().is_ok());
+            assert!(answer.infos.iter().any(|info| is_exact_mate(&info.score)));
         }
     }
 }

@@ -38,7 +38,7 @@ fn exclusions_may_precede_analyze_and_end_with_the_position() {
     assert_eq!(analysed_move(&mut client, commands), "Ke2");
     assert_eq!(analysed_move(&mut client, "include all"), "Ra8#");
     assert_ne!(analysed_move(&mut client, "exclude a1a8"), "Ra8#");
-    client.replies("usermove e1e2");
+    analysed_move(&mut client, "usermove e1e2");
     assert_eq!(analysed_move(&mut client, "undo"), "Ra8#");
 }
 

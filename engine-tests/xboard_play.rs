@@ -182,9 +182,10 @@ fn chess960_castles_with_the_letter_o_until_new() {
     assert_eq!(client.ask(&format!("new\nsetboard 4k3/8/8/8/8/8/8/4K2R w K - 0 1\n{only_castling}")), "e1g1");
 }
 
-/// Starts pondering after 1. e4, and gives the guessed move.
+/// Starts pondering after 1. e4 e5, and gives the guessed move.
 fn start_pondering(client: &mut XBoardClient, limits: &str) -> String {
-    client.ask(&format!("new\nhard\npost\n{limits}\nusermove e2e4"));
+    // With one move to choose from, the line is always that of a whole iteration.
+    client.ask(&format!("new\nhard\npost\n{limits}\nforce\ne2e4\nexclude all\ninclude e7e5\ngo"));
     client.send("hint");
     client.process.expect("Hint: ").pop().unwrap().split_off("Hint: ".len())
 }

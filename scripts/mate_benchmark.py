@@ -85,11 +85,11 @@ def main() -> int:
             engines.append(chess.engine.SimpleEngine.popen_uci(command))
             engines[-1].configure({"Hash": HASH_MEGABYTES, "Threads": arguments.threads})
         for board, best in mates:
-            for command, engine, tally in zip(commands, engines, tallies, strict=True):
+            for engine, tally in zip(engines, tallies, strict=True):
                 events = attempt(engine, board, best, arguments.seconds)
                 tally.update(events)
-                for fault in events - {"best"}:
-                    print(f"{command}, {fault}: {board.fen()} #{best}", file=sys.stderr)
+                if engine is engines[0] and (wrong := events - {"best"}):
+                    print(f"{', '.join(wrong)}: {board.fen()} #{best}", file=sys.stderr)
     except (OSError, ValueError, chess.engine.EngineError) as error:
         sys.exit(f"mate_benchmark.py: {error}")
     finally:

@@ -5,7 +5,7 @@ Example:
   scripts/xboard_match.py target/release/proofmate fairymax --games 2
 
 Needs `xboard` and `xvfb-run` on the PATH. The exit status is 1 if a game is missing, or ends in a
-forfeit, a false claim or a fallen flag.
+forfeit, a false claim or the fall of Proofmate's flag.
 """
 
 import argparse
@@ -68,6 +68,12 @@ def ended_by_the_rules(game: chess.pgn.Game) -> bool:
     return game.headers["Result"] == results[outcome.winner]
 
 
+def peer_lost_on_time(game: chess.pgn.Game) -> bool:
+    loser = game.headers.get({"1-0": "Black", "0-1": "White"}.get(game.headers["Result"], ""))
+    is_peer = loser is not None and not loser.startswith("Proofmate")
+    return is_peer and "on time" in " ".join(game.end().comments)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -91,7 +97,7 @@ def main() -> int:
             sys.exit(f"xboard_match.py: {error}")
         with saved.open(encoding="utf-8", errors="replace") as pgn:
             while game := chess.pgn.read_game(pgn):
-                is_sound = ended_by_the_rules(game)
+                is_sound = ended_by_the_rules(game) or peer_lost_on_time(game)
                 sound += is_sound
                 tags, last = game.headers, game.end()
                 remark = " ".join(last.comments[-1:])

@@ -70,6 +70,12 @@ def test_only_games_that_xboard_ends_by_the_rules_pass(movetext, is_sound):
     assert xboard_match.ended_by_the_rules(game) == is_sound
 
 
+@pytest.mark.parametrize(("result", "is_peers"), [("1-0", True), ("0-1", False)])
+def test_only_the_peer_may_lose_on_time(result, is_peers):
+    pgn = f'[White "Proofmate"]\n[Black "Peer"]\n\n1. e4 {{wins on time}} {result}'
+    assert xboard_match.peer_lost_on_time(chess.pgn.read_game(io.StringIO(pgn))) == is_peers
+
+
 def test_time_controls():
     assert TimeControl.parse("40/60+0.5") == TimeControl(60, 0.5, 40)
     assert TimeControl.parse("3") == TimeControl(3, 0, None)

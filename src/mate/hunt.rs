@@ -6,14 +6,13 @@
 use shakmaty::attacks::king_attacks;
 
 use super::direct::Outcome;
-use super::meter::{Account, Allowance, Interrupted};
+use super::meter::{Account, Allowance};
 use super::policy::Policy;
-use super::prover::{Crew, Experience, Prover, Rota, Step};
+use super::prover::{Crew, Experience};
+use super::root::{Pass, Reading};
 use super::rules::Rules;
 use super::selective::Effort;
-use super::{MAX_MATE_MOVES, defences::Ranked};
 use crate::board::{Game, Move, Position};
-use crate::cpu::Cpu;
 use crate::limits::Signals;
 use crate::table::{Arena, ProofTable};
 
@@ -27,6 +26,7 @@ pub struct Hunt<'a> {
     pub game: &'a Game,
     /// Legal moves to choose from, at least one.
     pub root_moves: &'a [Move],
+    /// At most [`MAX_MATE_MOVES`](super::MAX_MATE_MOVES).
     pub moves: u8,
     /// How many keys to look for.
     pub keys: usize,
@@ -42,8 +42,6 @@ pub struct Findings {
     pub lines: Vec<Vec<Move>>,
     /// No move, other than the keys found, mates within this many moves.
     pub disproved: u8,
-    /// The mover is not mated within this many moves.
-    pub survives: u8,
     pub nodes: u64,
     pub table_permille: u32,
 }
@@ -52,84 +50,39 @@ pub struct Findings {
 struct Front {
     /// Whether the attacker is the side to move.
     is_movers: bool,
+    is_likely: bool,
     root_moves: Vec<Move>,
     disproved: u8,
     effort: Effort,
     experience: Experience,
 }
 
-/// One pass over the root's moves.
-struct Pass<'a> {
-    position: &'a Position,
-    is_movers: bool,
-    root_moves: &'a [Move],
-    moves: u8,
-    effort: Effort,
-}
-
-impl Step for Pass<'_> {
-    type Output = (Outcome, Move);
-
-    fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<(Outcome, Move), Interrupted> {
-        let Pass { position, root_moves, moves, effort, .. } = *self;
-        if self.is_movers && effort != Effort::FULL {
-            return prover.try_likely_moves(position, Some(root_moves), moves, effort);
-        }
-        let mut rota = Rota::<Ranked>::new();
-        super::defences::in_order(
-            position,
-            [Move::NULL; 2],
-            prover.experience.last_defences[usize::from(moves)],
-            rota.moves(),
-        );
-        rota.moves().retain(|ranked| root_moves.contains(&(*ranked).into()));
-        let mut longest = 0;
-        while let Some((ranked, _claim)) = rota.next(prover, position, self.is_movers || longest > 0) {
-            let mv = ranked.into();
-            if self.is_movers {
-                if let Outcome::Proved(length) = prover.defend(&position.play(mv), moves - 1, effort)? {
-                    return Ok((Outcome::Proved(length + 1), mv));
-                }
-            } else {
-                match prover.try_defence(position, mv, moves, effort)? {
-                    Outcome::Proved(length) => longest = longest.max(length),
-                    holds => {
-                        prover.experience.last_defences[usize::from(moves)][0] = mv;
-                        return Ok((holds, mv));
-                    }
-                }
-            }
-        }
-        Ok((if self.is_movers { Outcome::Refuted } else { Outcome::Proved(longest) }, Move::NULL))
-    }
-}
-
-/// Reading the line of a pass that succeeded with `key`.
-struct Reading<'a> {
-    pass: Pass<'a>,
-    key: Move,
-}
-
-impl Step for Reading<'_> {
-    type Output = Vec<Move>;
-
-    fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Vec<Move>, Interrupted> {
-        let Pass { position, root_moves, moves, is_movers, .. } = self.pass;
-        if is_movers {
-            prover.line_of_attack(position, self.key, moves)
-        } else {
-            prover.longest_defence(position, root_moves, moves)
-        }
-    }
-}
-
 impl Front {
-    /// Searches at full width or selectively for about `quota` nodes, and gives a proof's line.
+    fn new(hunt: &Hunt, is_movers: bool) -> Front {
+        Front {
+            is_movers,
+            is_likely: is_movers || is_cornered(hunt.game.position()),
+            root_moves: hunt.root_moves.to_vec(),
+            disproved: 0,
+            effort: Effort(0),
+            experience: Experience::default(),
+        }
+    }
+
+    /// This search's part of a round's quota.
+    fn share(&self, hunt: &Hunt, is_full: bool, quota: u64) -> u64 {
+        let share = if self.is_likely { quota } else { quota / MINOR_SHARE };
+        // The first round finds the short mates; later, full width matters only near the end.
+        let is_far_off = is_full && quota > FIRST_QUOTA && self.disproved + 2 < hunt.moves;
+        if is_far_off { share / MINOR_SHARE } else { share }
+    }
+
+    /// Searches at full width or selectively for its share of `quota`, and gives a proof's line.
     fn advance(&mut self, crew: &Crew, hunt: &Hunt, is_full: bool, quota: u64) -> Option<Vec<Move>> {
-        let (last_node, limit) = (crew.account.nodes() + quota, hunt.moves.min(MAX_MATE_MOVES));
-        while self.disproved < limit {
+        let last_node = crew.account.nodes() + self.share(hunt, is_full, quota);
+        while self.disproved < hunt.moves {
             let (moves, effort) =
-                if is_full { (self.disproved + 1, Effort::FULL) } else { (limit, self.effort) };
+                if is_full { (self.disproved + 1, Effort::FULL) } else { (hunt.moves, self.effort) };
             let pass = Pass {
                 position: hunt.game.position(),
                 is_movers: self.is_movers,
@@ -152,7 +105,7 @@ impl Front {
 }
 
 impl Hunt<'_> {
-    /// Calls `report` whenever there is news, and after each round.
+    /// Calls `report` after each round but the last.
     pub fn run(&self, arena: &Arena, signals: &Signals, report: &mut dyn FnMut(&Findings)) -> Findings {
         let account = Account::new(signals, self.allowance);
         let table = ProofTable::new(arena, arena.megabytes());
@@ -163,44 +116,25 @@ impl Hunt<'_> {
             policy: self.policy,
             threads: self.threads,
         };
-        let limit = self.moves.min(MAX_MATE_MOVES);
-        let mut fronts = [true, false].map(|is_movers| Front {
-            is_movers,
-            root_moves: self.root_moves.to_vec(),
-            disproved: 0,
-            effort: Effort(0),
-            experience: Experience::default(),
-        });
-        let is_mover_cornered = is_cornered(self.game.position());
+        let mut fronts = [true, false].map(|is_movers| Front::new(self, is_movers));
         let (mut findings, mut quota) = (Findings::default(), FIRST_QUOTA);
 
         loop {
             let known = findings.lines.len();
-            for (side, is_full) in [(0, true), (1, true), (0, false), (1, false)] {
-                // Once the mover has a key, it is not being mated.
-                let is_wanted = findings.lines.is_empty()
-                    || (side == 0 && findings.lines.len() < self.keys && findings.lines[0].len() % 2 == 1);
-                let front = &mut fronts[side];
-                let mut share = if side == 0 || is_mover_cornered { quota } else { quota / MINOR_SHARE };
-                // The first round finds the short mates; later, full width matters only near the end.
-                if is_full && quota > FIRST_QUOTA && front.disproved + 2 < limit {
-                    share /= MINOR_SHARE;
-                }
-                if is_wanted && let Some(line) = front.advance(&crew, self, is_full, share) {
-                    front.root_moves.retain(|&mv| mv != line[0]);
-                    findings.lines.push(line);
-                    findings.lines.sort_by_key(Vec::len);
+            for is_full in [true, false] {
+                for front in &mut fronts {
+                    if self.wants(front, &findings)
+                        && let Some(line) = front.advance(&crew, self, is_full, quota)
+                    {
+                        front.root_moves.retain(|&mv| mv != line[0]);
+                        findings.lines.push(line);
+                        findings.lines.sort_by_key(Vec::len);
+                    }
                 }
             }
-            (findings.disproved, findings.survives) = (fronts[0].disproved, fronts[1].disproved);
+            findings.disproved = fronts[0].disproved;
             (findings.nodes, findings.table_permille) = (account.nodes(), table.fill_permille());
-            let is_settled = match findings.lines.first() {
-                Some(line) => {
-                    line.len() % 2 == 0 || findings.lines.len() >= self.keys || findings.disproved == limit
-                }
-                None => findings.disproved == limit && findings.survives == limit,
-            };
-            if is_settled || account.is_spent() {
+            if account.is_spent() || !fronts.iter().any(|front| self.wants(front, &findings)) {
                 return findings;
             }
             report(&findings);
@@ -208,6 +142,13 @@ impl Hunt<'_> {
                 quota += quota / 2;
             }
         }
+    }
+
+    /// A proof for one side settles the other.
+    fn wants(&self, front: &Front, findings: &Findings) -> bool {
+        let wants_another_key =
+            |line: &Vec<Move>| front.is_movers && line.len() % 2 == 1 && findings.lines.len() < self.keys;
+        front.disproved < self.moves && findings.lines.first().is_none_or(wants_another_key)
     }
 }
 

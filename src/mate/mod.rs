@@ -13,6 +13,7 @@ mod line;
 mod meter;
 pub mod policy;
 mod prover;
+mod root;
 mod rules;
 mod selective;
 mod solver;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::tree::{self, Attack, Cut, Defence, Gardener, Scope};
 use super::{Problem, Stipulation};
-use crate::board::{Game, Move};
+use crate::board::{Game, Move, Position};
 use crate::limits::Signals;
 use crate::mate::policy::Policy;
 use crate::mate::{Allowance, Goal, Hunt, Interrupted, MAX_MATE_MOVES, Solver};
@@ -76,20 +76,9 @@ impl<'a> Workshop<'a> {
             solution: Solution { stipulation: problem.stipulation, ..Solution::default() },
         };
 
-        let mut early_key = None;
-        if let Some(Stipulation::Forced { goal: Goal::Mate, moves: moves @ LONG_MATE.. }) =
-            problem.stipulation
-            && !problem.options.is_post_key
-            && problem.position.has_legal_move()
-        {
-            let allowance = Allowance { nodes: Some(SELECTIVE_NODES), time: time.map(|time| time / 2) };
-            let (game, root_moves) = (&Game::new(problem.position.clone()), &problem.position.legal_moves());
-            let hunt =
-                Hunt { game, root_moves, moves, keys: 1, allowance, threads, policy: Policy::embedded() };
-            let line = hunt.run(arena, signals, &mut |_| {}).lines.pop().filter(|line| line.len() % 2 == 1);
-            early_key =
-                line.map(|line| Attack { mv: line[0], length: line.len().div_ceil(2) as u8, play: None });
-            early_key.iter().for_each(|key| progress(Stage::Key(key.mv)));
+        let early_key = find_early_key(problem, arena, threads, signals);
+        if let Some(key) = &early_key {
+            progress(Stage::Key(key.mv));
         }
 
         let found = workshop.find_solutions(progress);
@@ -123,8 +112,7 @@ impl<'a> Workshop<'a> {
             None => MAX_MATE_MOVES,
         };
         solver.prepare_for(2 * u32::from(problem.stipulation.map_or(0, |_| moves)));
-        let mut candidates = position.legal_moves().to_vec();
-        candidates.sort_by_key(|mv| (mv.from(), mv.to()));
+        let mut candidates = tree::moves_in_board_order(position);
 
         for length in 1..=moves {
             progress(Stage::Length(length));
@@ -163,22 +151,12 @@ impl<'a> Workshop<'a> {
                 let played = Attack { mv: Move::NULL, length: moves, play: None };
                 solution.tries.extend(solution.keys.is_empty().then_some(played));
             }
-            Some(Stipulation::Forced { moves, goal }) => {
+            Some(Stipulation::Forced { moves, .. }) => {
                 if has_set_play {
                     solution.set_play = tree::play(solver, &position.pass(), moves - 1)?.defences;
                 }
-                let mut legal = position.legal_moves();
-                legal.sort_by_key(|mv| (mv.from(), mv.to()));
-                for mv in legal.into_iter().filter(|_| options.try_refutations > 0) {
-                    let after = position.play(mv);
-                    let refutations = solver
-                        .refutations(&after, moves - 1, options.try_refutations.saturating_add(1))?
-                        .len();
-                    // The game ends, but not as the stipulation wants.
-                    let ends_wrongly = !after.has_legal_move() && !goal.is_reached(&after);
-                    if ends_wrongly || (1..=options.try_refutations).contains(&refutations) {
-                        solution.tries.push(Attack { mv, length: moves, play: None });
-                    }
+                if options.try_refutations > 0 {
+                    solution.tries = find_tries(solver, position, moves, options.try_refutations)?;
                 }
             }
             _ => {}
@@ -214,4 +192,39 @@ impl<'a> Workshop<'a> {
             .try_for_each(|attack| gardener.grow(&self.problem.position, attack, 0));
         self.solution.cut = self.solution.cut.or(grown.err());
     }
+}
+
+/// Some key of a long direct mate, by the selective prover. Its length need not be the shortest.
+fn find_early_key(problem: &Problem, arena: &Arena, threads: usize, signals: &Signals) -> Option<Attack> {
+    let Stipulation::Forced { goal: Goal::Mate, moves: moves @ LONG_MATE.. } = problem.stipulation? else {
+        return None;
+    };
+    let (game, root_moves) = (&Game::new(problem.position.clone()), &problem.position.legal_moves());
+    if problem.options.is_post_key || root_moves.is_empty() {
+        return None;
+    }
+    let allowance =
+        Allowance { nodes: Some(SELECTIVE_NODES), time: problem.options.max_time.map(|time| time / 2) };
+    let hunt = Hunt { game, root_moves, moves, keys: 1, allowance, threads, policy: Policy::embedded() };
+    let line = hunt.run(arena, signals, &mut |_| {}).lines.pop().filter(|line| line.len() % 2 == 1)?;
+    Some(Attack { mv: line[0], length: line.len().div_ceil(2) as u8, play: None })
+}
+
+/// The first moves with 1 to `most` refutations, and those that end the game in the wrong way.
+fn find_tries(
+    solver: &mut Solver,
+    position: &Position,
+    moves: u8,
+    most: usize,
+) -> Result<Vec<Attack>, Interrupted> {
+    let mut tries = Vec::new();
+    for mv in tree::moves_in_board_order(position) {
+        let after = position.play(mv);
+        let refutations = solver.refutations(&after, moves - 1, most.saturating_add(1))?.len();
+        let ends_wrongly = !after.has_legal_move() && !solver.goal().is_reached(&after);
+        if ends_wrongly || (1..=most).contains(&refutations) {
+            tries.push(Attack { mv, length: moves, play: None });
+        }
+    }
+    Ok(tries)
 }

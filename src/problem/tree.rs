@@ -140,9 +140,8 @@ impl Gardener<'_, '_> {
 
 /// Each of the defender's moves with its answers within `moves`, or as a refutation.
 pub fn play(solver: &mut Solver, position: &Position, moves: u8) -> Result<Play, Interrupted> {
-    let (mut play, mut legal) = (Play::default(), position.legal_moves());
-    legal.sort_by_key(|mv| (mv.from(), mv.to()));
-    for mv in legal {
+    let mut play = Play::default();
+    for mv in moves_in_board_order(position) {
         let after = position.play(mv);
         let answers: Vec<_> = solver.quickest(&after, moves)?.into_iter().map(Attack::from).collect();
         if !answers.is_empty() || solver.goal().is_reached_by_defender(&after) {
@@ -152,4 +151,11 @@ pub fn play(solver: &mut Solver, position: &Position, moves: u8) -> Result<Play,
         }
     }
     Ok(play)
+}
+
+/// The legal moves with each man's together, as a reader expects them.
+pub fn moves_in_board_order(position: &Position) -> Vec<Move> {
+    let mut moves = position.legal_moves().to_vec();
+    moves.sort_by_key(|mv| (mv.from(), mv.to()));
+    moves
 }

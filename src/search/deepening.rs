@@ -57,7 +57,18 @@ impl<'a, C: Cpu> Worker<'a, C> {
             }
         }
         self.share_nodes();
+        self.add_reply(&mut lines[0]);
         lines
+    }
+
+    /// A move that has only just failed high has no line yet, but pondering needs a reply to it.
+    fn add_reply(&self, line: &mut Line) {
+        if let [mv] = line.moves[..] {
+            let child = self.root().play(mv);
+            line.moves.extend(
+                Some(self.recall::<true>(&child, 1).best_move).filter(|&reply| child.is_legal(reply)),
+            );
+        }
     }
 
     fn root(&self) -> &'a Position {
