@@ -1,10 +1,12 @@
 //! Tests that drive the built program as its clients do.
 
 mod command_line;
+mod pawns;
 mod proving;
 mod solve_input;
 mod solve_output;
 mod support;
+mod terminal;
 #[cfg(feature = "train")]
 mod training;
 mod uci_bad_input;

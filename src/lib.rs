@@ -6,6 +6,8 @@
 // Parts of the inner modules serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod audit;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
@@ -16,6 +18,8 @@ mod limits;
 mod mate;
 mod notation;
 #[cfg(feature = "cli")]
+mod pawns;
+#[cfg(feature = "cli")]
 mod problem;
 mod protocol;
 mod score;
@@ -23,6 +27,7 @@ mod search;
 mod table;
 #[cfg(feature = "train")]
 mod train;
+mod unwinnable;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use protocol::serve;

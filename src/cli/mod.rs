@@ -1,7 +1,10 @@
 //! The command line.
 
 mod bench;
+mod pawns;
 mod perft;
+mod play;
+mod show;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -24,9 +27,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game in the terminal
+    #[command(after_help = "Example: proofmate play --color black --level 3")]
+    Play(play::Arguments),
+    /// Show a position, or the end of each game in a PGN file
+    #[command(after_help = "Example: proofmate show --moves e4 c5 Nf3")]
+    Show(show::Arguments),
     /// Solve chess problems: every key, and the answer to every defence
     #[command(after_help = "Example: proofmate solve 8/k1P5/2K5/8/8/8/8/8 --stip '#2' --tries")]
     Solve(solve::Arguments),
+    /// Search pawn diagrams, and bound the number of chess positions
+    #[command(subcommand, after_help = "Example: proofmate pawns bound")]
+    Pawns(pawns::Command),
     /// Run a fixed, repeatable search and print its node count and speed
     #[command(after_help = "Example: proofmate bench 10")]
     Bench(bench::Arguments),
@@ -115,6 +127,9 @@ pub fn run_cli() -> ExitCode {
 fn run_command(command: Command) -> Result<(), Failure> {
     let out = &mut io::stdout();
     match command {
+        Command::Play(arguments) => play::run(&arguments, out),
+        Command::Show(arguments) => show::run(&arguments, out),
+        Command::Pawns(command) => pawns::run(command, out),
         Command::Solve(arguments) => solve::run(&arguments, out),
         Command::Bench(arguments) => bench::run(&arguments, out),
         Command::Perft(arguments) => perft::run(&arguments, out),

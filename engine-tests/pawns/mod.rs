@@ -1,0 +1,1 @@
+//! `proofmate pawns`.

@@ -1,0 +1,1 @@
+//! `proofmate play` and `proofmate show`.

@@ -1,0 +1,1 @@
+//! The right result of a finished game.

@@ -1,0 +1,1 @@
+//! Pawn diagrams, their search, and the bound on the number of positions.

@@ -1,0 +1,1 @@
+//! Whether a side can still mate (FIDE 6.9).
