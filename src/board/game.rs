@@ -20,6 +20,13 @@ impl Ending {
     }
 }
 
+impl Position {
+    /// The position after a legal move, or after a pass on [`Move::NULL`] when not in check.
+    pub fn after(&self, mv: Move) -> Position {
+        if mv.is_null() { self.pass() } else { self.play(mv) }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     earlier: Vec<Position>,
@@ -41,7 +48,7 @@ impl Game {
 
     /// Plays a legal move, or passes on [`Move::NULL`] when not in check.
     pub fn play(&mut self, mv: Move) {
-        let next = if mv.is_null() { self.position.pass() } else { self.position.play(mv) };
+        let next = self.position.after(mv);
         self.earlier.push(std::mem::replace(&mut self.position, next));
     }
 

@@ -1,54 +1,112 @@
 //! The lines of a file as people save it: UTF-8, UTF-16 or Latin-1, with any line ends.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
+/// A line of more times [`MAX_LINE_BYTES`] than this is taken to have no end.
+const MAX_SKIPPED_PARTS: usize = 64;
 
 pub struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// Of the last line given, from 1.
     pub number: usize,
+    bytes: Vec<u8>,
     follows_return: bool,
+}
+
+/// What [`Lines::read_or_skip`] met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Met {
+    Line,
+    LongLine,
+    End,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
         let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        Lines { input: BufReader::new(decoder), number: 0, follows_return: false }
+        let input = BufReader::with_capacity(1 << 16, decoder);
+        Lines { input, number: 0, bytes: Vec::new(), follows_return: false }
     }
 
     /// The next line without its end. One beyond [`MAX_LINE_BYTES`] is an error.
     pub fn read(&mut self) -> io::Result<Option<String>> {
-        let mut bytes = Vec::new();
         self.number += 1;
+        match self.gather()? {
+            Met::End => Ok(None),
+            Met::LongLine => Err(too_long()),
+            Met::Line => Ok(Some(decode(&self.bytes).into_owned())),
+        }
+    }
+
+    /// Appends the next line to `text`, or passes over it if it is too long.
+    pub fn read_or_skip(&mut self, text: &mut String) -> io::Result<Met> {
+        self.number += 1;
+        let met = self.gather()?;
+        match met {
+            Met::Line => text.push_str(&decode(&self.bytes)),
+            Met::LongLine => self.skip_rest()?,
+            Met::End => {}
+        }
+        Ok(met)
+    }
+
+    fn skip_rest(&mut self) -> io::Result<()> {
+        for _ in 0..MAX_SKIPPED_PARTS {
+            if self.gather()? != Met::LongLine {
+                return Ok(());
+            }
+        }
+        Err(too_long())
+    }
+
+    /// Fills `bytes`. The end of a long line stays unread.
+    fn gather(&mut self) -> io::Result<Met> {
+        self.bytes.clear();
         loop {
-            let buffer = self.input.fill_buf()?;
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
             if std::mem::take(&mut self.follows_return) && buffer.starts_with(b"\n") {
                 self.input.consume(1);
                 continue;
             }
-            if buffer.is_empty() && bytes.is_empty() {
-                return Ok(None);
+            if buffer.is_empty() {
+                return Ok(if self.bytes.is_empty() { Met::End } else { Met::Line });
             }
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
-            bytes.extend(&buffer[..end.unwrap_or(buffer.len())]);
-            self.follows_return = end.is_some_and(|end| buffer[end] == b'\r');
-            let (is_whole, used) =
-                (end.is_some() || buffer.is_empty(), end.map_or(buffer.len(), |end| end + 1));
-            self.input.consume(used);
-            if bytes.len() > MAX_LINE_BYTES {
-                return Err(io::Error::other(format!("a line may have at most {MAX_LINE_BYTES} bytes")));
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
+            let (length, is_return) = end.map_or((buffer.len(), false), |end| (end, buffer[end] == b'\r'));
+            self.bytes.extend_from_slice(&buffer[..length]);
+            self.input.consume(length);
+            if self.bytes.len() > MAX_LINE_BYTES {
+                return Ok(Met::LongLine);
             }
-            if is_whole {
-                let text = String::from_utf8(bytes)
-                    .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect());
-                // Byte-order marks turn up inside joined files; DOS ends a file with Ctrl-Z.
-                return Ok(Some(text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "")));
+            if end.is_some() {
+                self.input.consume(1);
+                self.follows_return = is_return;
+                return Ok(Met::Line);
             }
         }
     }
+}
+
+fn too_long() -> io::Error {
+    io::Error::other(format!("a line may have at most {MAX_LINE_BYTES} bytes"))
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // What Windows calls Latin-1 has dashes and quotation marks too.
+    let text = str::from_utf8(bytes)
+        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed);
+    if bytes.is_ascii() && memchr::memchr(0x1a, bytes).is_none() {
+        return text;
+    }
+    // Byte-order marks turn up inside joined files; DOS ends a file with Ctrl-Z.
+    text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "").into()
 }
 
 #[cfg(test)]
@@ -67,5 +125,6 @@ mod tests {
     #[test]
     fn an_endless_line_is_refused() {
         assert!(Lines::new(io::repeat(b'x')).read().is_err());
+        assert!(Lines::new(io::repeat(b'x')).read_or_skip(&mut String::new()).is_err());
     }
 }

@@ -1,8 +1,9 @@
-//! Positions and moves as text. Every command reads them here.
+//! Positions, moves and games as text. Every command reads them here.
 
 pub mod diagram;
 pub mod fen;
-#[cfg(feature = "cli")]
 pub mod lines;
 pub mod moves;
+pub mod pgn;
+pub mod spelling;
 pub mod text;

@@ -1,10 +1,11 @@
 //! Reading and writing moves, in coordinates and in standard algebraic notation (SAN).
 
 use shakmaty::CastlingMode;
-use shakmaty::san::{SanError, SanPlus};
+use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use thiserror::Error;
 
+use super::spelling::Spelling;
 use crate::board::{Move, Position};
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -15,39 +16,20 @@ pub enum MoveError {
     Illegal,
     #[error("ambiguous")]
     Ambiguous,
+    #[error("illegal without a piece to promote to")]
+    NoPromotion,
 }
 
-/// Reads a legal move in coordinates (castling either way) or SAN. `0000`, `@@@@` and `--` give
-/// [`Move::NULL`], except in check.
+/// Reads a legal move in any [`Spelling`]. `0000`, `@@@@`, `--` and `Z0` give [`Move::NULL`], except
+/// in check.
 pub fn read(position: &Position, text: &str) -> Result<Move, MoveError> {
-    let text = text.trim_end_matches(['+', '#', '!', '?']);
-    if matches!(text, "0000" | "@@@@" | "--") {
-        return if position.in_check() { Err(MoveError::Illegal) } else { Ok(Move::NULL) };
+    let spelling = Spelling::read(text).ok_or(MoveError::Unreadable)?;
+    match spelling.candidates(position)[..] {
+        [] => Err(MoveError::Illegal),
+        [mv] if mv.promotion().is_some() && !spelling.names_promotion() => Err(MoveError::NoPromotion),
+        [mv] => Ok(mv),
+        _ => Err(MoveError::Ambiguous),
     }
-    let chess = position.to_chess();
-    let lower_case = text.to_ascii_lowercase();
-    // Coordinates come first, because SAN would take `g1f3` for a pawn's move. But `B2c3` is SAN.
-    let names_bishop = text.starts_with('B') && text.as_bytes().get(2).is_some_and(u8::is_ascii_lowercase);
-    let coordinates = lower_case.parse::<UciMove>().ok().filter(|_| !names_bishop);
-    let as_coordinates = coordinates.map(|uci| import_coordinates(position, &chess, uci));
-    if let Some(Some(mv)) = as_coordinates {
-        return Ok(mv);
-    }
-    let san = match lower_case.as_str() {
-        "o-o" | "0-0" => "O-O",
-        "o-o-o" | "0-0-0" => "O-O-O",
-        _ => &text.replace('S', "N"),
-    };
-    match san.parse::<SanPlus>().map(|san| san.san.to_move(&chess)) {
-        Ok(Ok(mv)) => Move::import(mv).ok_or(MoveError::Illegal),
-        Ok(Err(SanError::AmbiguousSan)) => Err(MoveError::Ambiguous),
-        Err(_) if as_coordinates.is_none() => Err(MoveError::Unreadable),
-        _ => Err(MoveError::Illegal),
-    }
-}
-
-fn import_coordinates(position: &Position, chess: &shakmaty::Chess, uci: UciMove) -> Option<Move> {
-    Move::import(uci.to_move(chess).ok()?).filter(|&mv| position.is_legal(mv))
 }
 
 /// `e2e4`, `e7e8q`; castling is `e1g1`, or in Chess960 `e1h1`.
@@ -62,7 +44,21 @@ pub fn coordinates(mv: Move, mode: CastlingMode) -> String {
 }
 
 pub fn san(position: &Position, mv: Move) -> String {
+    if mv.is_null() {
+        return "--".into();
+    }
     SanPlus::from_move(position.to_chess(), position.export_move(mv)).to_string()
+}
+
+/// `e2-e4`, `Ng1xf3+`, `e7-e8=Q`.
+pub fn long_algebraic(position: &Position, mv: Move) -> String {
+    let short = san(position, mv);
+    if mv.is_null() || mv.castling_side().is_some() {
+        return short;
+    }
+    let piece = short.get(..1).filter(|letter| "KQRBN".contains(letter)).unwrap_or_default();
+    let ending = short.find(['=', '+', '#']).map_or("", |start| &short[start..]);
+    format!("{piece}{}{}{}{ending}", mv.from(), if mv.is_capture() { 'x' } else { '-' }, mv.to())
 }
 
 /// A legal line in SAN, without move numbers.
@@ -70,7 +66,7 @@ pub fn san_line(position: &Position, line: &[Move]) -> String {
     let mut position = position.clone();
     let words = line.iter().map(|&mv| {
         let word = san(&position, mv);
-        position = position.play(mv);
+        position = position.after(mv);
         word
     });
     words.collect::<Vec<_>>().join(" ")
@@ -79,7 +75,7 @@ pub fn san_line(position: &Position, line: &[Move]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::samples::position;
+    use crate::board::samples::{position, random_line, seeded};
 
     const FEN: &str = "4k3/1P6/8/8/8/2N3N1/8/4K2R w K -";
 
@@ -87,9 +83,9 @@ mod tests {
     fn every_spelling_of_a_move_is_read() {
         let position = position(FEN);
         for (spellings, expected) in [
-            ("e1g1 e1h1 E1G1 O-O 0-0 o-o O-O+", "e1g1"),
-            ("b7b8q b7b8Q b8=Q b8=Q+", "b7b8q"),
-            ("Nce4 c3e4 Nc3e4", "c3e4"),
+            ("e1g1 e1h1 E1G1 O-O 0-0 o-o O-O+ 0–0 OO Ke1-g1", "e1g1"),
+            ("b7b8q b7b8Q b8=Q b8=Q+ b8Q b8(Q) b8/Q b8=♕ Pb7-b8=Q!", "b7b8q"),
+            ("Nce4 c3e4 Nc3e4 Nc3-e4 c3–e4 ♞ce4 Sce4 nce4 NCE4", "c3e4"),
         ] {
             for text in spellings.split(' ') {
                 assert_eq!(
@@ -105,11 +101,35 @@ mod tests {
     fn refusals_say_why() {
         let position = position(FEN);
         assert_eq!(read(&position, "Ne4"), Err(MoveError::Ambiguous));
-        for text in ["b7b8", "b7b8k", "e1e3", "e1c1", "Q@e4", "c3e4q"] {
+        assert_eq!(read(&position, "b7b8"), Err(MoveError::NoPromotion));
+        for text in ["b7b8k", "e4", "Kg1", "Bb7b8q", "bb8=Q", "e1e3", "e1c1", "c3e4q"] {
             assert_eq!(read(&position, text), Err(MoveError::Illegal), "{text}");
         }
-        for text in ["", "hello", "e9e4", "é2é4"] {
+        for text in ["", "hello", "e9e4", "é2é4", "Q@e4", "Lb8", "Zh2", "Ne4e", "7b8=Q"] {
             assert_eq!(read(&position, text), Err(MoveError::Unreadable), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_case_of_a_b_tells_bishop_from_pawn() {
+        let position = position("4k3/8/8/8/8/2n5/1P1B4/4K3 w - -");
+        for (text, from) in [("bxc3", "b2"), ("Bxc3", "d2"), ("B2c3", "d2"), ("B2C3", "b2"), ("B4", "b2")] {
+            assert_eq!(read(&position, text).unwrap().from().to_string(), from, "{text}");
+        }
+        assert_eq!(read(&position, "be3"), Err(MoveError::Illegal));
+        assert_eq!(read(&position, "c3"), Err(MoveError::Illegal));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(seeded(60))]
+        #[test]
+        fn whatever_is_written_is_read_back(line in random_line()) {
+            for (position, mv) in line.steps() {
+                let uci = coordinates(mv, CastlingMode::Chess960);
+                for text in [san(&position, mv), long_algebraic(&position, mv), uci] {
+                    assert_eq!(read(&position, &text), Ok(mv), "{text}");
+                }
+            }
         }
     }
 

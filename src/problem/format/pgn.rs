@@ -1,21 +1,18 @@
 //! The proof as PGN: one answer to every defence, so that any program can check it.
 
-use shakmaty::CastlingMode;
-
 use super::Report;
 use crate::board::{Move, Position};
-use crate::notation::fen;
 use crate::notation::moves::san;
-use crate::notation::text::one_line;
+use crate::notation::pgn::{Line, Note, Record};
 use crate::problem::tree::Attack;
 
-const LINE_WIDTH: usize = 79;
+/// The glyph `!`.
+const GOOD_MOVE: u8 = 1;
 
 /// A move, with the alternatives that may follow it.
 struct Node {
     mv: Move,
-    /// Glyphs and comments.
-    notes: Vec<String>,
+    notes: Vec<Note>,
     next: Vec<Node>,
 }
 
@@ -23,28 +20,13 @@ pub fn write(report: Report) -> String {
     let Report { problem, solution, .. } = report;
     let position = &problem.position;
     let title = Some(problem.title()).filter(|title| !title.is_empty()).unwrap_or(report.stipulation());
-    let mut tags = vec![("Event", title)];
-    tags.extend(
-        [
-            ("Site", "?"),
-            ("Date", "????.??.??"),
-            ("Round", "?"),
-            ("White", "?"),
-            ("Black", "?"),
-            ("Result", "*"),
-            ("SetUp", "1"),
-        ]
-        .map(|(name, value)| (name, value.into())),
-    );
-    tags.extend([("FEN", fen::write(position)), ("Stipulation", report.stipulation())]);
-    tags.extend(problem.options.is_post_key.then(|| ("PostKeyPlay", "1".into())));
-    tags.extend((problem.mode == CastlingMode::Chess960).then(|| ("Variant", "Chess960".into())));
-    let mut text: String = tags
-        .iter()
-        .map(|(name, value)| {
-            format!("[{name} \"{}\"]\n", one_line(value).replace('\\', "\\\\").replace('"', "\\\""))
-        })
-        .collect();
+    let mut record = Record::new(position.clone(), problem.mode);
+    record.set_tag("Event", &title);
+    record.state_start();
+    record.set_tag("Stipulation", &report.stipulation());
+    if problem.options.is_post_key {
+        record.set_tag("PostKeyPlay", "1");
+    }
 
     let mut roots = Vec::new();
     for key in &solution.keys {
@@ -52,7 +34,7 @@ pub fn write(report: Report) -> String {
         if key.mv.is_null() {
             roots = node.next;
         } else {
-            node.notes.insert(0, "$1".into());
+            node.notes.insert(0, Note::Glyph(GOOD_MOVE));
             roots.push(node);
         }
     }
@@ -67,34 +49,21 @@ pub fn write(report: Report) -> String {
             .map(|&mv| format!(" {}!", san(&attack.after(position), mv)));
         remarks.push(format!("Try: {}?{}", san(position, attack.mv), refutations.collect::<String>()));
     }
-    let mut words: Vec<String> = remarks.iter().flat_map(|remark| comment(remark)).collect();
-    write_moves(position, &roots, true, &mut words);
-    words.push("*".into());
-
-    let mut line = String::new();
-    for word in words {
-        if line.len() + 1 + word.len() > LINE_WIDTH {
-            text += &format!("\n{}", std::mem::take(&mut line));
-        }
-        line += &format!("{}{word}", if line.is_empty() { "" } else { " " });
-    }
-    format!("{text}\n{line}\n\n")
-}
-
-fn comment(text: &str) -> Vec<String> {
-    format!("{{{text}}}").split(' ').map(str::to_owned).collect()
+    remarks.into_iter().for_each(|remark| record.line.annotate(Note::Comment(remark)));
+    extend(&mut record.line, roots);
+    record.to_string()
 }
 
 fn proof(position: &Position, attack: &Attack, is_keys_only: bool) -> Node {
     let (after, mut node) =
         (attack.after(position), Node { mv: attack.mv, notes: Vec::new(), next: Vec::new() });
     let Some(play) = attack.play.as_ref().filter(|_| !is_keys_only) else {
-        node.notes.extend(comment("etc.").into_iter().filter(|_| !is_keys_only && after.has_legal_move()));
+        node.notes.extend((!is_keys_only && after.has_legal_move()).then(|| Note::Comment("etc.".into())));
         return node;
     };
     match play.threats.first() {
-        Some(threat) => node.notes = comment(&format!("threat: {}", san(&after.pass(), threat.mv))),
-        None if play.is_zugzwang => node.notes = comment("zugzwang"),
+        Some(threat) => node.notes.push(Note::Comment(format!("threat: {}", san(&after.pass(), threat.mv)))),
+        None if play.is_zugzwang => node.notes.push(Note::Comment("zugzwang".into())),
         None => {}
     }
     let mut defences: Vec<_> = play.defences.iter().collect();
@@ -105,7 +74,7 @@ fn proof(position: &Position, attack: &Attack, is_keys_only: bool) -> Node {
         if let (Some(answer), [_, duals @ ..]) = (&mut answer, &defence.answers[..]) {
             answer
                 .notes
-                .extend(duals.iter().flat_map(|dual| comment(&format!("or {}", san(&defended, dual.mv)))));
+                .extend(duals.iter().map(|dual| Note::Comment(format!("or {}", san(&defended, dual.mv)))));
         }
         node.next.push(Node { mv: defence.mv, notes: Vec::new(), next: answer.into_iter().collect() });
     }
@@ -122,17 +91,15 @@ fn add_line(nodes: &mut Vec<Node>, line: &[Move]) {
 }
 
 /// The first of `alternatives` continues the line; the others are variations.
-fn write_moves(position: &Position, alternatives: &[Node], needs_number: bool, words: &mut Vec<String>) {
-    let [main, others @ ..] = alternatives else { return };
-    if position.turn().is_white() || needs_number {
-        words.push(format!("{}{}", position.move_number(), position.turn().fold_wb(".", "...")));
+fn extend(line: &mut Line, alternatives: Vec<Node>) {
+    let mut alternatives = alternatives.into_iter();
+    let Some(main) = alternatives.next() else { return };
+    line.moves.push(main.mv);
+    main.notes.into_iter().for_each(|note| line.annotate(note));
+    for other in alternatives {
+        let mut variation = Line::default();
+        extend(&mut variation, vec![other]);
+        line.annotate(Note::Variation(variation));
     }
-    words.push(san(position, main.mv));
-    words.extend(main.notes.iter().cloned());
-    for other in others {
-        words.push("(".into());
-        write_moves(position, std::slice::from_ref(other), true, words);
-        words.push(")".into());
-    }
-    write_moves(&position.play(main.mv), &main.next, !others.is_empty() || !main.notes.is_empty(), words);
+    extend(line, main.next);
 }

@@ -1,0 +1,165 @@
+//! From a game's text to its record, checking every move.
+
+use std::sync::LazyLock;
+
+use shakmaty::{CastlingMode, Outcome};
+
+use super::tokens::{Token, Tokens};
+use super::{Cause, Line, MAX_NESTING, MAX_PLIES, Note, PgnError, RawGame, Record, read_result};
+use crate::board::Position;
+use crate::notation::fen::{self, Rules};
+use crate::notation::moves::{self, MoveError};
+use crate::notation::text::{excerpt, one_line};
+
+impl RawGame {
+    pub fn parse(&self) -> Result<Record, PgnError> {
+        let mut parser = Parser { tokens: Tokens::new(&self.text), at: 0, result: Outcome::Unknown };
+        let record = if self.text.is_empty() { Err(Cause::TooLarge) } else { parser.record() };
+        record.map_err(|cause| {
+            let line = self.line + self.text[..parser.at].matches('\n').count();
+            PgnError { game: self.number, line, cause }
+        })
+    }
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    /// The place in the text to blame for an error.
+    at: usize,
+    result: Outcome,
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Option<Token<'a>> {
+        let token = self.tokens.next()?;
+        self.at = self.tokens.start;
+        Some(token)
+    }
+
+    fn record(&mut self) -> Result<Record, Cause> {
+        let (mut tags, mut line) = (Vec::with_capacity(20), Line::default());
+        let first = loop {
+            match self.next() {
+                Some(Token::Tag { name, value }) => tags.push((name.to_owned(), unescape(value))),
+                Some(Token::Comment(text)) => line.annotate(comment(text)),
+                other => break other,
+            }
+        };
+        let first_at = std::mem::take(&mut self.at);
+        let mut record = Record { tags, ..Record::new(USUAL_START.clone(), CastlingMode::Standard) };
+        let has_fen = set_up(&mut record)?;
+        self.at = first_at;
+        if let Some(Token::Number { number: number @ 2.., .. }) = first.filter(|_| !has_fen) {
+            return Err(Cause::LateStart(number));
+        }
+        line.moves.reserve(128);
+        record.line = self.line(line, first, record.start.clone(), 0)?;
+        let stated = record.tag("Result").and_then(|result| read_result(result.trim()));
+        record.result = stated.filter(|result| result.is_known()).unwrap_or(self.result);
+        Ok(record)
+    }
+
+    /// Reads from `token` to the end of the game, or of the variation if `depth` is not zero.
+    fn line(
+        &mut self,
+        mut line: Line,
+        mut token: Option<Token<'a>>,
+        mut position: Position,
+        depth: usize,
+    ) -> Result<Line, Cause> {
+        let mut before = position.clone();
+        loop {
+            match token {
+                Some(Token::Word(word)) => {
+                    let mv =
+                        moves::read(&position, word).map_err(|error| bad_move(&position, word, error))?;
+                    if line.moves.len() == MAX_PLIES {
+                        return Err(Cause::TooManyPlies);
+                    }
+                    line.moves.push(mv);
+                    before.clone_from(&position);
+                    position = before.after(mv);
+                }
+                Some(Token::Number { .. }) => {}
+                Some(Token::Comment(text)) => line.annotate(comment(text)),
+                Some(Token::Glyph(glyph)) => line.annotate(Note::Glyph(glyph)),
+                Some(Token::Open) => self.variation(&mut line, &before, depth + 1)?,
+                Some(Token::Result(result)) if depth == 0 => self.result = result,
+                Some(Token::Result(result)) => line.annotate(Note::Comment(result.to_string())),
+                Some(Token::Close) if depth == 0 => return Err(Cause::StrayClose),
+                None if depth > 0 => return Err(Cause::OpenVariation),
+                Some(Token::Close) | None => return Ok(line),
+                Some(Token::OpenComment) => return Err(Cause::OpenComment),
+                Some(Token::BrokenTag(text) | Token::Tag { name: text, .. }) => {
+                    return Err(Cause::Tag(excerpt(text)));
+                }
+            }
+            token = self.next();
+        }
+    }
+
+    fn variation(&mut self, line: &mut Line, before: &Position, depth: usize) -> Result<(), Cause> {
+        if depth > MAX_NESTING {
+            return Err(Cause::TooDeep);
+        }
+        let (opening, first) = (self.at, self.next());
+        let variation = self.line(Line::default(), first, before.clone(), depth).inspect_err(|cause| {
+            if *cause == Cause::OpenVariation {
+                self.at = opening;
+            }
+        })?;
+        if variation.moves.is_empty() {
+            variation.notes.into_iter().for_each(|(_, note)| line.annotate(note));
+        } else if line.moves.is_empty() {
+            self.at = opening;
+            return Err(Cause::EarlyVariation);
+        } else {
+            line.annotate(Note::Variation(variation));
+        }
+        Ok(())
+    }
+}
+
+static USUAL_START: LazyLock<Position> = LazyLock::new(Position::default);
+
+fn bad_move(position: &Position, word: &str, error: MoveError) -> Cause {
+    Cause::Move { number: position.move_number(), turn: position.turn(), text: excerpt(word), error }
+}
+
+fn comment(text: &str) -> Note {
+    Note::Comment(text.trim().to_owned())
+}
+
+/// A backslash before anything but a quotation mark or another backslash stands for itself.
+fn unescape(value: &str) -> String {
+    if !value.contains('\\') {
+        return value.to_owned();
+    }
+    value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+}
+
+/// Applies the tags `Variant` and `FEN`, and tells whether there is a FEN.
+fn set_up(record: &mut Record) -> Result<bool, Cause> {
+    let variant = record.tag("Variant").unwrap_or_default();
+    let name: String = variant.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let rules = match name.as_str() {
+        "" | "fromposition" | "setup" | "odds" | "oddschess" | "thematic" => Rules::Guess,
+        "standard" | "chess" | "normal" | "classical" | "orthodox" => Rules::Standard,
+        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc" | "dfrc"
+        | "wildfr" | "freestyle" | "freestylechess" => Rules::Chess960,
+        _ => return Err(Cause::Variant(excerpt(variant))),
+    };
+    record.mode = CastlingMode::from_chess960(rules == Rules::Chess960);
+    let mut fens = record
+        .tags
+        .iter()
+        .filter(|(name, value)| name.eq_ignore_ascii_case("FEN") && !matches!(value.trim(), "" | "?"))
+        .map(|(_, value)| value);
+    let Some(text) = fens.next() else { return Ok(false) };
+    if fens.any(|other| other != text) {
+        return Err(Cause::TwoFens);
+    }
+    let reading = fen::read(&one_line(text), rules).map_err(Cause::Fen)?;
+    (record.start, record.mode) = (reading.position, reading.mode);
+    Ok(true)
+}

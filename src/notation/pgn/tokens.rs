@@ -1,0 +1,190 @@
+//! The tokens of PGN. Every character but white space ends up in one, so nothing is passed over.
+
+use shakmaty::Outcome;
+
+use super::read_result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// The value still has its escapes.
+    Tag {
+        name: &'a str,
+        value: &'a str,
+    },
+    /// The rest of a line that begins like a tag.
+    BrokenTag(&'a str),
+    Comment(&'a str),
+    /// A comment that the text ends in.
+    OpenComment,
+    Open,
+    Close,
+    Number {
+        number: u32,
+        is_black: bool,
+    },
+    Glyph(u8),
+    Result(Outcome),
+    /// A move, if anything.
+    Word(&'a str),
+}
+
+/// Symbols and their numeric glyphs. None ends with an earlier one, so the longest is found first.
+#[rustfmt::skip]
+const GLYPHS: [(&str, u8); 34] = [
+    ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2), ("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6),
+    ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("+=", 14), ("=+", 15), ("+-", 18), ("-+", 19),
+    ("+−", 18), ("−+", 19), ("+–", 18), ("–+", 19), ("=/∞", 44), ("=", 10), ("∞", 13), ("⩲", 14), ("⩱", 15),
+    ("±", 16), ("∓", 17), ("□", 7), ("⨀", 22), ("↑", 36), ("→", 40), ("⇆", 132),
+];
+const NOVELTY: u8 = 146;
+
+pub struct Tokens<'a> {
+    text: &'a str,
+    /// Where the last token began.
+    pub start: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            self.start = self.end;
+            let rest = &self.text[self.start..];
+            let (token, length) = match *rest.as_bytes().first()? {
+                b' ' | b'\n' | b'\t' | b'\r' | b'\x0b' | b'\x0c' | b'.' | b',' => (None, 1),
+                b'%' if self.start == 0 || self.text[..self.start].ends_with('\n') => {
+                    (None, line(rest).len())
+                }
+                b';' => (Some(Token::Comment(&line(rest)[1..])), line(rest).len()),
+                b'{' => match memchr::memchr(b'}', rest.as_bytes()) {
+                    Some(close) => (Some(Token::Comment(&rest[1..close])), close + 1),
+                    None => (Some(Token::OpenComment), rest.len()),
+                },
+                b'[' => bracket(rest),
+                b'(' => match ["(=)", "(ep)", "(e.p.)"].iter().find(|&mark| rest.starts_with(mark)) {
+                    Some(mark) => (Some(Token::Comment(mark)), mark.len()),
+                    None => (Some(Token::Open), 1),
+                },
+                b')' => (Some(Token::Close), 1),
+                b'*' => (Some(Token::Result(Outcome::Unknown)), 1),
+                b'$' => match rest[1..=digits(&rest[1..])].parse() {
+                    Ok(glyph) => (Some(Token::Glyph(glyph)), 1 + digits(&rest[1..])),
+                    Err(_) => word(rest),
+                },
+                b'0'..=b'9' => number(rest).unwrap_or_else(|| word(rest)),
+                _ => match rest.chars().next().filter(|&first| first.is_whitespace() || first == '…') {
+                    Some(space) => (None, space.len_utf8()),
+                    None => word(rest),
+                },
+            };
+            self.end += length;
+            if token.is_some() {
+                return token;
+            }
+        }
+    }
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Tokens<'a> {
+        Tokens { text, start: 0, end: 0 }
+    }
+}
+
+/// A token, unless the text means nothing, and the bytes that it takes.
+type Scanned<'a> = (Option<Token<'a>>, usize);
+
+fn line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn number(text: &str) -> Option<Scanned<'_>> {
+    let (digits, rest) = text.split_at(digits(text));
+    let is_number = rest.chars().next().is_none_or(|next| matches!(next, '.' | '…') || next.is_whitespace());
+    if !is_number || digits.starts_with('0') {
+        return None;
+    }
+    let after_dot = rest.strip_prefix('.').unwrap_or(rest).trim_start_matches(' ');
+    let token = Token::Number { number: digits.parse().ok()?, is_black: after_dot.starts_with(['.', '…']) };
+    Some((Some(token), digits.len()))
+}
+
+fn bracket(text: &str) -> Scanned<'_> {
+    let inside = text[1..].trim_start_matches([' ', '\t']);
+    if !inside.starts_with(|first: char| first.is_ascii_alphanumeric()) {
+        return word(text);
+    }
+    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_+#=:-".contains(byte);
+    let (name, rest) = inside.split_at(inside.bytes().take_while(is_name).count());
+    match tag_value(rest.trim_start_matches([' ', '\t', '\u{a0}'])) {
+        Some((value, after)) => (Some(Token::Tag { name, value }), text.len() - after.len()),
+        None => (Some(Token::BrokenTag(line(text))), line(text).len()),
+    }
+}
+
+/// A tag's value, and what follows the tag. People leave quotation marks and backslashes unescaped,
+/// and word processors curl the marks, so only a mark before the bracket closes a value.
+fn tag_value(text: &str) -> Option<(&str, &str)> {
+    let text_of_value = text.strip_prefix(['"', '“', '”', '„'])?;
+    let mut escaped_close = None;
+    for bracket in memchr::memchr2_iter(b']', b'\n', text_of_value.as_bytes()) {
+        let (before, after) = text_of_value.split_at(bracket);
+        if after.starts_with('\n') {
+            break;
+        }
+        if let Some(value) = before.trim_end_matches([' ', '\t']).strip_suffix(['"', '”', '“']) {
+            if value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0 {
+                return Some((value, &after[1..]));
+            }
+            escaped_close = Some((value, &after[1..]));
+        }
+    }
+    escaped_close
+}
+
+fn word(text: &str) -> Scanned<'_> {
+    let word = &text[..word_length(text)];
+    if word.len() > 1 && matches!(word.as_bytes(), [b'A'..=b'Z' | b'a'..=b'h', .., b'1'..=b'8' | b'O']) {
+        return (Some(Token::Word(word)), word.len());
+    }
+    // A move's symbols are tokens of their own. Nobody writes more than a few.
+    let (mut head, mut first_glyph) = (word, None);
+    for _ in 0..4 {
+        let Some(&(symbol, glyph)) = GLYPHS.iter().find(|(symbol, _)| head.ends_with(symbol)) else { break };
+        head = &head[..head.len() - symbol.len()];
+        first_glyph = Some((Some(Token::Glyph(glyph)), symbol.len()));
+    }
+    let token = match head {
+        "" => return first_glyph.expect("a word has at least one character"),
+        "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" => None,
+        "N" => Some(Token::Glyph(NOVELTY)),
+        _ => Some(read_result(head).map_or(Token::Word(head), Token::Result)),
+    };
+    (token, head.len())
+}
+
+fn word_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    for (index, character) in text.char_indices().skip(1) {
+        let ends = match character {
+            'a'..='z' | 'A'..='Z' => false,
+            // The parentheses of `e8(Q)` belong to the move.
+            '(' => !matches!(bytes[index..], [_, b'Q' | b'R' | b'B' | b'N', b')', ..]),
+            ')' => !matches!(bytes[..index], [.., b'(', _]),
+            '{' | '}' | '[' | ';' | '$' | '*' | ',' => true,
+            // A full stop may end a game's last move.
+            '.' => bytes[index - 1] != b'e' && bytes[index - 1] != b'p' && bytes[index - 1] != b'0',
+            _ => character.is_whitespace() || bytes[index - 1] == b'#',
+        };
+        if ends {
+            return index;
+        }
+    }
+    text.len()
+}
