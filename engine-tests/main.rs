@@ -1,5 +1,6 @@
 //! Tests that drive the built program as its clients do.
 
+mod audit;
 mod command_line;
 mod pawns;
 mod proving;
@@ -12,6 +13,7 @@ mod training;
 mod uci_bad_input;
 mod uci_clients;
 mod uci_search;
+mod unwinnable;
 mod xboard_analysis;
 mod xboard_bad_input;
 mod xboard_clients;

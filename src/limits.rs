@@ -7,6 +7,10 @@ use std::time::{Duration, Instant};
 /// For a searching thread: room for a line of full length, with the larger frames of a debug build.
 pub const STACK_BYTES: usize = 16 << 20;
 
+pub fn searching_thread(name: &str) -> std::thread::Builder {
+    std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
+}
+
 /// For a search for mate that names no length.
 pub const DEFAULT_MATE_MOVES: u32 = 3;
 

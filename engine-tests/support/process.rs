@@ -21,8 +21,17 @@ pub struct Process {
 
 impl Process {
     pub fn start() -> Process {
-        let mut child =
-            program().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Process::start_with(&[])
+    }
+
+    pub fn start_with(arguments: &[&str]) -> Process {
+        let mut child = program()
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = crossbeam_channel::unbounded();
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));

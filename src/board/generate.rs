@@ -165,8 +165,13 @@ impl Position {
     /// Every square that the waiting side attacks.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
-        let (them, occupied) = (self.them(), self.occupied());
-        let mut threats = self.pawn_threats(!self.turn()) | king_attacks(self.king(!self.turn()));
+        self.attacked_by(!self.turn())
+    }
+
+    #[inline(always)]
+    pub fn attacked_by(&self, color: Color) -> Bitboard {
+        let (them, occupied) = (self.by_color(color), self.occupied());
+        let mut threats = self.pawn_threats(color) | king_attacks(self.king(color));
         for from in them & self.by_role(Role::Knight) {
             threats |= knight_attacks(from);
         }

@@ -33,7 +33,7 @@ pub struct Position {
 
 impl Position {
     /// The parts must come from a position that shakmaty accepted.
-    pub(super) fn assemble(
+    pub fn assemble(
         pieces: impl IntoIterator<Item = (Square, Piece)>,
         turn: Color,
         castling: Bitboard,
@@ -90,6 +90,14 @@ impl Position {
         // Three bits tell the role on each square.
         let placement = mix(mix(pawns | bishops | queens, knights | bishops | kings), rooks | queens | kings);
         mix(placement, mix(self.by_color[1].0, state))
+    }
+
+    /// Whether the rules of repetition take the two for one position.
+    #[inline(always)]
+    pub fn is_same_as(&self, other: &Position) -> bool {
+        self.key() == other.key()
+            && (self.by_role, self.by_color, self.castling) == (other.by_role, other.by_color, other.castling)
+            && (self.turn, self.en_passant) == (other.turn, other.en_passant)
     }
 
     #[inline(always)]

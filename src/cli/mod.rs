@@ -1,21 +1,24 @@
 //! The command line.
 
+mod audit;
 mod bench;
 mod pawns;
 mod perft;
+mod pipeline;
 mod play;
 mod show;
 mod solve;
 #[cfg(feature = "train")]
 mod train;
+mod unwinnable;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::engine::options::MAX_THREADS;
-use crate::limits::STACK_BYTES;
+use crate::limits::searching_thread;
 
 /// A chess engine and problem solver. With no subcommand it speaks UCI or XBoard on standard input and output.
 #[derive(Parser)]
@@ -36,6 +39,12 @@ enum Command {
     /// Solve chess problems: every key, and the answer to every defence
     #[command(after_help = "Example: proofmate solve 8/k1P5/2K5/8/8/8/8/8 --stip '#2' --tries")]
     Solve(solve::Arguments),
+    /// Decide whether a side can still mate by any series of legal moves (FIDE 6.9)
+    #[command(after_help = "Example: proofmate unwinnable '2k5/8/3b4/8/3NK3/8/8/8 w - -' black --show-info")]
+    Unwinnable(unwinnable::Arguments),
+    /// List the wrongly decided games in PGN files
+    #[command(after_help = "Example: proofmate audit games.pgn.zst --pgn-out corrected.pgn")]
+    Audit(audit::Arguments),
     /// Search pawn diagrams, and bound the number of chess positions
     #[command(subcommand, after_help = "Example: proofmate pawns bound")]
     Pawns(pawns::Command),
@@ -100,7 +109,7 @@ fn talk_to_gui() -> ExitCode {
 ///
 /// The status is 0 when the job was done, 1 for bad input and 2 for bad usage.
 pub fn run_cli() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
+    let arguments = match Arguments::try_parse_from(unwinnable::respell(std::env::args_os().collect())) {
         Ok(arguments) => arguments,
         Err(error) => {
             let _ = error.print();
@@ -109,7 +118,7 @@ pub fn run_cli() -> ExitCode {
     };
     let Some(command) = arguments.command else { return talk_to_gui() };
     // Searches recurse further than a main thread's stack allows on some systems.
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run_command(command));
+    let thread = searching_thread("command").spawn(|| run_command(command));
     let outcome = thread
         .map_err(Failure::from)
         .and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -131,6 +140,8 @@ fn run_command(command: Command) -> Result<(), Failure> {
         Command::Show(arguments) => show::run(&arguments, out),
         Command::Pawns(command) => pawns::run(command, out),
         Command::Solve(arguments) => solve::run(&arguments, out),
+        Command::Unwinnable(arguments) => unwinnable::run(&arguments, out),
+        Command::Audit(arguments) => audit::run(&arguments, out),
         Command::Bench(arguments) => bench::run(&arguments, out),
         Command::Perft(arguments) => perft::run(&arguments, out),
         #[cfg(feature = "train")]
@@ -140,4 +151,17 @@ fn run_command(command: Command) -> Result<(), Failure> {
 
 fn warn(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "proofmate: {message}");
+}
+
+/// For an error that standard output has too: a terminal would show it twice.
+fn warn_beside_output(message: impl std::fmt::Display) {
+    if !io::stdout().is_terminal() {
+        warn(message);
+    }
+}
+
+/// As opposed to a path: a board field has slashes, but no dot and no slash in front.
+fn looks_like_fen(text: &str) -> bool {
+    let board = text.split_whitespace().next().unwrap_or_default();
+    board.matches('/').count() >= 3 && !board.contains('.') && !board.starts_with('/')
 }

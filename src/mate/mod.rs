@@ -21,7 +21,8 @@ mod solver;
 mod tests;
 
 pub use hunt::{Findings, Hunt};
-pub use meter::{Allowance, Interrupted};
+pub use in_one::mating_move;
+pub use meter::{Account, Allowance, Interrupted, Meter};
 pub use rules::Goal;
 pub use solver::{Key, Solver};
 

@@ -85,6 +85,10 @@ impl<'a> Solver<'a> {
         self.rules.goal
     }
 
+    pub fn nodes(&self) -> u64 {
+        self.account.nodes()
+    }
+
     fn run<S: Step>(&mut self, step: &S, plies: u32) -> Result<S::Output, Interrupted> {
         if self.account.is_spent() {
             return Err(Interrupted);

@@ -1,0 +1,54 @@
+//! What a game's moves mean for the rules that end it without a claim (FIDE 9.6).
+
+use crate::board::Position;
+use crate::notation::pgn::Record;
+use crate::unwinnable::{Counters, SEVENTY_FIVE_MOVE_PLIES};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AutomaticDraw {
+    SeventyFiveMoves,
+    Fivefold,
+}
+
+pub struct History {
+    /// The last one.
+    pub position: Position,
+    pub counters: Counters,
+    /// With the number of the move that brought it about.
+    pub first_draw: Option<(AutomaticDraw, u16)>,
+}
+
+impl History {
+    pub fn of(record: &Record) -> History {
+        let mut history =
+            History { position: record.start.clone(), counters: Counters::default(), first_draw: None };
+        let mut repeatable = Vec::new();
+        history.judge_arrival(&mut repeatable, record.start.move_number());
+        for &mv in &record.line.moves {
+            let move_number = history.position.move_number();
+            history.position = history.position.after(mv);
+            if history.first_draw.is_none() {
+                history.judge_arrival(&mut repeatable, move_number);
+            }
+        }
+        history
+    }
+
+    fn judge_arrival(&mut self, repeatable: &mut Vec<Position>, move_number: u16) {
+        let position = &self.position;
+        if position.reversible_plies() == 0 {
+            repeatable.clear();
+            self.counters.seen_four_times.clear();
+        }
+        let earlier = repeatable.iter().filter(|earlier| earlier.is_same_as(position)).count();
+        repeatable.push(position.clone());
+        if earlier == 3 {
+            self.counters.seen_four_times.push(position.clone());
+        } else if earlier == 4 {
+            self.first_draw = Some((AutomaticDraw::Fivefold, move_number));
+        }
+        if position.halfmoves() >= SEVENTY_FIVE_MOVE_PLIES && !position.is_checkmate() {
+            self.first_draw = Some((AutomaticDraw::SeventyFiveMoves, move_number));
+        }
+    }
+}

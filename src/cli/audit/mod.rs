@@ -1,0 +1,166 @@
+//! `proofmate audit`: wrongly decided games in PGN files.
+
+mod report;
+mod source;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::pipeline::in_order;
+use super::{Failure, Threads};
+use crate::notation::pgn::{RawGame, Splitter};
+use crate::unwinnable::DEFAULT_NODES;
+use report::{Report, Tally};
+
+/// Threads take games in batches of about this size, so that they seldom wait for one another.
+const BATCH_BYTES: usize = 1 << 17;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// PGN, plain or packed with zstd, or - for standard input [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// One JSON object for each wrongly decided game
+    #[arg(long)]
+    json: bool,
+    /// Write the wrongly decided games here, with their right results
+    #[arg(long, value_name = "FILE")]
+    pgn_out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Take only game I of each file and every Nth after it; 0/N is the same as N/N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Give up on a position after this many nodes
+    #[arg(long, value_name = "NODES", default_value_t = DEFAULT_NODES, value_parser = value_parser!(u64).range(1..))]
+    limit: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse::<usize>().ok().zip(count.parse::<usize>().ok()));
+        match numbers {
+            Some((index, count @ 1..)) if index <= count => Ok(Shard { index: index % count, count }),
+            _ => Err("expected I/N with I at most N, such as 3/8"),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
+    let standard_input = [PathBuf::from("-")];
+    let files = if arguments.files.is_empty() { &standard_input[..] } else { &arguments.files };
+    let corrected = arguments.pgn_out.as_deref().map(|path| create_apart(path, files)).transpose()?;
+    let mut audit =
+        Audit { arguments, out, corrected, progress: progress_bar(files), tally: Tally::default() };
+    for path in files {
+        audit.read(path, files.len() > 1)?;
+    }
+    audit.progress.finish_and_clear();
+    let _ = writeln!(io::stderr(), "{}", audit.tally);
+    if audit.tally.has_faults() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Creating the file empties it, so it must not be one of the inputs, nor go for a mistyped one.
+fn create_apart(path: &Path, inputs: &[PathBuf]) -> Result<File, Failure> {
+    let existing = fs::canonicalize(path).ok().filter(|path| path.is_file());
+    for input in inputs {
+        let input = if source::is_standard_input(input) {
+            Path::new("/dev/stdin")
+        } else {
+            fs::metadata(input).map_err(|error| Failure::in_file(input, error))?;
+            input
+        };
+        if existing.is_some() && fs::canonicalize(input).ok() == existing {
+            return Err(Failure::Usage("--pgn-out must not be one of the files to read"));
+        }
+    }
+    File::create(path).map_err(|error| Failure::in_file(path, error))
+}
+
+fn progress_bar(files: &[PathBuf]) -> ProgressBar {
+    let size = |path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
+    let (progress, template) = match files.iter().map(size).sum() {
+        Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {bytes} of {total_bytes}, {msg}, {eta} left"),
+        None => (ProgressBar::new_spinner(), "{spinner} {bytes}, {msg}"),
+    };
+    progress.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+}
+
+struct Audit<'a, W> {
+    arguments: &'a Arguments,
+    out: &'a mut W,
+    corrected: Option<File>,
+    progress: ProgressBar,
+    tally: Tally,
+}
+
+impl<W: Write + Send> Audit<'_, W> {
+    /// Only a failure to write is an error; faults of the input are reported and counted.
+    fn read(&mut self, path: &Path, names_file: bool) -> io::Result<()> {
+        let (arguments, mut games, mut fault) = (self.arguments, 0u64, None);
+        match source::open(path, &self.progress) {
+            Err(error) => fault = Some(error),
+            Ok(input) => {
+                let Shard { index, count } = arguments.shard;
+                let mut own_games = Splitter::new(input)
+                    .map_while(|game| game.map_err(|error| fault = Some(error)).ok())
+                    .inspect(|_| games += 1)
+                    .filter(|game| game.number % count == index);
+                let batches = std::iter::from_fn(|| next_batch(&mut own_games));
+                let work = |batch: Vec<RawGame>| Report::of(&batch, path, names_file, arguments);
+                in_order(arguments.threads.count(), batches, work, |report| self.publish(report))?;
+            }
+        }
+        let cause = match (fault, games) {
+            (None, 1..) => return Ok(()),
+            (None, 0) => "it holds no game".into(),
+            (Some(error), 0) => error.to_string(),
+            (Some(error), _) => format!("after game {games}: {error}"),
+        };
+        self.tally.bad_files += 1;
+        self.progress.suspend(|| super::warn(Failure::in_file(path, cause)));
+        Ok(())
+    }
+
+    fn publish(&mut self, report: Report) -> io::Result<()> {
+        self.tally.add(&report.tally);
+        self.progress.set_message(format!("{} games", self.tally.games));
+        if report.findings.is_empty() && report.warnings.is_empty() {
+            return Ok(());
+        }
+        if let Some((file, path)) = self.corrected.as_mut().zip(self.arguments.pgn_out.as_deref()) {
+            file.write_all(report.corrected.as_bytes())
+                .map_err(|error| io::Error::other(Failure::in_file(path, error)))?;
+        }
+        self.progress.suspend(|| {
+            report.warnings.iter().for_each(super::warn);
+            self.out.write_all(report.findings.as_bytes())
+        })
+    }
+}
+
+fn next_batch(games: &mut impl Iterator<Item = RawGame>) -> Option<Vec<RawGame>> {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while bytes < BATCH_BYTES
+        && let Some(game) = games.next()
+    {
+        bytes += game.text.len() + size_of::<RawGame>();
+        batch.push(game);
+    }
+    (!batch.is_empty()).then_some(batch)
+}

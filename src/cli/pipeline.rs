@@ -1,0 +1,108 @@
+//! Working through a stream on several threads, with the results in order and in bounded memory.
+//!
+//! Each thread reads an item, works on it, and passes on every result whose turn has come. So a
+//! result never waits for further input, and one thread runs as a plain loop.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use crate::limits::searching_thread;
+
+/// No more is read while this many results wait for a slow one.
+const MAX_WAITING: usize = 4096;
+
+struct Outlet<R, E> {
+    next: usize,
+    waiting: BTreeMap<usize, R>,
+    emit: E,
+    outcome: io::Result<()>,
+}
+
+/// Stops at the first error of `emit`.
+pub fn in_order<T, R: Send>(
+    threads: usize,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+    emit: impl FnMut(R) -> io::Result<()> + Send,
+) -> io::Result<()> {
+    let inlet = Mutex::new(items.fuse().enumerate());
+    let outlet = Mutex::new(Outlet { next: 0, waiting: BTreeMap::new(), emit, outcome: Ok(()) });
+    let has_room = Condvar::new();
+    let serve = || {
+        loop {
+            let Some((number, item)) = lock(&inlet).next() else { return };
+            let result = work(item);
+            let mut outlet = lock(&outlet);
+            let was_full = outlet.is_full();
+            outlet.accept(number, result);
+            if was_full {
+                has_room.notify_all();
+            }
+            let outlet = has_room.wait_while(outlet, |outlet| outlet.is_full());
+            if outlet.unwrap_or_else(PoisonError::into_inner).outcome.is_err() {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // Fewer threads do the same work.
+            let _ = searching_thread("worker").spawn_scoped(scope, serve);
+        }
+        serve();
+    });
+    outlet.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+}
+
+impl<R, E: FnMut(R) -> io::Result<()>> Outlet<R, E> {
+    fn accept(&mut self, number: usize, result: R) {
+        self.waiting.insert(number, result);
+        while self.outcome.is_ok()
+            && let Some(result) = self.waiting.remove(&self.next)
+        {
+            self.outcome = (self.emit)(result);
+            self.next += 1;
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.outcome.is_ok() && self.waiting.len() >= MAX_WAITING
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use super::*;
+
+    #[test]
+    fn a_slow_item_holds_back_the_reading_and_keeps_its_place() {
+        let (read, mut results) = (AtomicUsize::new(0), Vec::new());
+        let items = (0..3 * MAX_WAITING).inspect(|&item| read.store(item + 1, SeqCst));
+        let work = |item| {
+            while item == 0 && read.load(SeqCst) <= MAX_WAITING {
+                std::thread::yield_now();
+            }
+            (item, read.load(SeqCst))
+        };
+        let emit = |result| {
+            results.push(result);
+            Ok(())
+        };
+        in_order(4, items, work, emit).unwrap();
+        assert!(results.iter().map(|result| result.0).eq(0..3 * MAX_WAITING));
+        assert!(results[0].1 <= MAX_WAITING + 4);
+    }
+
+    #[test]
+    fn a_failed_write_ends_an_endless_stream() {
+        let emit = |item| if item < 100 { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) };
+        assert_eq!(in_order(3, 0.., |item: u64| item, emit).unwrap_err().kind(), io::ErrorKind::BrokenPipe);
+    }
+}

@@ -1,0 +1,268 @@
+//! Each proof is held to a brute force on shakmaty, which shares no code with it.
+
+use std::collections::{HashSet, VecDeque};
+
+use fastrand::Rng;
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Piece, Position as _, Setup, Square};
+
+use super::reach::Reach;
+use super::*;
+use crate::board::samples::position;
+use crate::mate::{Goal, Solver};
+use crate::notation::fen;
+use crate::table::Arena;
+
+const NODES: u64 = 30_000;
+
+/// The length of the shortest helpmate if there is one, or `None` beyond `limit` positions.
+fn brute_force(start: &Position, winner: Color, limit: usize) -> Option<Option<usize>> {
+    let (mut seen, mut queue) = (HashSet::<Chess>::new(), VecDeque::from([(start.to_chess(), 0)]));
+    while let Some((chess, plies)) = queue.pop_front() {
+        if chess.is_checkmate() && chess.turn() != winner {
+            return Some(Some(plies));
+        }
+        if seen.len() > limit {
+            return None;
+        }
+        for mv in chess.legal_moves() {
+            let mut next = chess.clone();
+            next.play_unchecked(mv);
+            if seen.insert(next.clone()) {
+                queue.push_back((next, plies + 1));
+            }
+        }
+    }
+    Some(None)
+}
+
+#[track_caller]
+fn assert_mates(start: &Position, winner: Color, line: &[Move]) {
+    let (mut chess, mut position) = (start.to_chess(), start.clone());
+    for &mv in line {
+        chess = chess.play(position.export_move(mv)).expect("a legal move");
+        position.make(mv);
+    }
+    assert!(chess.is_checkmate() && chess.turn() != winner, "{} {line:?}", fen::write(start));
+}
+
+fn metered<R>(nodes: u64, search: impl FnOnce(&mut Meter) -> Result<R, Interrupted>) -> Option<R> {
+    let (signals, is_done) = (Signals::new(Instant::now()), AtomicBool::new(false));
+    let account = Account::new(&signals, Allowance { nodes: Some(nodes), time: None });
+    search(&mut Meter::new(&account, &is_done, u64::MAX)).ok()
+}
+
+/// The names of the methods that each, on its own, call the position unwinnable.
+fn proofs(position: &Position, winner: Color, nodes: u64) -> Vec<&'static str> {
+    let (question, cpu) = (Question::new(position, winner), crate::cpu::Portable);
+    if !position.has_legal_move() {
+        return Vec::new();
+    }
+    let explored = metered(nodes, |meter| Explorer::new(&question).advance(cpu, meter, u64::MAX)).flatten();
+    let surveyed = metered(nodes, |meter| Survey::new(position, winner).advance(cpu, meter, u64::MAX));
+    let outcomes = [
+        ("material", material::is_insufficient(position, winner)),
+        ("reach", Reach::of(position, winner).is_some_and(|reach| reach.mating_squares(winner).count() == 0)),
+        ("glance", question.answer_quickly().0.is_unwinnable()),
+        ("explorer", explored.is_some_and(|verdict| verdict.is_unwinnable())),
+        ("survey", surveyed == Some(true)),
+    ];
+    outcomes.into_iter().filter(|outcome| outcome.1).map(|outcome| outcome.0).collect()
+}
+
+/// Adds the kings and `extras` within `area`, with any rights that the board allows.
+fn populate(rng: &mut Rng, board: &Board, extras: &[Piece], area: Bitboard) -> Option<Position> {
+    let mut board = board.clone();
+    for &piece in [Color::White.king(), Color::Black.king()].iter().chain(extras) {
+        let free: Vec<Square> = (area & !board.occupied()).into_iter().collect();
+        board.set_piece_at(rng.choice(free)?, piece);
+    }
+    let turn = Color::from_white(rng.bool());
+    let setup = fen::from_board(board, turn, CastlingMode::Chess960).ok()?.to_setup();
+    let ep_square = Some(Square::new(turn.fold_wb(40, 16) + rng.u32(..8)));
+    Position::from_setup(Setup { ep_square, ..setup }, CastlingMode::Chess960).ok()
+}
+
+fn random_men(rng: &mut Rng, most: usize) -> Vec<Piece> {
+    let letters = "PPPBBBBNNRQpppbbbbnnrq".as_bytes();
+    (0..rng.usize(..=most))
+        .filter_map(|_| Piece::from_char(letters[rng.usize(..letters.len())].into()))
+        .collect()
+}
+
+/// A wall of locked pawns, often with a flaw, and a few other men.
+fn random_blockade(rng: &mut Rng) -> Option<Position> {
+    let (mut board, mut rank, mut file) = (Board::empty(), rng.u32(1..=5), rng.u32(..2));
+    while file < 8 {
+        board.set_piece_at(Square::new(8 * rank + file), Color::White.pawn());
+        board.set_piece_at(Square::new(8 * rank + 8 + file), Color::Black.pawn());
+        if rng.bool() {
+            file += 2;
+        } else {
+            (file, rank) =
+                (file + 1, if rank == 5 || (rank > 1 && rng.bool()) { rank - 1 } else { rank + 1 });
+        }
+    }
+    let extras = random_men(rng, 3);
+    populate(rng, &board, &extras, Bitboard::FULL)
+}
+
+/// Men crowded into a corner, where mates, stalemates and forced lines abound.
+fn random_huddle(rng: &mut Rng) -> Option<Position> {
+    let (extras, corner) = (random_men(rng, 7), Bitboard(0x0f0f_0f0f));
+    let area = if rng.bool() { corner } else { corner.rotate_180() };
+    populate(rng, &Board::empty(), &extras, area)
+}
+
+fn samples(count: usize, make: fn(&mut Rng) -> Option<Position>) -> impl Iterator<Item = (Position, Color)> {
+    let mut rng = Rng::with_seed(69);
+    std::iter::repeat_with(move || Some((make(&mut rng)?, Color::from_white(rng.bool()))))
+        .flatten()
+        .take(count)
+}
+
+#[test]
+fn every_method_agrees_with_brute_force() {
+    let (mut proved, mut winnable) = (Vec::new(), 0);
+    for (position, winner) in samples(200, random_blockade).chain(samples(600, random_huddle)) {
+        let Some(truth) = brute_force(&position, winner, 3000) else { continue };
+        let (verdict, proofs) = (decide(&position, winner, 10 * NODES), proofs(&position, winner, NODES));
+        match (truth, &verdict) {
+            (Some(_), Verdict::Winnable(line)) if proofs.is_empty() => assert_mates(&position, winner, line),
+            (None, Verdict::Unwinnable(_)) => {}
+            _ => panic!("{} {winner}: {verdict:?} and {proofs:?}, not {truth:?}", fen::write(&position)),
+        }
+        winnable += usize::from(truth.is_some());
+        proved.extend(proofs);
+    }
+    assert!(winnable >= 30, "{winnable}");
+    for method in ["reach", "glance", "explorer", "survey"] {
+        assert!(proved.iter().filter(|&&name| name == method).count() >= 3, "{method} is hardly tested");
+    }
+}
+
+#[test]
+fn nothing_on_the_way_to_a_mate_is_called_unwinnable() {
+    let mut checked = 0;
+    for (mut position, winner) in samples(400, random_blockade).chain(samples(1500, random_huddle)) {
+        let Verdict::Winnable(line) = decide(&position, winner, NODES) else { continue };
+        assert_mates(&position, winner, &line);
+        for (ply, &mv) in line.iter().enumerate() {
+            // A search can finish, and so err, only where little is left to play.
+            let nodes = if ply == 0 || ply + 2 >= line.len() { 2000 } else { 1 };
+            assert_eq!(proofs(&position, winner, nodes), [""; 0], "{} {winner}", fen::write(&position));
+            position.make(mv);
+            checked += 1;
+        }
+    }
+    assert!(checked > 10_000);
+}
+
+#[test]
+fn no_move_leads_from_an_unwinnable_position_to_a_winnable_one() {
+    let (mut rng, mut checked) = (Rng::with_seed(96), 0);
+    for (mut position, winner) in samples(500, random_blockade).chain(samples(300, random_huddle)) {
+        if !decide(&position, winner, NODES).is_unwinnable() {
+            continue;
+        }
+        // Along a random game, so that the children are not all alike.
+        for _ in 0..6 {
+            let children: Vec<Position> =
+                position.legal_moves().iter().map(|&mv| position.play(mv)).collect();
+            for child in &children {
+                assert!(
+                    !matches!(decide(child, winner, 1000), Verdict::Winnable(_)),
+                    "{}",
+                    fen::write(&position)
+                );
+                checked += 1;
+            }
+            position = rng.choice(children).unwrap_or(position);
+        }
+    }
+    assert!(checked > 5000);
+}
+
+#[test]
+fn random_games_stay_within_the_ranges() {
+    let (mut rng, mut checked) = (Rng::with_seed(96), 0);
+    for (start, winner) in samples(1500, random_blockade).chain(samples(500, random_huddle)) {
+        let Some(reach) = Reach::of(&start, winner) else { continue };
+        let mut position = start.clone();
+        for _ in 0..100 {
+            let Some(mv) = rng.choice(position.legal_moves()) else { break };
+            position.make(mv);
+            for (square, piece) in position.pieces() {
+                assert!(reach.admits(piece, square), "{} to {}", fen::write(&start), fen::write(&position));
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 20_000);
+}
+
+#[test]
+fn the_shortest_helpmate_is_as_short_as_brute_force_finds() {
+    let (arena, signals, mut checked) = (Arena::new(1).unwrap(), Signals::new(Instant::now()), 0);
+    for (position, winner) in samples(500, random_huddle) {
+        let Some(Some(plies)) = brute_force(&position, winner, 3000) else { continue };
+        let Verdict::Winnable(mut line) = decide(&position, winner, DEFAULT_NODES) else { panic!() };
+        let mut solver = Solver::new(&arena, Goal::Mate, 1, &signals, Allowance::default());
+        shorten(&mut solver, &position, &mut line).unwrap();
+        assert_mates(&position, winner, &line);
+        assert_eq!(line.len(), plies, "{} {winner}", fen::write(&position));
+        checked += 1;
+    }
+    assert!(checked >= 20, "{checked}");
+}
+
+fn outcome(text: &str, winner: Color) -> String {
+    match decide(&position(text), winner, 2_000_000) {
+        Verdict::Winnable(line) => {
+            assert_mates(&position(text), winner, &line);
+            if line.is_empty() { "mated" } else { "winnable" }.into()
+        }
+        Verdict::Unwinnable(reason) => reason.to_string(),
+        Verdict::Undetermined => "undetermined".into(),
+    }
+}
+
+#[test]
+fn each_kind_of_position_gets_its_verdict() {
+    for (text, white, black) in [
+        ("R6k/8/6K1/8/8/8/7r/8 b", "mated", "game-over"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b", "game-over", "game-over"),
+        ("4k3/8/2q5/8/8/8/8/4KN2 w", "material", "winnable"),
+        ("4k3/8/2r5/8/8/8/8/4KN2 w", "winnable", "winnable"),
+        ("4k3/8/2r5/8/8/8/8/4KB2 w", "material", "winnable"),
+        ("4kb2/8/8/8/8/8/8/4KB2 w", "winnable", "winnable"),
+        ("4k3/7p/8/8/8/8/8/4KB2 w", "winnable", "winnable"),
+        ("4k3/8/8/8/8/8/8/3NKN2 w", "winnable", "material"),
+        // The only move takes the last man.
+        ("7k/6Q1/8/8/8/8/8/K7 b", "forced-lines", "material"),
+        ("2b1k3/8/8/1p1p1p1p/1P1P1P1P/8/8/2B1K3 w", "blockade", "blockade"),
+        ("2b1k3/8/8/1p1p1p1p/1P1P1P1P/8/8/1B2K3 w", "winnable", "winnable"),
+        // Only the capture en passant opens the wall.
+        ("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 b - d3", "winnable", "winnable"),
+        ("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 b - -", "blockade", "blockade"),
+        // White shuffles between two squares, and is stalemated if Black comes near enough to matter.
+        ("8/2b5/1b5p/k4p1P/5p2/5PpK/6P1/8 w", "exhausted-search", "exhausted-search"),
+    ] {
+        assert_eq!([outcome(text, Color::White), outcome(text, Color::Black)], [white, black], "{text}");
+    }
+}
+
+#[test]
+fn castling_may_be_the_only_way_out() {
+    let walled_in = |rights| format!("7k/8/8/8/8/p1p1p1p1/P1PpP1P1/3B1KRB b {rights} -");
+    assert!(proofs(&position(&walled_in("-")), Color::White, NODES).contains(&"reach"));
+    assert_eq!(proofs(&position(&walled_in("G")), Color::White, NODES), [""; 0]);
+    assert_eq!(outcome(&walled_in("G"), Color::White), "winnable");
+}
+
+#[test]
+fn a_small_budget_leaves_it_undetermined() {
+    let start = Position::default();
+    assert_eq!(decide(&start, Color::White, 5), Verdict::Undetermined);
+    assert_eq!(Question::new(&start, Color::White).answer_quickly().0, Verdict::Undetermined);
+    assert!(!is_dead(&start, 5));
+}
