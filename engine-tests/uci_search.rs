@@ -210,3 +210,20 @@ fn the_log_file_gets_the_conversation_while_the_option_names_it() {
     assert!(log.contains("< go depth 1") && log.contains("> bestmove") && !log.contains("depth 2"), "{log}");
     assert_eq!(client.process.finish(), [""; 0]);
 }
+
+#[test]
+fn a_level_limits_play_but_not_proofs() {
+    let mut client = UciClient::start();
+    let mut depth_with = |options: &str| {
+        let answer = client.ask(&format!("{options}\nposition startpos\ngo depth 9"));
+        assert!(answer.errors.is_empty() && answer.infos.iter().all(|info| info.rank == 1));
+        answer.last().depth
+    };
+    assert_eq!(depth_with("setoption name Skill Level value 1"), 1);
+    assert_eq!(depth_with("setoption name UCI_Elo value 3200"), 1);
+    assert_eq!(depth_with("setoption name UCI_LimitStrength value true"), 9);
+    assert_eq!(depth_with("setoption name UCI_Elo value 400"), 1);
+    let proof = client.ask("position fen 8/k1P5/2K5/8/8/8/8/8 w - -\ngo mate 2");
+    assert_eq!((proof.best.as_str(), proof.last().score.as_str()), ("c7c8r", "mate 2"));
+    assert_eq!(client.ask("position startpos moves f2f3 e7e5 g2g4 d8h4\ngo depth 3").best, "(none)");
+}

@@ -2,6 +2,7 @@
 
 mod log_file;
 pub mod options;
+pub mod outlook;
 mod proving;
 mod thread;
 
@@ -13,7 +14,7 @@ use crossbeam_channel::{Receiver, Sender};
 
 use crate::board::{Game, Move, Position};
 use crate::limits::{Limits, STACK_BYTES, Signals};
-use crate::search::{Analysis, Progress, Request};
+use crate::search::{Analysis, Level, Progress, Request};
 use options::{OptionError, Setting};
 
 pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
@@ -55,6 +56,27 @@ pub struct Engine {
     jobs: Sender<Job>,
     lines: usize,
     move_overhead: Duration,
+    strength: Strength,
+}
+
+/// The options that choose the level.
+struct Strength {
+    skill: Level,
+    follows_elo: bool,
+    elo: u32,
+}
+
+impl Strength {
+    /// Analysis, which has no limit, and proofs are always at full strength.
+    fn level(&self, limits: &Limits) -> Level {
+        let Limits { depth, nodes, mate, move_time, clock, .. } = limits;
+        let is_limited = depth.is_some() || nodes.is_some() || move_time.is_some() || clock.is_some();
+        match self.follows_elo {
+            _ if mate.is_some() || !is_limited => Level::FULL,
+            true => Level::nearest_to(self.elo),
+            false => self.skill,
+        }
+    }
 }
 
 impl Engine {
@@ -67,7 +89,8 @@ impl Engine {
             .stack_size(STACK_BYTES)
             .spawn(move || searcher.run(job_queue))?;
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
-        Ok((Engine { jobs, lines: 1, move_overhead }, report_queue))
+        let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
+        Ok((Engine { jobs, lines: 1, move_overhead, strength }, report_queue))
     }
 
     /// Takes effect from the next search. Settings that only concern a front end change nothing.
@@ -78,6 +101,9 @@ impl Engine {
             Setting::Threads(threads) => self.submit(Job::SetThreads(threads as usize)),
             Setting::MateMoves(moves) => self.submit(Job::SetMateMoves(moves)),
             Setting::MultiPv(lines) => self.lines = lines as usize,
+            Setting::SkillLevel(number) => self.strength.skill = Level::new(number).unwrap_or(Level::FULL),
+            Setting::LimitStrength(is_on) => self.strength.follows_elo = is_on,
+            Setting::Elo(elo) => self.strength.elo = elo,
             Setting::MoveOverhead(milliseconds) => {
                 self.move_overhead = Duration::from_millis(milliseconds.into())
             }
@@ -104,6 +130,7 @@ impl Engine {
             root_moves,
             lines: self.lines,
             move_overhead: self.move_overhead,
+            level: self.strength.level(&limits),
             ..Request::new(game, limits)
         };
         self.submit(Job::Play(Box::new(request), Arc::clone(signals)));

@@ -5,12 +5,14 @@ use std::io;
 use thiserror::Error;
 
 use crate::mate::MAX_MATE_MOVES;
+use crate::search::Level;
 
 pub const DEFAULT_HASH: u32 = 64;
 pub const MAX_HASH: u32 = 1 << 20;
 pub const MAX_THREADS: u32 = 512;
 pub const DEFAULT_MOVE_OVERHEAD: u32 = 10;
 pub const DEFAULT_RESIGN_SCORE: u32 = 1000;
+pub const DEFAULT_ELO: u32 = 1700;
 
 /// An option with a valid value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +22,9 @@ pub enum Setting {
     Threads(u32),
     MultiPv(u32),
     MateMoves(u32),
+    SkillLevel(u32),
+    LimitStrength(bool),
+    Elo(u32),
     Ponder(bool),
     MoveOverhead(u32),
     Chess960(bool),
@@ -61,12 +66,23 @@ const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> 
     Kind::Spin { default, min, max, setting }
 }
 
-pub static OPTIONS: [Declaration; 11] = [
+pub static OPTIONS: [Declaration; 14] = [
     declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
     declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
     declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
     declare("MultiPV", Audience::Both, spin(1, 1, 500, Setting::MultiPv)),
     declare("Mate Moves", Audience::Both, spin(0, 0, MAX_MATE_MOVES as u32, Setting::MateMoves)),
+    declare(
+        "Skill Level",
+        Audience::Both,
+        spin(Level::FULL.number(), 1, Level::FULL.number(), Setting::SkillLevel),
+    ),
+    declare("UCI_LimitStrength", Audience::Uci, Kind::Check(Setting::LimitStrength)),
+    declare(
+        "UCI_Elo",
+        Audience::Uci,
+        spin(DEFAULT_ELO, Level::LOWEST_RATING, Level::HIGHEST_RATING, Setting::Elo),
+    ),
     declare("Ponder", Audience::Uci, Kind::Check(Setting::Ponder)),
     declare("Move Overhead", Audience::Both, spin(DEFAULT_MOVE_OVERHEAD, 0, 5000, Setting::MoveOverhead)),
     declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),

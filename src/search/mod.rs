@@ -7,6 +7,7 @@
 mod correction;
 mod deepening;
 mod history;
+mod levels;
 mod lines;
 mod move_loop;
 mod node;
@@ -27,6 +28,7 @@ use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::Network;
 use crate::limits::{Limits, STACK_BYTES, Signals};
 use crate::table::{Arena, PlayTable};
+pub use levels::Level;
 pub use lines::{Analysis, Line, Progress};
 pub use time::Budget;
 use worker::{Memory, Team, Worker};
@@ -44,6 +46,7 @@ pub struct Request {
     pub lines: usize,
     /// Time lost on each move outside the search.
     pub move_overhead: Duration,
+    pub level: Level,
 }
 
 impl Request {
@@ -54,6 +57,7 @@ impl Request {
             root_moves: Vec::new(),
             lines: 1,
             move_overhead: Duration::ZERO,
+            level: Level::FULL,
         }
     }
 
@@ -72,11 +76,13 @@ pub struct Searcher {
     /// One for each thread.
     memories: Vec<Box<Memory>>,
     searches: u8,
+    /// For the levels below full strength.
+    chance: fastrand::Rng,
 }
 
 impl Default for Searcher {
     fn default() -> Searcher {
-        Searcher { memories: vec![bytemuck::zeroed_box()], searches: 0 }
+        Searcher { memories: vec![bytemuck::zeroed_box()], searches: 0, chance: fastrand::Rng::new() }
     }
 }
 
@@ -102,9 +108,33 @@ impl Searcher {
         self.searches = 0;
     }
 
-    /// Needs a stack of [`STACK_BYTES`]. With one thread and no limit on time, the result depends
-    /// only on the request and on the searches since the table and the searcher were cleared.
+    /// Needs a stack of [`STACK_BYTES`]. At full strength, with one thread and no limit on time, the
+    /// result depends only on the request and on the searches since the table and the searcher were
+    /// cleared.
     pub fn search(
+        &mut self,
+        arena: &Arena,
+        network: &Network,
+        request: &Request,
+        signals: &Signals,
+        report: &mut dyn FnMut(Progress),
+    ) -> Analysis {
+        let Some(handicap) = request.level.handicap() else {
+            return self.find_best(arena, network, request, signals, report);
+        };
+        let mut analysis =
+            self.find_best(arena, network, &handicap.restrict(request), signals, &mut |mut progress| {
+                if let Progress::Iteration(analysis) = &mut progress {
+                    analysis.lines.truncate(request.lines);
+                }
+                report(progress);
+            });
+        handicap.choose(&mut analysis, request.game.position(), network, &mut self.chance);
+        analysis.lines.truncate(request.lines);
+        analysis
+    }
+
+    fn find_best(
         &mut self,
         arena: &Arena,
         network: &Network,

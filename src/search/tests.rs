@@ -170,3 +170,30 @@ proptest! {
         }
     }
 }
+
+/// The moves that a level chooses in many tries, with a fixed seed.
+fn choices(game: &Game, level: u32, tries: usize) -> Vec<String> {
+    let arena = Arena::new(1).unwrap();
+    let mut searcher = Searcher { chance: fastrand::Rng::with_seed(1), ..Searcher::default() };
+    let request = Request { level: Level::new(level).unwrap(), ..Request::new(game, depth(6)) };
+    let signals = Signals::new(Instant::now());
+    let choose =
+        |_| best_move(&searcher.search(&arena, Network::embedded(), &request, &signals, &mut |_| {}));
+    (0..tries).map(choose).collect()
+}
+
+#[test]
+fn lower_levels_overlook_a_threat_more_often() {
+    let queen_is_attacked = game(START, "e4 d5 exd5 Qxd5 Nc3");
+    let oversights =
+        |level| choices(&queen_is_attacked, level, 100).iter().filter(|mv| !mv.starts_with("d5")).count();
+    let [first, third, seventh] = [1, 3, 7].map(oversights);
+    assert!(first > third && third > seventh && seventh == 0, "{first} {third} {seventh}");
+}
+
+#[test]
+fn every_level_mates_in_one() {
+    for level in 1..=10 {
+        assert_eq!(choices(&game(START, "f3 e5 g4"), level, 5), ["d8h4"; 5], "level {level}");
+    }
+}

@@ -3,7 +3,6 @@
 mod clock;
 mod command;
 mod edit;
-mod outlook;
 mod output;
 mod pings;
 mod searching;
@@ -18,12 +17,12 @@ use super::outbox::Outbox;
 use super::{Flow, FrontEnd};
 use crate::board::{Game, Move};
 use crate::engine::options::{self, OptionError, Setting};
+use crate::engine::outlook::Outlook;
 use crate::engine::{Engine, Report};
 use crate::notation::fen::Rules;
 use clock::Timekeeper;
 use command::Command;
 use edit::Editor;
-use outlook::Outlook;
 use pings::{Awaits, Pings};
 use searching::Search;
 

@@ -1,6 +1,6 @@
 //! Resigning and agreeing to draws, by the engine's latest scores.
 
-use crate::engine::options::DEFAULT_RESIGN_SCORE;
+use super::options::DEFAULT_RESIGN_SCORE;
 use crate::score::Score;
 
 /// One bad search may be a mirage.
@@ -11,6 +11,7 @@ const LOSING: i32 = -100;
 const LEVEL: i32 = 15;
 const LEVEL_MOVES: usize = 8;
 
+#[derive(Clone)]
 pub struct Outlook {
     pub may_resign: bool,
     pub resign_score: u32,
