@@ -80,7 +80,7 @@ impl Move {
     }
 }
 
-fn accept(setup: Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
+pub(super) fn accept(setup: Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
     setup
         .position(mode)
         .or_else(PositionError::ignore_invalid_castling_rights)

@@ -12,6 +12,7 @@ mod keys;
 mod legality;
 mod moves;
 mod perft;
+mod polyglot;
 mod position;
 #[cfg(test)]
 pub mod samples;

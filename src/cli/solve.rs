@@ -70,7 +70,7 @@ pub struct Arguments {
     max_moves: usize,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
@@ -109,20 +109,13 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 /// The input, and whether it is more than a FEN on the command line.
-fn open(input: &str) -> Result<(Box<dyn Read>, bool), Failure> {
+pub(super) fn open(input: &str) -> Result<(Box<dyn Read>, bool), Failure> {
     if input == "-" {
         return Ok((Box::new(io::stdin()), true));
     }
     match File::open(input) {
         Ok(file) => Ok((Box::new(file), true)),
-        // A board field has slashes and kings, but no dot and no slash in front.
-        Err(_)
-            if input.split(' ').next().is_some_and(|board| {
-                board.matches('/').count() >= 3 && !board.contains('.') && !board.starts_with('/')
-            }) =>
-        {
-            Ok((Box::new(io::Cursor::new(input.to_owned())), false))
-        }
+        Err(_) if super::looks_like_fen(input) => Ok((Box::new(io::Cursor::new(input.to_owned())), false)),
         Err(error) => {
             Err(Failure::in_file(Path::new(input), format!("not a FEN, and not a readable file: {error}")))
         }
@@ -242,7 +235,7 @@ fn spinner() -> ProgressBar {
     spinner
 }
 
-fn save(path: &Path, number: usize, content: &str) -> Result<(), String> {
+pub(super) fn save(path: &Path, number: usize, content: &str) -> Result<(), String> {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}"));
     if let Some(extension) = path.extension() {
@@ -250,7 +243,7 @@ fn save(path: &Path, number: usize, content: &str) -> Result<(), String> {
         name.push(extension);
     }
     let path = if number == 1 { path.to_owned() } else { path.with_file_name(name) };
-    // A slip in the arguments must not cost a file of problems.
+    // A slip in the arguments must not cost a file of problems or games.
     let mut start = [0];
     if path.is_file()
         && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()

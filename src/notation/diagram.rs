@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use shakmaty::{File, Rank, Role, Square};
+use shakmaty::{Color, File, Piece, Rank, Role, Square};
 
 use super::text::escape_markup;
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, role_index};
 
 /// The side of a square, and the margin round the board, in SVG units.
 const SQUARE: i32 = 40;
@@ -22,16 +22,128 @@ const SHAPES: [&str; 6] = [
     "M12 31l-5-10q0-8 11-5v-5h-3v-3h3v-4h4v4h3v3h-3v5q11-3 11 5l-5 10zM20 17v10M10.5 27h19",
 ];
 
+/// Backgrounds from the 256-colour palette, for a light and a dark square. All are of middle
+/// brightness, so that white and black men both show, whatever the terminal's own colours, and
+/// they stay apart when reduced to eight colours.
+const PLAIN_SQUARES: [u8; 2] = [109, 67];
+const MOVED_SQUARES: [u8; 2] = [142, 100];
+const CHECKED_SQUARE: u8 = 160;
+
+/// How a board is drawn as text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// Letters, White's in capitals.
+    #[default]
+    Ascii,
+    /// Figurines.
+    Unicode,
+    /// Figurines on squares coloured by ANSI escapes, for a terminal.
+    Colored,
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub style: Style,
+    /// The side at the bottom.
+    pub side: Color,
+    /// The move that led to the position.
+    pub last_move: Option<Move>,
+    pub marks_check: bool,
+}
+
 /// White's men in capitals, from White's side.
 pub fn text(position: &Position) -> String {
-    let board = position.to_setup().board;
-    let mut diagram = String::new();
-    for rank in Rank::ALL.into_iter().rev() {
-        let squares = File::ALL
-            .map(|file| board.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char()));
-        let _ = writeln!(diagram, "{rank}  {}", squares.map(String::from).join(" "));
+    draw(position, View { style: Style::Ascii, side: Color::White, last_move: None, marks_check: false })
+}
+
+pub fn draw(position: &Position, view: View) -> String {
+    rows(position, view).iter().map(|row| format!("{}\n", row.trim_end())).collect()
+}
+
+/// The eight ranks and the files' letters, all equally wide on the screen. Without colours the last
+/// move goes from `*` to `[N]`, and a king in check is `(K)`.
+pub fn rows(position: &Position, view: View) -> Vec<String> {
+    let (mut files, mut ranks) = (File::ALL, Rank::ALL);
+    match view.side {
+        Color::White => ranks.reverse(),
+        Color::Black => files.reverse(),
     }
-    diagram + "   a b c d e f g h\n"
+    let moved = view.last_move.filter(|mv| !mv.is_null()).map(|mv| (mv.from(), landing(mv)));
+    let checked = (view.marks_check && position.in_check()).then(|| position.king(position.turn()));
+    let row = |rank: Rank| {
+        let squares = files.map(|file| Square::from_coords(file, rank));
+        let men = squares.map(|square| position.piece_at(square));
+        if view.style == Style::Colored {
+            let cell = |index: usize| painted(men[index], background(squares[index], moved, checked));
+            return format!("{rank} {}\x1b[0m", (0..8).map(cell).collect::<String>());
+        }
+        let mut cells = [' '; 17];
+        for (index, square) in squares.into_iter().enumerate() {
+            let is_left = moved.is_some_and(|(from, _)| from == square);
+            let empty = if is_left { '*' } else { '.' };
+            cells[2 * index + 1] = men[index].map_or(empty, |man| symbol(man, view.style));
+        }
+        for (marked, open, close) in [(checked, '(', ')'), (moved.map(|(_, to)| to), '[', ']')] {
+            if let Some(index) = squares.iter().position(|&square| Some(square) == marked) {
+                (cells[2 * index], cells[2 * index + 2]) = (open, close);
+            }
+        }
+        format!("{rank} {}", String::from_iter(cells))
+    };
+    let gap = if view.style == Style::Colored { "  " } else { " " };
+    let letters = format!("   {} ", files.map(|file| file.to_string()).join(gap));
+    ranks.map(row).into_iter().chain([letters]).collect()
+}
+
+/// Men off the board, such as those captured.
+pub fn men(men: &[Piece], style: Style) -> String {
+    match style {
+        Style::Colored if !men.is_empty() => {
+            let paint = |&man| format!("{}{} ", paint(man, PLAIN_SQUARES[0]), solid(man));
+            format!("\x1b[48;5;{}m {}\x1b[0m", PLAIN_SQUARES[0], men.iter().map(paint).collect::<String>())
+        }
+        _ => men.iter().map(|&man| symbol(man, style).to_string()).collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn symbol(man: Piece, style: Style) -> char {
+    match style {
+        Style::Ascii => man.char(),
+        _ => man.color.fold_wb(['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚'])
+            [role_index(man.role)],
+    }
+}
+
+/// Outlines are too thin to take a colour, so both sides get the solid shapes.
+fn solid(man: Piece) -> String {
+    // Some terminals would draw the pawn as an emoji, in a colour of its own.
+    let as_text = if man.role == Role::Pawn { "\u{fe0e}" } else { "" };
+    format!("{}{as_text}", symbol(man.role.of(Color::Black), Style::Unicode))
+}
+
+fn paint(man: Piece, background: u8) -> String {
+    format!("\x1b[38;5;{};48;5;{background}m", man.color.fold_wb(231, 16))
+}
+
+fn painted(man: Option<Piece>, background: u8) -> String {
+    match man {
+        Some(man) => format!("{} {} ", paint(man, background), solid(man)),
+        None => format!("\x1b[48;5;{background}m   "),
+    }
+}
+
+fn background(square: Square, moved: Option<(Square, Square)>, checked: Option<Square>) -> u8 {
+    match moved {
+        _ if checked == Some(square) => CHECKED_SQUARE,
+        Some((from, to)) if square == from || square == to => MOVED_SQUARES[usize::from(square.is_dark())],
+        _ => PLAIN_SQUARES[usize::from(square.is_dark())],
+    }
+}
+
+/// Where the man that moves comes to stand.
+pub fn landing(mv: Move) -> Square {
+    mv.castling_side().map_or(mv.to(), |side| Square::from_coords(side.king_to_file(), mv.from().rank()))
 }
 
 fn corner(square: Square) -> (i32, i32) {
@@ -85,18 +197,14 @@ pub fn svg(position: &Position, arrows: &[Move], title: &str) -> String {
     }
     svg += "</g>\n";
     for &mv in arrows {
-        svg += &arrow(position, mv);
+        svg += &arrow(mv);
     }
     svg + "</svg>\n"
 }
 
-fn arrow(position: &Position, mv: Move) -> String {
+fn arrow(mv: Move) -> String {
     const TIP_LENGTH: f64 = 14.0;
-    let to = mv
-        .castling_side()
-        .map(|side| side.king_to(position.turn()))
-        .filter(|&to| to != mv.from())
-        .unwrap_or(mv.to());
+    let to = Some(landing(mv)).filter(|&to| to != mv.from()).unwrap_or(mv.to());
     let [(x1, y1), (x2, y2)] =
         [mv.from(), to].map(corner).map(|(x, y)| (f64::from(x + SQUARE / 2), f64::from(y + SQUARE / 2)));
     let shaft = 1.0 - TIP_LENGTH / (x2 - x1).hypot(y2 - y1);

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use shakmaty::fen::{Fen, ParseFenError};
-use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup};
+use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup, Square};
 use thiserror::Error;
 
 use crate::board::Position;
@@ -79,6 +79,11 @@ pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
     let claimed = setup.castling_rights;
     let position = validate(setup, mode)?;
     Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
+}
+
+/// The en passant field as written, whether or not the capture can be made.
+pub fn passed_square(text: &str) -> Option<Square> {
+    text.split_whitespace().nth(3)?.trim_end_matches(';').to_ascii_lowercase().parse().ok()
 }
 
 /// The first field of a FEN. Problemists write S for the knight.

@@ -7,3 +7,4 @@ pub mod moves;
 pub mod pgn;
 pub mod spelling;
 pub mod text;
+pub mod words;

@@ -61,6 +61,34 @@ pub fn long_algebraic(position: &Position, mv: Move) -> String {
     format!("{piece}{}{}{}{ending}", mv.from(), if mv.is_capture() { 'x' } else { '-' }, mv.to())
 }
 
+/// `12.` or `12...`.
+pub fn number(position: &Position) -> String {
+    format!("{}{}", position.move_number(), position.turn().fold_wb(".", "..."))
+}
+
+/// A legal line with its move numbers, each of which stays in one word with its move.
+pub fn numbered(position: &Position, line: &[Move], spell: fn(&Position, Move) -> String) -> Vec<String> {
+    let mut position = position.clone();
+    let words = line.iter().enumerate().map(|(ply, &mv)| {
+        let next = position.after(mv);
+        let before = std::mem::replace(&mut position, next);
+        match ply == 0 || before.turn().is_white() {
+            true => format!("{} {}", number(&before), spell(&before, mv)),
+            false => spell(&before, mv),
+        }
+    });
+    words.collect()
+}
+
+/// The moves in text such as `1. e4 e5 2.Nf3`.
+pub fn without_numbers(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character: char| character.is_whitespace() || character == ',').map(|word| {
+        let rest = word.trim_start_matches(|character: char| character.is_ascii_digit());
+        if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…']) } else { word }
+    });
+    words.filter(|word| !matches!(*word, "" | "e.p."))
+}
+
 /// A legal line in SAN, without move numbers.
 pub fn san_line(position: &Position, line: &[Move]) -> String {
     let mut position = position.clone();

@@ -58,7 +58,7 @@ impl Spelling {
         match lower_case.strip_prefix('b') {
             Some(rest) => {
                 let bishop = Spelling::read(&format!("B{rest}"));
-                // `b2c3` names its man by the square, and `Bb5` can be no pawn's move.
+                // In `B2c3` the capital may be a slip for coordinates.
                 let pawn = Spelling::read(&lower_case);
                 let is_coordinates = matches!(pawn, Some(Spelling::Step(Step { role: None, .. })));
                 readings.extend(pawn.filter(|_| !is_deliberate || is_coordinates || bishop.is_none()));
@@ -146,8 +146,7 @@ impl Step {
 
 fn castling(position: &Position, side: CastlingSide) -> Option<Move> {
     let king = position.king(position.turn());
-    let mut rooks = (position.castling_rooks() & position.us()).into_iter();
-    let rook = rooks.find(|&rook| (rook > king) == side.is_king_side())?;
+    let rook = position.castling_rook(position.turn(), side)?;
     Some(Move::castling(king, rook)).filter(|&mv| position.is_legal(mv))
 }
 

@@ -12,12 +12,13 @@ mod tests;
 mod tokens;
 mod write;
 
-use shakmaty::{CastlingMode, Color, KnownOutcome, Outcome};
+use shakmaty::{CastlingMode, Color, KnownOutcome, Outcome, Role, Square};
 use thiserror::Error;
 
-use super::fen::{self, FenError};
+use super::fen::{self, FenError, Rules};
 use super::lines::MAX_LINE_BYTES;
 use super::moves::MoveError;
+use super::text::one_line;
 use crate::board::{Game, Move, Position};
 pub use split::{RawGame, Splitter};
 
@@ -111,6 +112,14 @@ impl Record {
         Record { tags: Vec::new(), start, mode, line: Line::default(), result: Outcome::Unknown }
     }
 
+    /// Also tells whether a castling right was dropped.
+    pub fn from_fen(text: &str, rules: Rules) -> Result<(Record, bool), FenError> {
+        let reading = fen::read(text, rules)?;
+        let mut record = Record::new(reading.position, reading.mode);
+        record.set_tag("FEN", text);
+        Ok((record, reading.dropped_castling))
+    }
+
     /// Names match whatever their case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
@@ -121,6 +130,21 @@ impl Record {
             Some((_, old)) => *old = value.into(),
             None => self.tags.push((name.into(), value.into())),
         }
+    }
+
+    /// Drops the result, and the tags that would be false of a game that ends otherwise.
+    pub fn forget_ending(&mut self) {
+        const STALE: [&str; 4] = ["Result", "PlyCount", "Termination", "CurrentPosition"];
+        self.tags.retain(|(name, _)| !STALE.iter().any(|stale| name.eq_ignore_ascii_case(stale)));
+        self.result = Outcome::Unknown;
+    }
+
+    /// The players and the event, as far as they are known, on one line.
+    pub fn title(&self) -> String {
+        let known = |name| self.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty());
+        let players = format!("{} - {}", known("White").unwrap_or("?"), known("Black").unwrap_or("?"));
+        let parts = [Some(players.as_str()), known("Event"), known("Date")];
+        one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
     /// Has the start written even if it is the usual one.
@@ -135,6 +159,18 @@ impl Record {
         self.line.moves.iter().for_each(|&mv| game.play(mv));
         game
     }
+
+    /// The Polyglot key of `end`, the position after the main line.
+    pub fn polyglot_key(&self, end: &Position) -> u64 {
+        end.polyglot_key(match self.line.moves.last() {
+            None => self.tag("FEN").and_then(fen::passed_square),
+            Some(mv) => {
+                let (from, to) = (mv.from() as u32, mv.to() as u32);
+                let is_double_step = end.role_at(mv.to()) == Some(Role::Pawn) && from.abs_diff(to) == 16;
+                is_double_step.then(|| Square::new((from + to) / 2))
+            }
+        })
+    }
 }
 
 impl Line {
@@ -142,10 +178,22 @@ impl Line {
     pub fn annotate(&mut self, note: Note) {
         self.notes.push((self.moves.len(), note));
     }
+
+    /// The last move, unless it is a pass.
+    pub fn last_step(&self) -> Option<Move> {
+        self.moves.last().copied().filter(|mv| !mv.is_null())
+    }
+
+    /// Cuts off the moves after the first `plies`, with their notes, as a line of their own.
+    pub fn split_off(&mut self, plies: usize) -> Line {
+        let notes = self.notes.split_off(self.notes.partition_point(|&(after, _)| after <= plies));
+        let notes = notes.into_iter().map(|(after, note)| (after - plies, note)).collect();
+        Line { moves: self.moves.split_off(plies), notes }
+    }
 }
 
 /// Reads a result as PGN has it, or as people type it.
-fn read_result(text: &str) -> Option<Outcome> {
+pub fn read_result(text: &str) -> Option<Outcome> {
     let (white, black) = match text {
         "*" => return Some(Outcome::Unknown),
         "1/2" | "½" => (text, text),

@@ -7,7 +7,7 @@ use shakmaty::CastlingMode;
 use super::{Line, Note, ROSTER, Record};
 use crate::board::Position;
 use crate::notation::fen;
-use crate::notation::moves::san;
+use crate::notation::moves::{number, san};
 use crate::notation::text::{one_line, wrap};
 
 const LINE_WIDTH: usize = 79;
@@ -77,7 +77,7 @@ fn add_line(line: &Line, mut position: Position, words: &mut Vec<String>) {
         let Some(&mv) = line.moves.get(ply) else { break };
         let mut word = san(&position, mv);
         if std::mem::take(&mut needs_number) || position.turn().is_white() {
-            word = format!("{}{} {word}", position.move_number(), position.turn().fold_wb(".", "..."));
+            word = format!("{} {word}", number(&position));
         }
         words.push(word);
         before = position;
