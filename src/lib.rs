@@ -1,7 +1,28 @@
-//! Proofmate, a chess engine.
+//! Proofmate, a chess engine and prover.
 //!
-//! [`serve`] runs the engine over UCI or XBoard on any pair of streams. The default `cli` feature
-//! adds the `proofmate` program, and `train` its commands for making networks.
+//! | To | Use |
+//! |---|---|
+//! | read a FEN or PGN | [`Game::from_fen`], [`read_pgn`] |
+//! | list and play moves, draw the board, get its key | [`Game`] |
+//! | find the best move | [`best_move`], or an [`Engine`] for progress and cancellation |
+//! | solve a problem | [`solve`] |
+//! | decide whether a side can still mate | [`winnability`] |
+//! | speak UCI or XBoard on any pair of streams | [`serve`] |
+//!
+//! ```
+//! use proofmate::{Game, Limit};
+//!
+//! let mut game = Game::default();
+//! game.play(game.read_move("e4")?)?;
+//! if let Some(reply) = proofmate::best_move(&game, Limit::new().depth(6))?.best_move() {
+//!     game.play(reply)?;
+//! }
+//! assert!(game.to_pgn().contains("1. e4 ") && game.steps().len() == 2);
+//! # Ok::<(), proofmate::Error>(())
+//! ```
+//!
+//! Moves and positions are those of [`shakmaty`]. The default `cli` feature adds the `proofmate`
+//! program, and `train` its commands for making networks; nothing else prints or exits.
 
 // Parts of the inner modules serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -14,12 +35,12 @@ mod cli;
 mod cpu;
 mod engine;
 mod eval;
+mod library;
 mod limits;
 mod mate;
 mod notation;
 #[cfg(feature = "cli")]
 mod pawns;
-#[cfg(feature = "cli")]
 mod problem;
 mod protocol;
 mod score;
@@ -30,4 +51,10 @@ mod train;
 mod unwinnable;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
+pub use library::{
+    Analysis, Engine, Error, Evaluation, Game, Games, Limit, Search, Solution, Stopper, Winnability,
+    best_move, read_pgn, solve, winnability,
+};
+pub use notation::diagram::Style;
 pub use protocol::serve;
+pub use shakmaty;

@@ -2,11 +2,13 @@
 
 mod collection;
 mod epd;
+#[cfg(feature = "cli")]
 pub mod format;
 mod popeye;
 mod solution;
 mod stipulation;
 mod tree;
+#[cfg(feature = "cli")]
 pub mod why;
 
 use std::time::Duration;

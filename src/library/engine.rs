@@ -1,0 +1,273 @@
+//! Searching for the best move.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use crossbeam_channel::Receiver;
+use shakmaty::Move;
+
+use super::{Error, Game, export_line};
+use crate::board::Position;
+use crate::engine::{self, Report, options};
+use crate::limits::{Limits, Signals};
+use crate::search::{self, Progress};
+
+/// What ends a search: the first of its parts to be reached. With none it runs until stopped.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let limit = proofmate::Limit::new().depth(3).time(Duration::from_secs(60));
+/// assert_eq!(proofmate::best_move(&Default::default(), limit)?.depth(), 3);
+/// # Ok::<(), proofmate::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Limit(Limits);
+
+impl Limit {
+    /// No limit yet.
+    pub fn new() -> Limit {
+        Limit::default()
+    }
+
+    /// Ends after the iteration of this many plies.
+    pub fn depth(self, plies: u32) -> Limit {
+        Limit(Limits { depth: Some(plies), ..self.0 })
+    }
+
+    /// Ends after this many positions.
+    pub fn nodes(self, nodes: u64) -> Limit {
+        Limit(Limits { nodes: Some(nodes), ..self.0 })
+    }
+
+    /// Ends after this long.
+    pub fn time(self, time: Duration) -> Limit {
+        Limit(Limits { move_time: Some(time), ..self.0 })
+    }
+}
+
+/// The value of a position for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// An estimate, in hundredths of a pawn.
+    Centipawns(i32),
+    /// Mate in this many moves: positive when the mover mates, zero when it is mated already.
+    Mate(i32),
+}
+
+/// What a search has found so far, or in the end.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// Best first, and never empty.
+    lines: Vec<(Evaluation, Vec<Move>)>,
+    depth: u32,
+    nodes: u64,
+}
+
+impl Analysis {
+    fn of(analysis: &search::Analysis, root: &Position) -> Analysis {
+        let export = |line: &search::Line| {
+            let score = line
+                .score
+                .mate_moves()
+                .map_or(Evaluation::Centipawns(line.score.centipawns()), Evaluation::Mate);
+            (score, export_line(root, &line.moves))
+        };
+        Analysis {
+            lines: analysis.lines.iter().map(export).collect(),
+            depth: analysis.best().depth,
+            nodes: analysis.nodes,
+        }
+    }
+
+    /// `None` if the position has no legal move.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines[0].1.first().copied()
+    }
+
+    /// The value of the best move.
+    pub fn evaluation(&self) -> Evaluation {
+        self.lines[0].0
+    }
+
+    /// The expected play with its value, best first: one line, or as many as the option `MultiPV` asks.
+    pub fn lines(&self) -> impl Iterator<Item = (Evaluation, &[Move])> {
+        self.lines.iter().map(|(evaluation, moves)| (*evaluation, &moves[..]))
+    }
+
+    /// In plies.
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// The positions searched.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}
+
+/// Searches a game's position with an engine of its own. For many searches, keep an [`Engine`].
+///
+/// ```
+/// use proofmate::{Evaluation, Game, Limit};
+///
+/// let game = Game::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w")?;
+/// let analysis = proofmate::best_move(&game, Limit::new().depth(5))?;
+/// assert_eq!(analysis.best_move(), Some(game.read_move("Ra8")?));
+/// assert_eq!(analysis.evaluation(), Evaluation::Mate(1));
+/// # Ok::<(), proofmate::Error>(())
+/// ```
+pub fn best_move(game: &Game, limit: Limit) -> Result<Analysis, Error> {
+    Engine::start()?.search(game, limit).finish()
+}
+
+/// A running engine, which searches on its own thread and remembers from one search to the next.
+///
+/// ```
+/// use proofmate::{Engine, Game, Limit};
+///
+/// let mut engine = Engine::start()?;
+/// engine.set_option("Hash", "16")?;
+/// let mut search = engine.search(&Game::default(), Limit::new());
+/// let stopper = search.stopper();
+/// for progress in &mut search {
+///     if progress.depth() >= 6 {
+///         stopper.stop();
+///     }
+/// }
+/// assert!(search.finish()?.best_move().is_some());
+/// # Ok::<(), proofmate::Error>(())
+/// ```
+pub struct Engine {
+    engine: engine::Engine,
+    reports: Receiver<Report>,
+}
+
+impl Engine {
+    /// Starts the search thread, which ends when the engine is dropped.
+    pub fn start() -> Result<Engine, Error> {
+        let (engine, reports) = engine::Engine::start()?;
+        Ok(Engine { engine, reports })
+    }
+
+    /// Sets an option by its UCI name, such as `Hash`, `Threads`, `MultiPV` or `Skill Level`.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let configured = options::read(name, value).and_then(|setting| self.engine.configure(&setting));
+        configured.map_err(|error| Error::Option(error.to_string()))?;
+        self.engine.synchronise();
+        let mut outcome = Ok(());
+        loop {
+            match self.reports.recv().map_err(|_| has_stopped())? {
+                Report::Ready => return outcome,
+                Report::Problem(cause) => outcome = Err(Error::Option(cause)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Starts a search of the game's position, and returns at once.
+    pub fn search(&mut self, game: &Game, limit: Limit) -> Search<'_> {
+        let signals = Arc::new(Signals::new(Instant::now()));
+        self.engine.play(&game.played, limit.0, Vec::new(), &signals);
+        Search { reports: &self.reports, root: game.played.position().clone(), signals, result: None }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+fn has_stopped() -> Error {
+    io::Error::other("the engine's thread has ended").into()
+}
+
+/// A search in progress. As an iterator it waits for each deeper result, and ends with the search.
+/// Dropping it stops the search.
+#[derive(Debug)]
+#[must_use]
+pub struct Search<'a> {
+    reports: &'a Receiver<Report>,
+    root: Position,
+    signals: Arc<Signals>,
+    result: Option<Analysis>,
+}
+
+impl Search<'_> {
+    /// A handle with which any thread can end this search.
+    pub fn stopper(&self) -> Stopper {
+        Stopper(Arc::clone(&self.signals))
+    }
+
+    /// Waits for the search to end. One that was stopped still gives its best move so far.
+    pub fn finish(mut self) -> Result<Analysis, Error> {
+        self.by_ref().for_each(drop);
+        self.result.clone().ok_or_else(has_stopped)
+    }
+}
+
+impl Iterator for Search<'_> {
+    type Item = Analysis;
+
+    fn next(&mut self) -> Option<Analysis> {
+        while self.result.is_none() {
+            match self.reports.recv().ok()? {
+                Report::Progress(Progress::Iteration(analysis)) => {
+                    return Some(Analysis::of(&analysis, &self.root));
+                }
+                Report::Played(analysis) => self.result = Some(Analysis::of(&analysis, &self.root)),
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+impl Drop for Search<'_> {
+    /// Leaves no report for the next search to take as its own.
+    fn drop(&mut self) {
+        self.signals.stop();
+        self.for_each(drop);
+    }
+}
+
+/// Ends one [`Search`], from any thread.
+#[derive(Clone, Debug)]
+pub struct Stopper(Arc<Signals>);
+
+impl Stopper {
+    /// Does nothing if the search has ended.
+    pub fn stop(&self) {
+        self.0.stop();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_search_leaves_nothing_for_the_next() {
+        let mut engine = Engine::start().unwrap();
+        assert!(matches!(engine.set_option("Threads", "0"), Err(Error::Option(_))));
+        assert!(engine.search(&Game::default(), Limit::new()).next().is_some());
+        let mated = Game::from_fen("R5k1/5ppp/8/8/8/8/8/4K3 b").unwrap();
+        let analysis = engine.search(&mated, Limit::new()).finish().unwrap();
+        assert_eq!((analysis.best_move(), analysis.evaluation()), (None, Evaluation::Mate(0)));
+    }
+
+    #[test]
+    fn another_thread_stops_an_endless_search() {
+        let mut engine = Engine::start().unwrap();
+        engine.set_option("MultiPV", "3").unwrap();
+        let mut search = engine.search(&Game::default(), Limit::new());
+        assert_eq!(search.next().unwrap().lines().count(), 3);
+        let stopper = search.stopper();
+        std::thread::spawn(move || stopper.stop());
+        assert!(search.finish().unwrap().best_move().is_some());
+    }
+}

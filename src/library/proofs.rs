@@ -1,0 +1,128 @@
+//! The provers. Each answers in three values, and never takes giving up for a disproof.
+
+use std::time::{Duration, Instant};
+
+use shakmaty::{CastlingMode, Color, Move};
+
+use super::{Error, Game, export_line, on_deep_stack};
+use crate::limits::Signals;
+use crate::problem::{Options, Problem, Stipulation, Verdict, Workshop};
+use crate::table::Arena;
+use crate::unwinnable;
+
+/// The system supplies its pages as they are needed.
+const TABLE_MEGABYTES: usize = 256;
+
+/// The answer to a chess problem.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    lines: Vec<Vec<Move>>,
+    is_complete: bool,
+}
+
+impl Solution {
+    /// In direct and self play each key, as a line of one move; in help play each whole solution.
+    pub fn lines(&self) -> &[Vec<Move>] {
+        &self.lines
+    }
+
+    /// Whether these are all, so that none means that there is no solution. It is false when the
+    /// time ran out, or beyond 100,000 solutions.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+}
+
+/// Solves the game's position as a problem, on one thread and for at most `time`. The stipulation is
+/// `#n`, `=n`, `s#n`, `h#n` or `h=n`, and the side to move starts.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let game = proofmate::Game::from_fen("8/k1P5/2K5/8/8/8/8/8 w")?;
+/// let solution = proofmate::solve(&game, "#2", Duration::from_secs(60))?;
+/// assert!(solution.is_complete());
+/// assert_eq!(solution.lines(), [[game.read_move("c8=R")?]]);
+/// # Ok::<(), proofmate::Error>(())
+/// ```
+pub fn solve(game: &Game, stipulation: &str, time: Duration) -> Result<Solution, Error> {
+    let position = game.played.position();
+    let problem = Problem {
+        line: 1,
+        headings: Vec::new(),
+        position: position.clone(),
+        mode: CastlingMode::Chess960,
+        stipulation: Some(stipulation.parse::<Stipulation>().map_err(Error::Stipulation)?),
+        options: Options { max_time: Some(time), ..Options::default() },
+        notes: Vec::new(),
+        layout: Default::default(),
+    };
+    let (arena, signals) = (Arena::new(TABLE_MEGABYTES)?, Signals::new(Instant::now()));
+    let solution = on_deep_stack(|| Workshop::solve(&problem, &arena, 1, &signals, &mut |_| {}).solution)?;
+    let keys = solution.keys.iter().map(|key| std::slice::from_ref(&key.mv));
+    let lines = keys.chain(solution.help_solutions.iter().map(Vec::as_slice));
+    Ok(Solution {
+        lines: lines.map(|line| export_line(position, line)).collect(),
+        is_complete: solution.verdict != Verdict::Undetermined && !solution.has_more,
+    })
+}
+
+/// Whether a side can still mate by any series of legal moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Winnability {
+    /// It can.
+    #[non_exhaustive]
+    Winnable {
+        /// Moves of both sides that end in its mate; none if it has mated already.
+        helpmate: Vec<Move>,
+    },
+    /// It cannot, so its opponent does not lose on time (FIDE 6.9).
+    Unwinnable,
+    /// The budget ran out.
+    Undetermined,
+}
+
+/// Decides whether `winner` can still mate, within a budget of `nodes` positions or the default one.
+/// Move counters and repetitions do not count.
+///
+/// ```
+/// use proofmate::{Game, Winnability, shakmaty::Color};
+///
+/// let blocked = Game::from_fen("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w")?;
+/// assert_eq!(proofmate::winnability(&blocked, Color::White, None)?, Winnability::Unwinnable);
+///
+/// let mut game = Game::from_fen("2k5/8/3b4/8/3NK3/8/8/8 w")?;
+/// if let Winnability::Winnable { helpmate, .. } = proofmate::winnability(&game, Color::Black, None)? {
+///     helpmate.into_iter().try_for_each(|mv| game.play(mv))?;
+/// }
+/// assert_eq!(game.outcome().winner(), Some(Color::Black));
+/// # Ok::<(), proofmate::Error>(())
+/// ```
+pub fn winnability(game: &Game, winner: Color, nodes: Option<u64>) -> Result<Winnability, Error> {
+    let (position, nodes) = (game.played.position(), nodes.unwrap_or(unwinnable::DEFAULT_NODES));
+    Ok(match on_deep_stack(|| unwinnable::decide(position, winner, nodes))? {
+        unwinnable::Verdict::Winnable(line) => {
+            Winnability::Winnable { helpmate: export_line(position, &line) }
+        }
+        unwinnable::Verdict::Unwinnable(_) => Winnability::Unwinnable,
+        unwinnable::Verdict::Undetermined => Winnability::Undetermined,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_solution_differs_from_giving_up() {
+        let answer = |stipulation, time| {
+            let solution = solve(&Game::default(), stipulation, time).unwrap();
+            (solution.lines().len(), solution.is_complete())
+        };
+        assert_eq!(answer("#2", Duration::MAX), (0, true));
+        assert_eq!(answer("h#2", Duration::MAX), (8, true));
+        assert_eq!(answer("#30", Duration::from_millis(20)), (0, false));
+        assert!(matches!(solve(&Game::default(), "r#2", Duration::MAX), Err(Error::Stipulation(_))));
+    }
+}
