@@ -31,6 +31,9 @@ fn main() -> ExitCode {
         if case["kind"] == "mate" {
             let about = case["about"].as_str().unwrap();
             outcomes.push((about.into(), catch_unwind(|| check_mate_case(about, &case["input"]))));
+        } else if case["kind"] == "unwinnable" {
+            let about = case["about"].as_str().unwrap();
+            outcomes.push((about.into(), catch_unwind(|| check_unwinnable_case(about, &case))));
         } else if ["uci", "xboard", "time", "fen"].contains(&case["kind"].as_str().unwrap()) {
             let about = case["about"].as_str().unwrap();
             let lines: Vec<&str> = case["input"]["lines"]
@@ -177,6 +180,34 @@ fn check_mate_case(about: &str, input: &Value) {
                     .best,
                 "e8h8"
             );
+        }
+        _ => panic!("this case has no check yet"),
+    }
+}
+
+fn check_unwinnable_case(about: &str, case: &Value) {
+    let output =
+        |arguments: &[&str]| String::from_utf8(program().args(arguments).output().unwrap().stdout).unwrap();
+    let both = |fen| ["white", "black"].map(|winner| output(&["unwinnable", fen, winner, "--show-info"]));
+    let all_begin = |fen, start| both(fen).iter().all(|answer| answer.starts_with(start));
+    let fen = case["input"]["fen"].as_str().unwrap();
+    match about {
+        _ if about.contains("lone knight") => assert!(both(fen)[0].starts_with("winnable")),
+        _ if about.contains("en passant") => {
+            let expected = case["expect"].as_str().unwrap();
+            let pinned = expected.split_once("it is dead. ").unwrap().1.split_once(" is dead").unwrap().0;
+            let closed = fen.replace("a3", "-");
+            assert!(
+                all_begin(fen, "winnable b4a3")
+                    && all_begin(&closed, "unwinnable")
+                    && all_begin(pinned, "unwinnable")
+            );
+        }
+        _ if about.contains("75-move") => {
+            assert!(both(fen)[0].starts_with("winnable"));
+            let file = tempfile::NamedTempFile::new().unwrap();
+            fs::write(&file, format!("[FEN \"{fen}\"]\n[Termination \"Time forfeit\"]\n1-0")).unwrap();
+            assert!(output(&["audit", file.path().to_str().unwrap()]).contains("1-0 should be 1/2-1/2"));
         }
         _ => panic!("this case has no check yet"),
     }

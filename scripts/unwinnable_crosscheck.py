@@ -24,7 +24,8 @@ CORNER = [square for square in chess.SQUARES if square % 8 < 4 and square < 32]
 
 def wall(rng: random.Random) -> dict[int, str]:
     """Locked pawns from edge to edge, sometimes with a hole."""
-    men, rank, file = {}, rng.randint(1, 5), rng.randint(0, 1)
+    men: dict[int, str] = {}
+    rank, file = rng.randint(1, 5), rng.randint(0, 1)
     while file < 8:
         if rng.random() < 0.97:
             men |= {8 * rank + file: "P", 8 * rank + 8 + file: "p"}
@@ -82,7 +83,9 @@ def main() -> int:
             is_false = ours.verdict == "winnable" and not is_helpmate(query, ours.helpmate)
             faults += is_false or pair == ("unwinnable", "winnable")
             if is_false or ours.verdict != theirs.verdict or "undetermined" in pair:
-                print(f"{'FALSE HELPMATE ' * is_false}{' against '.join(pair)}: {query}", flush=True)
+                print(
+                    f"{'FALSE HELPMATE ' * is_false}{' against '.join(pair)}: {query}", flush=True
+                )
         print(f"{done + len(queries)} done", file=sys.stderr)
     for (our_verdict, their_verdict), count in pairs.most_common():
         print(f"{count} Proofmate {our_verdict}, chasolver {their_verdict}")
