@@ -27,7 +27,7 @@ const GAMES: &str = r#"[Event "fine"]
 
 [Result "1/2-1/2"]
 [Termination "Game drawn by timeout vs insufficient material"]
-[FEN "8/8/8/4k3/4p3/4N3/4K3/8 b - - 0 1"]
+[FEN "8/8/8/3k4/3p4/3N4/3K4/8 b - - 0 1"]
 
 1/2-1/2
 

@@ -14,6 +14,7 @@ mod uci_bad_input;
 mod uci_clients;
 mod uci_search;
 mod unwinnable;
+mod winnability;
 mod xboard_analysis;
 mod xboard_bad_input;
 mod xboard_clients;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// For a searching thread: room for a line of full length, with the larger frames of a debug build.
-pub const STACK_BYTES: usize = 16 << 20;
+const STACK_BYTES: usize = 16 << 20;
 
 pub fn searching_thread(name: &str) -> std::thread::Builder {
     std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
@@ -98,6 +98,11 @@ impl Signals {
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    /// The time since the engine's own clock began to run, if it has.
+    pub fn time_on_clock(&self) -> Option<Duration> {
+        self.on_clock.get().map(Instant::elapsed)
     }
 
     /// How long the job pondered, once that is over.

@@ -3,7 +3,7 @@ use crate::notation::pgn::Splitter;
 
 const WALL: &str = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1";
 const QUEEN: &str = "4k3/8/8/8/8/8/3Q4/4K3 w - - 0 1";
-const KNIGHT_AND_PAWN: &str = "8/8/8/4k3/4p3/4N3/4K3/8 b - - 0 1";
+const KNIGHT_AND_PAWN: &str = "8/8/8/3k4/3p4/3N4/3K4/8 b - - 0 1";
 
 fn record(fen: &str, termination: &str, moves: &str) -> Record {
     let text = format!("[FEN \"{fen}\"]\n[Termination \"{termination}\"]\n\n{moves}");
@@ -50,7 +50,7 @@ fn a_win_needs_a_possible_mate_unless_it_was_imposed() {
 fn a_drawn_timeout_is_lost_by_the_side_to_move_if_a_helpmate_exists() {
     let drawn = "Game drawn by timeout vs insufficient material";
     assert_eq!(ruling(KNIGHT_AND_PAWN, drawn, "1/2-1/2"), "1-0 winnable-timeout");
-    assert_eq!(ruling(KNIGHT_AND_PAWN, "Time forfeit", "1... Kf4 1/2-1/2"), "0-1 winnable-timeout");
+    assert_eq!(ruling(KNIGHT_AND_PAWN, "Time forfeit", "1... Kc4 1/2-1/2"), "0-1 winnable-timeout");
     assert_eq!(ruling(KNIGHT_AND_PAWN, "Game drawn by agreement", "1/2-1/2"), "Stands");
     assert_eq!(ruling(QUEEN, drawn, "1/2-1/2"), "Stands");
     assert_eq!(judge(&record(KNIGHT_AND_PAWN, drawn, "1/2-1/2"), 5), Judgement::Undetermined);
@@ -67,7 +67,7 @@ fn the_end_on_the_board_comes_before_the_clock() {
 
 #[test]
 fn the_seventy_five_move_rule_ends_the_game_and_cuts_helpmates_short() {
-    let after = |plies: u32| format!("7k/8/2R3K1/8/8/8/8/8 b - - {plies} 100");
+    let after = |plies: u32| format!("7k/8/6K1/8/2R5/8/8/8 b - - {plies} 100");
     assert_eq!(ruling(&after(148), "Time forfeit", "1-0"), "Stands");
     assert_eq!(ruling(&after(149), "Time forfeit", "1-0"), "1/2-1/2 dead-position");
     assert_eq!(ruling(&after(149), "Time forfeit", "1/2-1/2"), "Stands");

@@ -5,17 +5,20 @@ pub mod options;
 pub mod outlook;
 mod proving;
 mod thread;
+mod winnability;
 
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
+use shakmaty::Color;
 
 use crate::board::{Game, Move, Position};
-use crate::limits::{Limits, STACK_BYTES, Signals};
+use crate::limits::{Limits, Signals, searching_thread};
 use crate::search::{Analysis, Level, Progress, Request};
 use options::{OptionError, Setting};
+pub use winnability::Ruling;
 
 pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
 
@@ -27,6 +30,7 @@ enum Job {
     Forget,
     Synchronise,
     Play(Box<Request>, Arc<Signals>),
+    Rule { request: Box<Request>, winner: Color, signals: Arc<Signals> },
     Perft { position: Box<Position>, depth: u32, signals: Arc<Signals> },
 }
 
@@ -44,6 +48,10 @@ pub enum Report {
     },
     /// A search for mate has ended without a proof, as this tells.
     Unproved(String),
+    /// The side to move cannot mate, so the search that follows will show no plus score.
+    Prospects(outlook::Prospects),
+    /// Ends each [`Engine::rule`], with a move for clients that need one.
+    Ruled(Ruling, Analysis),
     /// Ends each [`Engine::play`], even one that was stopped before it began.
     Played(Analysis),
     PerftMove(Move, u64),
@@ -84,10 +92,7 @@ impl Engine {
         let (jobs, job_queue) = crossbeam_channel::unbounded();
         let (reports, report_queue) = crossbeam_channel::unbounded();
         let searcher = thread::SearchThread::new(reports)?;
-        std::thread::Builder::new()
-            .name("search".into())
-            .stack_size(STACK_BYTES)
-            .spawn(move || searcher.run(job_queue))?;
+        searching_thread("search").spawn(move || searcher.run(job_queue))?;
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
         let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
         Ok((Engine { jobs, lines: 1, move_overhead, strength }, report_queue))
@@ -134,6 +139,12 @@ impl Engine {
             ..Request::new(game, limits)
         };
         self.submit(Job::Play(Box::new(request), Arc::clone(signals)));
+    }
+
+    /// Decides whether `winner` can still mate. Limits on depth and mate mean nothing to it.
+    pub fn rule(&self, game: &Game, winner: Color, limits: Limits, signals: &Arc<Signals>) {
+        let request = Box::new(Request { move_overhead: self.move_overhead, ..Request::new(game, limits) });
+        self.submit(Job::Rule { request, winner, signals: Arc::clone(signals) });
     }
 
     pub fn perft(&self, position: &Position, depth: u32, signals: &Arc<Signals>) {

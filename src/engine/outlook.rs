@@ -10,6 +10,17 @@ const LOSING: i32 = -100;
 /// or when it has stood no better than `LEVEL` for `LEVEL_MOVES` moves.
 const LEVEL: i32 = 15;
 const LEVEL_MOVES: usize = 8;
+/// It would be rude to offer a draw from here.
+const LOST: i32 = -400;
+
+/// Of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospects {
+    Open,
+    CannotWin,
+    /// Neither side can.
+    Dead,
+}
 
 #[derive(Clone)]
 pub struct Outlook {
@@ -17,11 +28,19 @@ pub struct Outlook {
     pub resign_score: u32,
     /// For the engine's moves since it took its side, latest last.
     scores: Vec<Score>,
+    cannot_win: bool,
+    has_offered: bool,
 }
 
 impl Default for Outlook {
     fn default() -> Outlook {
-        Outlook { may_resign: false, resign_score: DEFAULT_RESIGN_SCORE, scores: Vec::new() }
+        Outlook {
+            may_resign: false,
+            resign_score: DEFAULT_RESIGN_SCORE,
+            scores: Vec::new(),
+            cannot_win: false,
+            has_offered: false,
+        }
     }
 }
 
@@ -32,6 +51,15 @@ impl Outlook {
 
     pub fn forget(&mut self) {
         self.scores.clear();
+        (self.cannot_win, self.has_offered) = (false, false);
+    }
+
+    /// Notes the prospects at the last score, and tells whether to offer a draw: at every move of a
+    /// dead position, and once when the engine cannot mate but is not lost.
+    pub fn offers_draw(&mut self, prospects: Prospects) -> bool {
+        self.cannot_win = prospects != Prospects::Open;
+        let is_due = self.cannot_win && !self.stayed_below(LOST, 1);
+        prospects == Prospects::Dead || (is_due && !std::mem::replace(&mut self.has_offered, true))
     }
 
     fn stayed_below(&self, centipawns: i32, moves: usize) -> bool {
@@ -44,7 +72,7 @@ impl Outlook {
     }
 
     pub fn accepts_draw(&self) -> bool {
-        self.stayed_below(LOSING, 1) || self.stayed_below(LEVEL, LEVEL_MOVES)
+        self.cannot_win || self.stayed_below(LOSING, 1) || self.stayed_below(LEVEL, LEVEL_MOVES)
     }
 }
 

@@ -4,15 +4,19 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crossbeam_channel::{Receiver, Sender};
+use shakmaty::Color;
 
 use super::options::DEFAULT_HASH;
+use super::outlook::Prospects;
 use super::proving::Proving;
-use super::{Job, Report};
+use super::winnability::who_may_win;
+use super::{Job, Report, Ruling};
 use crate::board::divide;
 use crate::eval::Network;
 use crate::limits::Signals;
 use crate::search::{Analysis, Progress, Request, Searcher};
 use crate::table::Arena;
+use crate::unwinnable::Verdict;
 
 pub struct SearchThread {
     reports: Sender<Report>,
@@ -54,6 +58,10 @@ impl SearchThread {
                     let analysis = self.play(network, &request, &signals);
                     self.report(Report::Played(analysis));
                 }
+                Job::Rule { request, winner, signals } => {
+                    let report = self.rule(network, &request, winner, &signals);
+                    self.report(report);
+                }
                 Job::Perft { position, depth, signals } => {
                     let total = divide(&position, depth, &|| signals.is_stopped(), |mv, count| {
                         self.report(Report::PerftMove(mv, count))
@@ -90,17 +98,36 @@ impl SearchThread {
     }
 
     /// A bug in a search must not leave a GUI waiting for its move.
-    fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
+    fn guarded<R>(&mut self, search: impl FnOnce(&mut Self) -> R) -> Option<R> {
         self.has_searched = true;
-        let answer = || match Proving::new(request, signals, self.mate_moves) {
-            Some(proving) => self.prove(network, &proving),
-            None => self.search(network, request, signals, true),
-        };
-        catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| search(self))).ok();
+        if outcome.is_none() {
             self.report(Report::Problem(
                 "the search failed with an internal fault; playing any legal move".into(),
             ));
-            Analysis::of_any_move(request, signals.elapsed())
+        }
+        outcome
+    }
+
+    fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
+        let analysis = self.guarded(|this| match Proving::new(request, signals, this.mate_moves) {
+            Some(proving) => this.prove(network, &proving),
+            None => this.search(network, request, signals, true),
+        });
+        analysis.unwrap_or_else(|| Analysis::of_any_move(request, signals.elapsed()))
+    }
+
+    fn rule(&mut self, network: &Network, request: &Request, winner: Color, signals: &Signals) -> Report {
+        let report = self.guarded(|this| {
+            let ruling = Ruling::find(request, winner, signals);
+            let mut analysis = this.search(network, &ruling.token_search(request), signals, false);
+            analysis.nodes += ruling.nodes;
+            Report::Ruled(ruling, analysis)
+        });
+        report.unwrap_or_else(|| {
+            let ruling =
+                Ruling { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed: signals.elapsed() };
+            Report::Ruled(ruling, Analysis::of_any_move(request, signals.elapsed()))
         })
     }
 
@@ -111,6 +138,15 @@ impl SearchThread {
         signals: &Signals,
         reports_progress: bool,
     ) -> Analysis {
+        let (may_win, turn) = (who_may_win(request, signals), request.game.position().turn());
+        if !may_win[turn] {
+            self.report(Report::Prospects(if may_win[!turn] {
+                Prospects::CannotWin
+            } else {
+                Prospects::Dead
+            }));
+        }
+        let request = &Request { may_win, ..request.clone() };
         self.searcher.search(&self.arena, network, request, signals, &mut |progress| {
             if reports_progress {
                 let _ = self.reports.send(Report::Progress(progress));

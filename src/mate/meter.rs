@@ -34,11 +34,12 @@ impl<'a> Account<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        let on_clock =
-            || self.signals.time_pondered().map(|pondered| self.signals.elapsed().saturating_sub(pondered));
         self.signals.is_stopped()
             || self.allowance.nodes.is_some_and(|limit| self.nodes() >= limit)
-            || self.allowance.time.is_some_and(|limit| on_clock().is_some_and(|spent| spent >= limit))
+            || self
+                .allowance
+                .time
+                .is_some_and(|limit| self.signals.time_on_clock().is_some_and(|spent| spent >= limit))
     }
 }
 

@@ -10,7 +10,7 @@ use super::policy::Policy;
 use super::rules::Rules;
 use crate::board::{Move, Position, mix};
 use crate::cpu::Cpu;
-use crate::limits::STACK_BYTES;
+use crate::limits::searching_thread;
 use crate::table::ProofTable;
 
 const BUSY_SLOTS: usize = 1 << 12;
@@ -104,8 +104,9 @@ impl Crew<'_> {
         std::thread::scope(|scope| {
             let spawned = (1..self.threads).map_while(|_| {
                 let mut experience = experience.clone();
-                let thread = std::thread::Builder::new().name("prover".into()).stack_size(STACK_BYTES);
-                thread.spawn_scoped(scope, move || work(&mut experience, busy, last_node)).ok()
+                searching_thread("prover")
+                    .spawn_scoped(scope, move || work(&mut experience, busy, last_node))
+                    .ok()
             });
             let helpers: Vec<_> = spawned.collect();
             let own = work(experience, busy, last_node);

@@ -3,7 +3,7 @@
 mod input;
 mod outbox;
 pub mod uci;
-mod words;
+pub mod words;
 mod xboard;
 
 use std::io::{self, Read, Write};

@@ -23,10 +23,13 @@ mod worker;
 use std::io;
 use std::time::Duration;
 
+use shakmaty::{ByColor, Color};
+
 use crate::board::{Game, Move, MoveList};
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::Network;
-use crate::limits::{Limits, STACK_BYTES, Signals};
+use crate::limits::{Limits, Signals, searching_thread};
+use crate::score::Score;
 use crate::table::{Arena, PlayTable};
 pub use levels::Level;
 pub use lines::{Analysis, Line, Progress};
@@ -47,6 +50,8 @@ pub struct Request {
     /// Time lost on each move outside the search.
     pub move_overhead: Duration,
     pub level: Level,
+    /// A side that cannot gets no plus score.
+    pub may_win: ByColor<bool>,
 }
 
 impl Request {
@@ -58,7 +63,14 @@ impl Request {
             lines: 1,
             move_overhead: Duration::ZERO,
             level: Level::FULL,
+            may_win: ByColor { white: true, black: true },
         }
+    }
+
+    /// The lowest and the highest score that `color` can have.
+    fn score_caps(&self, color: Color) -> (Score, Score) {
+        let cap = |color| if self.may_win[color] { Score::INFINITE } else { Score::DRAW };
+        (-cap(!color), cap(color))
     }
 
     /// The legal moves that may be chosen.
@@ -108,7 +120,7 @@ impl Searcher {
         self.searches = 0;
     }
 
-    /// Needs a stack of [`STACK_BYTES`]. At full strength, with one thread and no limit on time, the
+    /// Needs a [`searching_thread`]. At full strength, with one thread and no limit on time, the
     /// result depends only on the request and on the searches since the table and the searcher were
     /// cleared.
     pub fn search(
@@ -159,8 +171,7 @@ fn run_team(
     let budget = Budget::new(team.request, team.signals);
     std::thread::scope(|scope| {
         let spawned = others.iter_mut().map_while(|memory| {
-            let thread = std::thread::Builder::new().name("helper".into()).stack_size(STACK_BYTES);
-            thread
+            searching_thread("helper")
                 .spawn_scoped(scope, move || Worker::new(cpu, team, memory, None).deepen(&mut |_| {}))
                 .inspect_err(|error| log::warn!("searching with fewer threads: {error}"))
                 .ok()

@@ -180,7 +180,8 @@ impl<C: Cpu> Worker<'_, C> {
             return None;
         }
         let raw = self.evaluator.evaluate(self.cpu, position);
-        Some(self.memory.corrections.correct(position, raw))
+        let (lowest, highest) = self.caps[position.turn()];
+        Some(self.memory.corrections.correct(position, raw).max(lowest).min(highest))
     }
 
     #[inline(always)]

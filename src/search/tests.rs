@@ -30,12 +30,7 @@ fn reports(request: &Request, threads: usize) -> Vec<Analysis> {
         all
     };
     std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, search)
-            .unwrap()
-            .join()
-            .unwrap()
+        searching_thread("search").spawn_scoped(scope, search).unwrap().join().unwrap()
     })
 }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
 use super::history::{Context, FOLLOWED_PLIES, History, Landing};
@@ -14,7 +14,7 @@ use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::{Evaluator, Network};
 use crate::limits::Signals;
-use crate::score::{MAX_PLY, Score};
+use crate::score::{Bound, MAX_PLY, Score};
 use crate::table::PlayTable;
 
 /// Nodes between two looks at the clock and the signals: under a millisecond.
@@ -60,8 +60,14 @@ impl<'a> Team<'a> {
     }
 
     pub fn analysis(&self, lines: &[Line]) -> Analysis {
+        let game = &self.request.game;
+        let (lowest, highest) = self.request.score_caps(game.position().turn());
+        let capped = |line: Line| match line.score.clamp(lowest, highest) {
+            score if score == line.score && lowest < highest => line,
+            score => Line { score, bound: Bound::Exact, ..line },
+        };
         Analysis {
-            lines: lines.iter().map(|line| line.checked(&self.request.game)).collect(),
+            lines: lines.iter().map(|line| capped(line.checked(game))).collect(),
             nodes: self.nodes.load(Relaxed),
             elapsed: self.signals.elapsed(),
             table_permille: self.table.fill_permille(),
@@ -88,6 +94,8 @@ pub struct Worker<'a, C> {
     /// Only the first thread has one.
     pub budget: Option<Budget<'a>>,
     pub evaluator: Evaluator<'a>,
+    /// For the evaluation, by the side to move.
+    pub caps: ByColor<(Score, Score)>,
     pub frames: [Frame; MAX_PLY + 2],
     /// For each ply, the best line found from there.
     pub variations: Vec<ArrayVec<Move, MAX_PLY>>,
@@ -116,6 +124,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             memory,
             budget,
             evaluator: Evaluator::new(team.network, game.position()),
+            caps: ByColor::new_with(|color| team.request.score_caps(color)),
             frames: [Frame { eval: None, landing: Landing::NONE, killer: Move::NULL }; MAX_PLY + 2],
             variations: (0..MAX_PLY + 2).map(|_| ArrayVec::new()).collect(),
             keys: game.repeatable().iter().map(Position::key).collect(),

@@ -7,7 +7,7 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use crate::board::{Game, Move, Position};
-use crate::limits::{STACK_BYTES, Signals};
+use crate::limits::{Signals, searching_thread};
 use crate::mate::policy::{Description, Policy, Scene, WIDTH};
 use crate::mate::{Allowance, Hunt};
 use crate::table::Arena;
@@ -47,26 +47,16 @@ pub fn run(
         let mut workers = Vec::new();
         for _ in 0..threads {
             let mut arena = Arena::new(TABLE_MEGABYTES)?;
-            workers.push(std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(
-                scope,
-                move || {
-                    let attempts = std::iter::from_fn(next).map(|(index, (position, moves))| {
-                        arena.clear();
-                        (
-                            index,
-                            examples(
-                                &arena,
-                                policy,
-                                position,
-                                *moves,
-                                nodes,
-                                &mut Rng::with_seed(index as u64),
-                            ),
-                        )
-                    });
-                    attempts.filter(|(_, examples)| !examples.is_empty()).collect::<Vec<_>>()
-                },
-            )?);
+            workers.push(searching_thread("prover").spawn_scoped(scope, move || {
+                let attempts = std::iter::from_fn(next).map(|(index, (position, moves))| {
+                    arena.clear();
+                    (
+                        index,
+                        examples(&arena, policy, position, *moves, nodes, &mut Rng::with_seed(index as u64)),
+                    )
+                });
+                attempts.filter(|(_, examples)| !examples.is_empty()).collect::<Vec<_>>()
+            })?);
         }
         io::Result::Ok(
             workers

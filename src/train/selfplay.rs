@@ -13,7 +13,7 @@ use shakmaty::Color;
 use super::games::{self, GamesError, Record};
 use crate::board::{Ending, Game};
 use crate::eval::Network;
-use crate::limits::{Limits, STACK_BYTES, Signals};
+use crate::limits::{Limits, Signals, searching_thread};
 use crate::search::{Analysis, Request, Searcher};
 use crate::table::Arena;
 
@@ -69,7 +69,7 @@ pub fn run(path: &Path, plan: &Plan, mut progress: impl FnMut(Tally)) -> Result<
         let (sender, finished) = crossbeam_channel::bounded(plan.threads);
         for _ in 0..plan.threads {
             let (mut player, sender) = (Player::new(plan)?, sender.clone());
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+            searching_thread("player").spawn_scoped(scope, move || {
                 while next_number().is_some_and(|number| sender.send(player.play(seed, number)).is_ok()) {}
             })?;
         }

@@ -8,6 +8,7 @@ use crate::board::Position;
 use crate::notation::fen::{self, Rules};
 use crate::notation::lines::{Lines, MAX_LINE_BYTES, Met};
 use crate::notation::text::excerpt;
+use crate::protocol::words::color;
 
 pub struct Query {
     pub position: Position,
@@ -25,8 +26,7 @@ impl Query {
         let text = text.trim_matches(is_padding);
         let (head, last) =
             text.rsplit_once(|character| is_padding(character) || character == ';').unwrap_or_default();
-        let named =
-            Color::ALL.into_iter().find(|color| last.eq_ignore_ascii_case(color.fold_wb("white", "black")));
+        let named = color(last);
         // The semicolon may end an EPD operation, which the FEN reader needs to see.
         let fen =
             if named.is_some() { text[..text.len() - last.len()].trim_end_matches(is_padding) } else { text };

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use shakmaty::Color;
+
 use crate::board::{Move, Position};
 use crate::limits::{Clock, DEFAULT_MATE_MOVES, Limits};
 use crate::notation::moves;
-use crate::protocol::words::{count, small_count};
+use crate::protocol::words::{color, count, small_count};
 
 const NUMERIC_KEYWORDS: [&str; 10] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"];
-const OTHER_KEYWORDS: [&str; 3] = ["ponder", "infinite", "searchmoves"];
+const OTHER_KEYWORDS: [&str; 4] = ["ponder", "infinite", "searchmoves", "unwinnable"];
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Go {
@@ -18,6 +20,8 @@ pub struct Go {
     pub ponders: bool,
     pub is_infinite: bool,
     pub perft: Option<u32>,
+    /// The side of which `unwinnable` asks whether it can mate.
+    pub winner: Option<Color>,
     /// What was ignored or guessed, to tell the user.
     pub complaints: Vec<String>,
 }
@@ -63,6 +67,10 @@ pub fn read(text: &str, position: &Position) -> Go {
             "perft" => go.perft = small_count(value),
             "ponder" => go.ponders = true,
             "infinite" => go.is_infinite = true,
+            "unwinnable" => {
+                let named = words.next_if(|next| color(next).is_some()).and_then(color);
+                go.winner = Some(named.unwrap_or(!position.turn()));
+            }
             "searchmoves" => {
                 while let Some(text) = words.next_if(|next| !is_keyword(next)) {
                     match moves::read(position, text) {
@@ -80,7 +88,11 @@ pub fn read(text: &str, position: &Position) -> Go {
     let stand_in = times[1].filter(|_| go.limits == Limits::default());
     go.limits.clock =
         times[0].or(stand_in).map(|remaining| Clock { remaining, increment: increments[0], moves_to_go });
-    go.is_infinite |= go.limits == Limits::default() && !go.ponders && !position.legal_moves().is_empty();
+    if go.winner.is_none() {
+        go.is_infinite |= go.limits == Limits::default() && !go.ponders && !position.legal_moves().is_empty();
+    } else if go.is_infinite {
+        go.limits.nodes.get_or_insert(u64::MAX);
+    }
     for (ignored, what) in [(unknown, "unknown words"), (unplayable, "illegal searchmoves")] {
         if !ignored.is_empty() {
             go.complaints.push(format!("ignoring {what}: {}", ignored.join(" ")));
@@ -117,7 +129,15 @@ mod tests {
         let root_moves = vec![find_move(&position, "e7e5")];
         assert_eq!(
             read(text, &position),
-            Go { limits, root_moves, ponders: true, is_infinite: true, perft: None, complaints }
+            Go {
+                limits,
+                root_moves,
+                ponders: true,
+                is_infinite: true,
+                perft: None,
+                winner: None,
+                complaints
+            }
         );
     }
 

@@ -181,7 +181,10 @@ impl<'a> Uci<'a> {
                         State::Counting
                     }
                     None => {
-                        self.engine.play(&game, go.limits, go.root_moves, &signals);
+                        match go.winner {
+                            Some(winner) => self.engine.rule(&game, winner, go.limits, &signals),
+                            None => self.engine.play(&game, go.limits, go.root_moves, &signals),
+                        }
                         State::Searching
                     }
                 }
@@ -189,6 +192,12 @@ impl<'a> Uci<'a> {
         };
         let is_infinite = go.is_infinite && matches!(state, State::Searching);
         self.pending.push_back(Pending { signals, mode, is_infinite, state });
+    }
+
+    fn finish(&mut self, analysis: Analysis) {
+        if let Some(go) = self.pending.front_mut() {
+            go.state = State::Finished(analysis);
+        }
     }
 
     /// Sends the `bestmove`s that are due.
@@ -249,10 +258,14 @@ impl FrontEnd for Uci<'_> {
             Report::Unproved(conclusion) => self.tell(conclusion),
             Report::Played(analysis) => {
                 self.show(&analysis, mode);
-                if let Some(go) = self.pending.front_mut() {
-                    go.state = State::Finished(analysis);
-                }
+                self.finish(analysis);
             }
+            Report::Ruled(ruling, analysis) => {
+                self.outbox.send(output::ruling(&ruling, mode));
+                self.show(&analysis, mode);
+                self.finish(analysis);
+            }
+            Report::Prospects(_) => {}
             Report::PerftMove(mv, count) => self.outbox.send(output::perft_move(mv, mode, count)),
             Report::PerftTotal(total) => {
                 self.pending.pop_front();

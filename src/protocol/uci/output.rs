@@ -10,8 +10,8 @@ use shakmaty::CastlingMode;
 use vampirc_uci::{UciMessage, UciOptionConfig};
 
 use crate::board::Move;
-use crate::engine::NAME;
 use crate::engine::options::{Audience, Kind, OPTIONS};
+use crate::engine::{NAME, Ruling};
 use crate::notation::moves::coordinates;
 use crate::score::Bound;
 use crate::search::Analysis;
@@ -76,6 +76,15 @@ pub fn proof_progress(moves: u8, nodes: u64, elapsed: Duration) -> String {
         (2 * u32::from(moves)).saturating_sub(1),
         elapsed.as_millis()
     )
+}
+
+pub fn ruling(ruling: &Ruling, mode: CastlingMode) -> String {
+    let mut words = ruling.words();
+    if !ruling.helpmate().is_empty() {
+        words.push(':');
+        ruling.helpmate().iter().for_each(|&mv| words.extend([" ", &coordinates(mv, mode)]));
+    }
+    info_string(words)
 }
 
 /// python-chess would take `0000` for a pass.

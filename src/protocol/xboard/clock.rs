@@ -94,10 +94,10 @@ impl Timekeeper {
     }
 
     /// A search for mate is not on the game's clock, but `st` limits it.
-    pub fn mate_limits(&self, moves: u32) -> Limits {
+    pub fn proof_limits(&self) -> Limits {
         let move_time =
             self.limits(0).move_time.filter(|_| matches!(self.control, Some(Control::PerMove(_))));
-        Limits { mate: Some(moves), move_time, timer: self.timer, ..Limits::default() }
+        Limits { move_time, timer: self.timer, ..Limits::default() }
     }
 
     /// Counts the engine's move at this ply, for clients that send no `time`.

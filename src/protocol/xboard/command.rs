@@ -7,7 +7,7 @@ use shakmaty::Color;
 use super::clock::Control;
 use crate::engine::options::{MAX_HASH, MAX_THREADS, Setting};
 use crate::limits::{DEFAULT_MATE_MOVES, Timer};
-use crate::protocol::words::{amount, count, small_count, split_first};
+use crate::protocol::words::{amount, color, count, small_count, split_first};
 
 /// `memory` covers the histories and the network as well as the table.
 const OTHER_TABLES_MEGABYTES: u32 = 2;
@@ -41,6 +41,8 @@ pub enum Command<'a> {
     MoveNow,
     Analyze,
     Mate(u32),
+    /// `None` for the side that moved last.
+    Unwinnable(Option<Color>),
     Exit,
     Status,
     Draw,
@@ -92,6 +94,7 @@ pub fn read(text: &str) -> Option<Command<'_>> {
         "?" => Command::MoveNow,
         "analyze" => Command::Analyze,
         "mate" => Command::Mate(if first.is_empty() { DEFAULT_MATE_MOVES } else { small_count(first)? }),
+        "unwinnable" => Command::Unwinnable(if first.is_empty() { None } else { Some(color(first)?) }),
         "exit" => Command::Exit,
         "." => Command::Status,
         "draw" => Command::Draw,

@@ -5,6 +5,7 @@ mod command;
 mod edit;
 mod output;
 mod pings;
+mod proofs;
 mod searching;
 mod setup;
 
@@ -112,6 +113,7 @@ impl<'a> XBoard<'a> {
             Command::MoveNow => self.move_now(),
             Command::Analyze => self.assume(Role::Analysing),
             Command::Mate(moves) => self.prove_mate(moves, line.received)?,
+            Command::Unwinnable(winner) => self.ask_winnability(winner, line.received)?,
             Command::Exit if self.role == Role::Analysing => self.assume(Role::Watching),
             Command::Exit => {}
             Command::Status => self.send_status(),
@@ -230,14 +232,17 @@ impl FrontEnd for XBoard<'_> {
         match report {
             Report::Ready => self.pings.on_ready(),
             Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
-            Report::Played(_) if self.abandoned > 0 => self.abandoned -= 1,
+            Report::Played(_) | Report::Ruled(..) if self.abandoned > 0 => self.abandoned -= 1,
             Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
             Report::Disproved { moves, nodes, elapsed } if self.abandoned == 0 => {
                 self.on_disproved(moves, nodes, elapsed)
             }
             Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion),
+            Report::Prospects(prospects) if self.abandoned == 0 => self.on_prospects(prospects),
             Report::Played(analysis) => self.on_search_over(analysis),
+            Report::Ruled(ruling, _) => self.on_ruled(&ruling),
             Report::Progress(_)
+            | Report::Prospects(_)
             | Report::Disproved { .. }
             | Report::Unproved(_)
             | Report::PerftMove(..)

@@ -1,47 +1,63 @@
 //! Thinking, pondering and analysing, and what becomes of their results.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{NO_POSITION, Refusal, Role, XBoard, clock, output};
+use super::{Role, XBoard, clock, output};
 use crate::board::{Game, Move, Position};
+use crate::engine::outlook::Prospects;
 use crate::limits::{Limits, Signals, Timer};
 use crate::search::{Analysis, MAX_DEPTH, Progress};
 
-enum Purpose {
+pub enum Purpose {
     OwnMove,
     /// On the opponent's time, as if it had played `guess`.
     Ponder {
         guess: Move,
     },
     Analysis,
-    /// The `mate` command, which plays no move.
+    /// The `mate` and `unwinnable` commands, which play no move.
     Proof,
 }
 
 /// What `stat01` tells.
 #[derive(Default)]
-struct Status {
-    nodes: u64,
-    depth: u32,
-    moves_left: usize,
+pub struct Status {
+    pub nodes: u64,
+    pub depth: u32,
+    pub moves_left: usize,
 }
 
 /// The one search whose results are still wanted.
 pub struct Search {
-    purpose: Purpose,
+    pub purpose: Purpose,
     limits: Limits,
     signals: Arc<Signals>,
     root_moves: usize,
-    status: Status,
+    pub status: Status,
     /// The latest full report.
     analysis: Option<Analysis>,
     is_over: bool,
     /// Why a search for mate has no proof, to go with the next line.
-    conclusion: Option<String>,
+    pub conclusion: Option<String>,
+    prospects: Prospects,
 }
 
 impl Search {
+    pub fn new(purpose: Purpose, limits: Limits, signals: Arc<Signals>) -> Search {
+        Search {
+            purpose,
+            limits,
+            signals,
+            root_moves: 0,
+            status: Status::default(),
+            analysis: None,
+            is_over: false,
+            conclusion: None,
+            prospects: Prospects::Open,
+        }
+    }
+
     /// Whether the client waits for it to end.
     pub fn is_awaited(&self) -> bool {
         matches!(self.purpose, Purpose::OwnMove | Purpose::Proof)
@@ -143,40 +159,9 @@ impl XBoard<'_> {
         self.start(Purpose::OwnMove, &game, limits, allowed, Signals::new(received));
     }
 
-    pub(super) fn prove_mate(&mut self, moves: u32, received: Instant) -> Result<(), Refusal> {
-        let game = self.game.as_ref().ok_or(NO_POSITION)?.recent();
-        if self.is_thinking() {
-            return Err("command not legal now");
-        }
-        self.drop_search();
-        let allowed = self.allowed_moves(game.position());
-        self.start(
-            Purpose::Proof,
-            &game,
-            self.timekeeper.mate_limits(moves),
-            allowed,
-            Signals::new(received),
-        );
-        Ok(())
-    }
-
-    pub(super) fn on_disproved(&mut self, moves: u8, nodes: u64, elapsed: Duration) {
-        let depth = (2 * u32::from(moves)).saturating_sub(1);
-        if let Some(search) = self.search.as_mut()
-            && std::mem::replace(&mut search.status, Status { nodes, depth, moves_left: 0 }).depth != depth
-            && matches!(search.purpose, Purpose::Proof)
-        {
-            self.outbox.send(format_args!(
-                "{depth} 0 {} {nodes} {{searched to mate in {moves}}}",
-                output::centiseconds(elapsed)
-            ));
-        }
-    }
-
-    pub(super) fn on_unproved(&mut self, conclusion: String) {
+    pub(super) fn on_prospects(&mut self, prospects: Prospects) {
         if let Some(search) = &mut self.search {
-            search.conclusion =
-                Some(conclusion).filter(|_| matches!(search.purpose, Purpose::Proof | Purpose::Analysis));
+            search.prospects = prospects;
         }
     }
 
@@ -190,23 +175,21 @@ impl XBoard<'_> {
         self.game.as_ref().map_or(0, Game::plies)
     }
 
-    fn allowed_moves(&self, position: &Position) -> Vec<Move> {
+    pub(super) fn allowed_moves(&self, position: &Position) -> Vec<Move> {
         position.legal_moves().into_iter().filter(|mv| !self.excluded.contains(mv)).collect()
     }
 
-    fn start(&mut self, purpose: Purpose, game: &Game, limits: Limits, allowed: Vec<Move>, signals: Signals) {
+    pub(super) fn start(
+        &mut self,
+        purpose: Purpose,
+        game: &Game,
+        limits: Limits,
+        allowed: Vec<Move>,
+        signals: Signals,
+    ) {
         let (signals, root_moves) = (Arc::new(signals), allowed.len());
         self.engine.play(game, limits.clone(), allowed, &signals);
-        self.search = Some(Search {
-            purpose,
-            limits,
-            signals,
-            root_moves,
-            status: Status::default(),
-            analysis: None,
-            is_over: false,
-            conclusion: None,
-        });
+        self.search = Some(Search { root_moves, ..Search::new(purpose, limits, signals) });
     }
 
     pub(super) fn on_progress(&mut self, progress: Progress) {
@@ -234,17 +217,16 @@ impl XBoard<'_> {
             self.pings.on_thinking_over(self.engine);
         }
         if is_own_move && let Some(search) = self.search.take() {
-            let on_clock =
-                search.signals.elapsed().saturating_sub(search.signals.time_pondered().unwrap_or_default());
+            let on_clock = search.signals.time_on_clock().unwrap_or_default();
             self.timekeeper
                 .charge(self.ply(), search.limits.timer.time_of(analysis.nodes).unwrap_or(on_clock));
-            self.make_move(&analysis);
+            self.make_move(&analysis, search.prospects);
             self.pings.on_thinking_over(self.engine);
             self.resume_background_search();
         }
     }
 
-    fn make_move(&mut self, analysis: &Analysis) {
+    fn make_move(&mut self, analysis: &Analysis, prospects: Prospects) {
         let (Some(game), Some(mv)) = (&mut self.game, analysis.best_move()) else { return };
         self.outlook.record(analysis.best().score);
         if self.outlook.resigns() {
@@ -252,8 +234,10 @@ impl XBoard<'_> {
         }
         game.play(mv);
         let ending = game.ending();
-        // An offer before the move is a claim that the opponent's reply cannot overtake.
-        if ending.is_some_and(|ending| ending.is_claim()) {
+        // An offer before the move is a claim that the opponent's reply cannot overtake. A dead
+        // position is only ever offered: a GUI that cannot see it takes the claim for a forfeit.
+        let offers_draw = self.outlook.offers_draw(prospects);
+        if ending.map_or(offers_draw, |ending| ending.is_claim()) {
             self.outbox.send("offer draw");
         }
         self.outbox.send(format_args!("move {}", output::move_text(mv, self.mode)));

@@ -1,0 +1,80 @@
+//! The commands `mate` and `unwinnable`, which answer in thinking lines and play no move.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use shakmaty::Color;
+
+use super::searching::{Purpose, Search, Status};
+use super::{NO_POSITION, Refusal, XBoard, output};
+use crate::board::Game;
+use crate::engine::Ruling;
+use crate::limits::{Limits, Signals};
+use crate::score::Score;
+
+impl XBoard<'_> {
+    /// Makes way for a proof, and gives the game that it is about.
+    fn prepare_proof(&mut self) -> Result<Game, Refusal> {
+        let game = self.game.as_ref().ok_or(NO_POSITION)?.recent();
+        if self.is_thinking() {
+            return Err("command not legal now");
+        }
+        self.drop_search();
+        Ok(game)
+    }
+
+    pub(super) fn prove_mate(&mut self, moves: u32, received: Instant) -> Result<(), Refusal> {
+        let game = self.prepare_proof()?;
+        let limits = Limits { mate: Some(moves), ..self.timekeeper.proof_limits() };
+        self.start(
+            Purpose::Proof,
+            &game,
+            limits,
+            self.allowed_moves(game.position()),
+            Signals::new(received),
+        );
+        Ok(())
+    }
+
+    pub(super) fn ask_winnability(
+        &mut self,
+        winner: Option<Color>,
+        received: Instant,
+    ) -> Result<(), Refusal> {
+        let game = self.prepare_proof()?;
+        let (limits, signals) = (self.timekeeper.proof_limits(), Arc::new(Signals::new(received)));
+        self.engine.rule(&game, winner.unwrap_or(!game.position().turn()), limits.clone(), &signals);
+        self.search = Some(Search::new(Purpose::Proof, limits, signals));
+        Ok(())
+    }
+
+    pub(super) fn on_ruled(&mut self, ruling: &Ruling) {
+        let (Some(_), Some(game)) = (self.search.take(), &self.game) else { return };
+        let helpmate = ruling.helpmate();
+        let depth = helpmate.len().max(1) as u32;
+        let line =
+            output::thinking(depth, Score::DRAW, ruling.elapsed, ruling.nodes, game.position(), helpmate);
+        self.outbox.send(format_args!("{line} {{{}}}", ruling.words()));
+        self.pings.on_thinking_over(self.engine);
+    }
+
+    pub(super) fn on_disproved(&mut self, moves: u8, nodes: u64, elapsed: Duration) {
+        let depth = (2 * u32::from(moves)).saturating_sub(1);
+        if let Some(search) = self.search.as_mut()
+            && std::mem::replace(&mut search.status, Status { nodes, depth, moves_left: 0 }).depth != depth
+            && matches!(search.purpose, Purpose::Proof)
+        {
+            self.outbox.send(format_args!(
+                "{depth} 0 {} {nodes} {{searched to mate in {moves}}}",
+                output::centiseconds(elapsed)
+            ));
+        }
+    }
+
+    pub(super) fn on_unproved(&mut self, conclusion: String) {
+        if let Some(search) = &mut self.search {
+            search.conclusion =
+                Some(conclusion).filter(|_| matches!(search.purpose, Purpose::Proof | Purpose::Analysis));
+        }
+    }
+}
