@@ -13,7 +13,7 @@ fn a_move_may_be_typed_in_many_ways() {
         (CASTLES, "O-O,0-0,o-o,e1g1,e1h1", "White castles kingside: king from e1 to g1, rook from h1 to f1."),
         (CASTLES, "rxa8,r a8,Rxa8+", "from a1 to a8 and takes the rook, with check."),
         ("4k3/8/8/8/8/8/8/4KB1R w", "bb5,BB5,Bb5", "moves the bishop from f1 to b5, with check."),
-        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "exd6,ed6,exd6 e.p.", "takes the pawn on d5 en passant."),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "exd6,Exd6,ed6,exd6 e.p.", "takes the pawn on d5 en passant."),
         ("r3k3/1P6/8/8/8/8/8/4K3 w", "bxa8=N,b7a8n,BXA8N", "to a8, takes the rook and promotes to a knight."),
     ] {
         let out = play_both(fen, &spellings.replace(',', ";undo;"));

@@ -133,7 +133,7 @@ mod tests {
         for text in ["b7b8k", "e4", "Kg1", "Bb7b8q", "bb8=Q", "e1e3", "e1c1", "c3e4q"] {
             assert_eq!(read(&position, text), Err(MoveError::Illegal), "{text}");
         }
-        for text in ["", "hello", "e9e4", "é2é4", "Q@e4", "Lb8", "Zh2", "Ne4e", "7b8=Q"] {
+        for text in ["", "hello", "e9e4", "é2é4", "Q@e4", "Lb8", "Zh2", "Dxe4", "Cb8", "Ne4e", "7b8=Q"] {
             assert_eq!(read(&position, text), Err(MoveError::Unreadable), "{text}");
         }
     }

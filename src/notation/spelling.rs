@@ -32,8 +32,8 @@ pub struct Step {
 type Letters = ArrayVec<u8, 16>;
 
 impl Spelling {
-    /// Case matters only to a leading `b`, which is a file, and `B`, which is a bishop unless
-    /// coordinates are written in capitals.
+    /// Case matters only to the first letter: `b` is a file, and `B` a bishop unless coordinates are
+    /// written in capitals.
     pub fn read(text: &str) -> Option<Spelling> {
         let letters = plain_letters(text)?;
         match &letters[..] {
@@ -64,7 +64,7 @@ impl Spelling {
                 readings.extend(pawn.filter(|_| !is_deliberate || is_coordinates || bishop.is_none()));
                 readings.extend(bishop.filter(|bishop| !readings.contains(bishop)));
             }
-            None => readings.extend(Spelling::read(text)),
+            None => readings.extend(Spelling::read(text).or_else(|| Spelling::read(&lower_case))),
         }
         readings
     }
@@ -212,6 +212,8 @@ fn read_step(named: Option<Role>, letters: &[u8]) -> Option<Spelling> {
     let (file, rank) = match origin {
         [] => (None, None),
         [digit @ b'1'..=b'8'] if named.is_some() => (None, rank(digit)),
+        // `Dxe5` and `Cxd5` are pieces in other languages, and must not pass for pawns.
+        [b'A'..=b'H'] if named.is_none() && to_file.is_ascii_lowercase() => return None,
         [letter] => (Some(file(letter)?), None),
         [letter, digit] => (Some(file(letter)?), Some(rank(digit)?)),
         _ => return None,

@@ -176,6 +176,10 @@ impl Sitting {
         }
         self.is_unsaved = true;
         self.go_to(self.game.plies() + 1);
+        // Whoever makes the last move again has not given the game up again.
+        if self.next_move().is_none() {
+            self.reopen();
+        }
     }
 
     /// Ends the line at the board, and gives the rest.

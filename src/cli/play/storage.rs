@@ -97,6 +97,7 @@ impl Play<'_> {
             self.level = level.unwrap_or(self.level);
             self.console.say(format!("Loaded {}.", sitting.record().title()))?;
             self.begin(sitting);
+            self.say_seats()?;
         }
         Ok(())
     }

@@ -82,6 +82,8 @@ pub enum Cause {
     Move { number: u16, turn: Color, text: String, error: MoveError },
     #[error("the moves begin at number {0}, but no FEN tag gives the position")]
     LateStart(u32),
+    #[error("Black's move before number {0} is missing")]
+    MissingMove(u32),
     #[error("'{0}' is not a tag such as [Event \"name\"]")]
     Tag(String),
     #[error("the FEN tag is wrong: {0}")]

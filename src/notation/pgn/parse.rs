@@ -52,6 +52,8 @@ impl<'a> Parser<'a> {
         if let Some(Token::Number { number: number @ 2.., .. }) = first.filter(|_| !has_fen) {
             return Err(Cause::LateStart(number));
         }
+        // The result of a game that both sides forfeited.
+        let first = if first == Some(Token::Word("0-0")) && !has_fen { self.next() } else { first };
         line.moves.reserve(128);
         record.line = self.line(line, first, record.start.clone(), 0)?;
         let stated = record.tag("Result").and_then(|result| read_result(result.trim()));
@@ -68,6 +70,8 @@ impl<'a> Parser<'a> {
         depth: usize,
     ) -> Result<Line, Cause> {
         let mut before = position.clone();
+        // How far the text's move numbers are ahead of the position's.
+        let mut numbering_lead = None;
         loop {
             match token {
                 Some(Token::Word(word)) => {
@@ -80,7 +84,12 @@ impl<'a> Parser<'a> {
                     before.clone_from(&position);
                     position = before.after(mv);
                 }
-                Some(Token::Number { .. }) => {}
+                Some(Token::Number { number, is_black }) => {
+                    let lead = i64::from(number) - i64::from(position.move_number());
+                    if numbering_lead.replace(lead).is_some_and(|earlier| lead > earlier) {
+                        check_jump(&line, &position, number, is_black)?;
+                    }
+                }
                 Some(Token::Comment(text)) => line.annotate(comment(text)),
                 Some(Token::Glyph(glyph)) => line.annotate(Note::Glyph(glyph)),
                 Some(Token::Open) => self.variation(&mut line, &before, depth + 1)?,
@@ -121,6 +130,17 @@ impl<'a> Parser<'a> {
 }
 
 static USUAL_START: LazyLock<Position> = LazyLock::new(Position::default);
+
+/// Wrong move numbers are common and harmless, unless they show that moves were lost.
+fn check_jump(line: &Line, position: &Position, number: u32, is_black: bool) -> Result<(), Cause> {
+    match line.notes.last() {
+        Some((after, Note::Comment(text))) if *after == line.moves.len() && text.contains('{') => {
+            Err(Cause::OpenComment)
+        }
+        _ if position.turn().is_black() && !is_black => Err(Cause::MissingMove(number)),
+        _ => Ok(()),
+    }
+}
 
 fn bad_move(position: &Position, word: &str, error: MoveError) -> Cause {
     Cause::Move { number: position.move_number(), turn: position.turn(), text: excerpt(word), error }

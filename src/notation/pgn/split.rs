@@ -11,6 +11,8 @@ use crate::notation::spelling::Spelling;
 
 /// How far to look for the end of a comment in which another game seems to begin.
 const MAX_LOOKAHEAD_BYTES: usize = 1 << 16;
+/// The start of a line that tells moves from prose.
+const TELLING_TOKENS: usize = 40;
 
 /// The text of one game, which may be broken.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -201,11 +203,11 @@ impl Draft {
             match classify(&line[start..]) {
                 Start::Moves => {}
                 Start::Remark if !self.text.is_empty() || line.contains('{') => {}
-                Start::Tags => {
+                Start::Tags(index) => {
+                    self.text.clear();
                     *self =
                         Draft { line: line_number, text: std::mem::take(&mut self.text), ..Draft::default() };
-                    self.text.clear();
-                    return self.scan(&line[start..], 0).map(|end| start + end);
+                    return self.scan(&line[start + index..], 0).map(|end| start + index + end);
                 }
                 Start::Remark | Start::Prose => {
                     self.text.clear();
@@ -306,36 +308,58 @@ fn roster_bit(name: &str) -> u8 {
 
 /// As opposed to `[a remark]`.
 fn is_meant_as_tag(text: &str) -> bool {
-    let name = text[1..].split_whitespace().next().unwrap_or_default();
-    text.contains('"') || name == "FEN" || roster_bit(name) != 0
+    let (name, rest) = text[1..].split_at(text[1..].find([' ', '"']).unwrap_or_default());
+    rest.trim_start().starts_with('"') || name == "FEN" || roster_bit(name) != 0
 }
 
 /// What a line outside any game is.
 enum Start {
-    Tags,
+    /// From this index.
+    Tags(usize),
     Moves,
     /// Blank or comments, which may belong to a game without tags.
     Remark,
     Prose,
 }
 
+/// Mistyped moves count too, so that a game that begins with one is reported and not passed over.
+fn looks_like_move(word: &str) -> bool {
+    let names_square = word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']));
+    (names_square && word.len() <= 7) || Spelling::read(word).is_some()
+}
+
 fn classify(line: &str) -> Start {
-    let is_move = |token| matches!(token, Token::Word(word) if Spelling::read(word).is_some());
-    let mut tokens =
-        Tokens::new(line).filter(|token| !matches!(token, Token::Comment(_) | Token::OpenComment)).peekable();
+    let is_code = |token: &Token| !matches!(token, Token::Comment(_) | Token::OpenComment);
+    let mut tokens = Tokens::new(line).filter(is_code).peekable();
+    let is_numbered = matches!(tokens.peek(), Some(Token::Number { .. }));
     let begins_well = match tokens.peek() {
         None => return Start::Remark,
-        Some(Token::Tag { .. }) => return Start::Tags,
-        Some(Token::BrokenTag(text)) if is_meant_as_tag(text) => return Start::Tags,
-        Some(&first) => matches!(first, Token::Number { .. }) || is_move(first),
+        Some(Token::Tag { .. }) => return Start::Tags(0),
+        Some(Token::BrokenTag(text)) if is_meant_as_tag(text) => return Start::Tags(0),
+        Some(Token::Word(word)) => looks_like_move(word),
+        Some(_) => is_numbered,
     };
-    let (mut moves, mut others) = (0, 0);
-    // The first few words tell. Rules of dashes are not null moves.
-    for token in tokens.take(40).filter(|token| matches!(token, Token::Word(word) if *word != "--")) {
-        *(if is_move(token) { &mut moves } else { &mut others }) += 1;
+    let (mut moves, mut others, mut has_result) = (0, 0, false);
+    for token in tokens.take(TELLING_TOKENS) {
+        match token {
+            // A rule of dashes is no null move.
+            Token::Word("--") if !is_numbered => {}
+            Token::Word(word) if looks_like_move(word) => moves += 1,
+            Token::Word(_) => others += 1,
+            _ => {}
+        }
+        has_result = matches!(token, Token::Result(_));
     }
-    let is_game = if begins_well { moves > 0 && (moves > others || moves >= 3) } else { moves >= others + 3 };
-    // A game whose first move is mistyped must still be reported.
-    let is_numbered = line.trim_start().starts_with("1.") && (line.contains(" 2.") || moves >= others);
-    if is_game || (is_numbered && (moves > 0 || line.contains("--"))) { Start::Moves } else { Start::Prose }
+    let is_game = match begins_well {
+        true => moves > others.min(2) || (has_result && moves > 0),
+        false => moves >= others + 3,
+    };
+    if is_game { Start::Moves } else { trailing_tag(line).map_or(Start::Prose, Start::Tags) }
+}
+
+/// Where a tag begins that ends a line of prose.
+fn trailing_tag(line: &str) -> Option<usize> {
+    let start = line.rfind('[')?;
+    let mut tokens = Tokens::new(&line[start..]);
+    matches!((tokens.next(), tokens.next()), (Some(Token::Tag { .. }), None)).then_some(start)
 }

@@ -39,6 +39,8 @@ fn every_way_of_writing_the_moves_gives_the_same_game() {
         assert_eq!(summary(text), [clean], "{text}");
     }
     assert_eq!(summary("1.f3 e5 2.g4 Qh4#0-1"), ["f3 e5 g4 Qh4# 0-1"]);
+    assert_eq!(summary("1.f3 e5 7.g4 Qh4 mate 0 - 1"), ["f3 e5 g4 Qh4# 0-1"]);
+    assert_eq!(summary("[Result \"0-0\"]\n\n0-0"), [" *"]);
 }
 
 #[test]
@@ -90,6 +92,7 @@ fn games_are_told_apart_without_tags_results_or_blank_lines() {
         "[A \"1\"] 1. e4 e5 *[A \"2\"] 1. d4",
         "[A \"1\"]\n1. e4 e5\n[A \"2\"]\n1. d4",
         "My games with 1. e4 (1-0) {\n[from the club]\n\n[A \"1\"]\n1. e4 e5 * agreed\n--\n1. Round\n\n1. d4 *\nThe end",
+        "1. e4 openings\n[taken from \"a book\"]\nGame 1: [A \"1\"]\n1. e4 e5 *\n[A \"2\"] 1. d4",
         "{never closed\n[A \"1\"]\n1. e4 {as in\n[A \"0\"]\n\n1. c4 *\n} e5 *\n\n{a\n1. c4 c5}\n1. d4 *",
     ] {
         assert_eq!(summary(text), ["e4 e5 *", "d4 *"], "{text}");
@@ -111,6 +114,9 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         ("1. e4 \u{1b}c *", "' c' is not a move"),
         ("1. e4 {open\ne5 *", "line 2: a comment is never closed"),
         ("1. e4 (1. d4\nd5 *", "line 2: a variation is never closed"),
+        ("1. e4 e5 {open 2. Nf3 Nc6 {closed} 3. d4 *", "a comment is never closed"),
+        ("1. e4 2. d5 *", "Black's move before number 2 is missing"),
+        ("1. d4 e5 2. Dxe5 *", "move 2. 'Dxe5' is not a move"),
         ("1. e4 ) *", "closes no variation"),
         ("(1. d4) 1. e4 *", "before any move"),
         ("7. e4 *", "begin at number 7"),
@@ -128,7 +134,7 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         assert!(games[0].starts_with("game 1, line ") && games[0].contains(error), "{games:?}");
         assert_eq!(games[1..], ["d4 1-0"], "{error}");
     }
-    assert_eq!(summary("1. Zf3 e5 *\n\n1. e4 {open *\n\n1. d4 *").len(), 3);
+    assert_eq!(summary("1. Zf3 Zf6\n\n1. e4 {open *\n\n1. d4 *").len(), 3);
 }
 
 #[test]

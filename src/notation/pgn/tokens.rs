@@ -105,6 +105,10 @@ fn digits(text: &str) -> usize {
 }
 
 fn number(text: &str) -> Option<Scanned<'_>> {
+    if let Some(spaced) = ["1 - 0", "0 - 1", "1/2 - 1/2"].into_iter().find(|&spaced| text.starts_with(spaced))
+    {
+        return Some((read_result(spaced).map(Token::Result), spaced.len()));
+    }
     let (digits, rest) = text.split_at(digits(text));
     let is_number = rest.chars().next().is_none_or(|next| matches!(next, '.' | '…') || next.is_whitespace());
     if !is_number || digits.starts_with('0') {
@@ -162,7 +166,7 @@ fn word(text: &str) -> Scanned<'_> {
     }
     let token = match head {
         "" => return first_glyph.expect("a word has at least one character"),
-        "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" => None,
+        "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" | "mate" | "checkmate" => None,
         "N" => Some(Token::Glyph(NOVELTY)),
         _ => Some(read_result(head).map_or(Token::Word(head), Token::Result)),
     };
