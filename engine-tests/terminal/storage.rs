@@ -75,6 +75,19 @@ fn comments_variations_and_replaced_moves_survive() {
 }
 
 #[test]
+fn replaced_moves_survive_second_thoughts() {
+    play_with(ANNOTATED.as_bytes(), "load @/a.pgn;undo;undo;Bc4;undo;d4;save @/a.pgn", |_, folder| {
+        assert_says(
+            &text(folder, "a.pgn").replace('\n', " "),
+            &["2. d4 ( 2. Bc4 ) ( 2. Nf3 {natural} 2... Nc6 )"],
+        );
+    });
+    play_with(ANNOTATED.as_bytes(), "load @/a.pgn;save @/a.pgn;undo;undo;save @/a.pgn", |_, folder| {
+        assert!(text(folder, "a.pgn.bak").contains("{natural}"));
+    });
+}
+
+#[test]
 fn saving_over_a_pipe_loses_nothing() {
     let two = ANNOTATED.repeat(2);
     play_with(two.as_bytes(), "d4;save @/a.pgn;d5;save @/a.pgn;new;load @/a.pgn 3;history", |out, folder| {

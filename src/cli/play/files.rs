@@ -17,12 +17,11 @@ pub struct Origin {
     checksum: u32,
     /// The bytes before the game, which belong to others.
     pub kept: usize,
-    pub was_loaded: bool,
 }
 
 impl Origin {
     pub fn new(path: &Path, content: &[u8], kept: usize) -> Origin {
-        Origin { path: real(path), checksum: crc32fast::hash(content), kept, was_loaded: false }
+        Origin { path: real(path), checksum: crc32fast::hash(content), kept }
     }
 
     /// `None` if the file holds more than this game, so that saving over it would lose something.
@@ -33,7 +32,7 @@ impl Origin {
         let ink = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count();
         let mut lines = Lines::new(&content[..]);
         let all: usize = std::iter::from_fn(|| lines.read().ok()?).map(|line| ink(&line)).sum();
-        (all == ink(&game.text)).then(|| Origin { was_loaded: true, ..Origin::new(path, &content, 0) })
+        (all == ink(&game.text)).then(|| Origin::new(path, &content, 0))
     }
 
     pub fn is_still(&self, path: &Path, content: &[u8]) -> bool {

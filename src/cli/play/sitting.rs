@@ -72,7 +72,7 @@ pub struct Sitting {
     /// Its line may go on beyond the board, for `redo`.
     record: Record,
     game: Game,
-    /// How many of the line's moves came from a file.
+    /// How many of the line's moves came from a file, or carry its moves as variations.
     loaded_plies: usize,
     /// Holds at the end of the line.
     declared: Option<Finish>,
@@ -172,6 +172,7 @@ impl Sitting {
                     replaced.notes.extract_if(.., is_sibling).map(|(_, note)| note).collect();
                 self.record.line.annotate(Note::Variation(replaced));
                 siblings.into_iter().for_each(|note| self.record.line.annotate(note));
+                self.loaded_plies = plies + 1;
             }
         }
         self.is_unsaved = true;
@@ -225,6 +226,7 @@ impl Sitting {
 
     pub fn mark_saved(&mut self, origin: Origin) {
         (self.origin, self.is_unsaved) = (Some(origin), false);
+        (self.loaded_plies, self.has_dropped_moves) = (self.loaded_plies.min(self.game.plies()), false);
     }
 
     /// The game up to the board, with what it takes to resume it.

@@ -46,9 +46,7 @@ impl Play<'_> {
 
     fn choose_saving(&mut self, path: &Path, old: &[u8]) -> io::Result<Saving> {
         let origin = self.sitting.origin.as_ref().filter(|origin| origin.is_still(path, old));
-        if let Some(origin) =
-            origin.filter(|origin| !(origin.was_loaded && self.sitting.drops_loaded_moves()))
-        {
+        if let Some(origin) = origin.filter(|_| !self.sitting.drops_loaded_moves()) {
             return Ok(Saving::After(origin.kept));
         }
         let (games, name) = (Splitter::new(old).count(), path.display());
