@@ -1,12 +1,80 @@
 //! `proofmate pawns`.
 
-use std::io::Write;
+mod bfs;
+mod input;
+mod print;
+mod sort;
+mod tally;
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
+use crate::pawns::FileError;
+use crate::pawns::diagram::Width;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Search all pawn diagrams breadth-first, on disk; the same command resumes
+    #[command(after_help = "Example: proofmate pawns bfs --dir search --deficit 5")]
+    Bfs(bfs::Arguments),
+    /// Draw each record with its curve
+    #[command(after_help = "Example: proofmate pawns print search/40-39.records")]
+    Print(print::Arguments),
+    /// Count diagrams by category and by captures, and the ways to place the armies
+    #[command(after_help = "Example: proofmate pawns tally search")]
+    Tally(tally::Arguments),
+    /// Fold and sort a file of records, joining the curves of equal diagrams
+    #[command(after_help = "Example: proofmate pawns sort mine.records")]
+    Sort(sort::SortArguments),
+    /// Make one sorted file of several, joining the curves of equal diagrams
+    #[command(after_help = "Example: proofmate pawns merge a.records b.records --output both.records")]
+    Merge(sort::MergeArguments),
+}
 
-pub fn run(command: Command, _: &mut impl Write) -> Result<(), Failure> {
-    match command {}
+pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
+    match command {
+        Command::Bfs(arguments) => bfs::run(&arguments, out),
+        Command::Print(arguments) => print::run(&arguments, out),
+        Command::Tally(arguments) => tally::run(&arguments, out),
+        Command::Sort(arguments) => sort::sort(&arguments, out),
+        Command::Merge(arguments) => sort::merge(&arguments, out),
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Failure {
+        Failure::Input(error.to_string())
+    }
+}
+
+#[derive(clap::Args)]
+struct Memory {
+    /// Megabytes of memory to use, at most; the program needs about 8 in any case
+    #[arg(long, value_name = "MB", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1 << 20))]
+    memory: u32,
+}
+
+impl Memory {
+    fn bytes(&self) -> usize {
+        (self.memory as usize).saturating_mul(1 << 20)
+    }
+}
+
+fn width(text: &str) -> Result<Width, &'static str> {
+    text.parse().ok().and_then(Width::new).ok_or("expected a number from 1 to 8")
+}
+
+/// Shown only on a terminal, and cleared when dropped.
+fn progress_bar(template: &str) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
 }

@@ -1,0 +1,214 @@
+//! pawn-bfs's 128-bit records, and files of them.
+
+use std::cmp::Ordering;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::curve::Curve;
+use super::diagram::{Diagram, SQUARES, Width};
+use super::{FileError, Result};
+
+pub const RECORD_BYTES: usize = 16;
+/// The buffer of each open file.
+pub const BUFFER_BYTES: usize = 16 << 10;
+
+/// A diagram and its curve, packed so that records sort by diagram.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Record(u128);
+
+impl Record {
+    pub fn new(diagram: Diagram, curve: Curve) -> Record {
+        Record(u128::from(diagram.occupied) << 80 | u128::from(diagram.white) << 32 | u128::from(curve.0))
+    }
+
+    pub fn start(width: Width) -> Record {
+        Record::new(Diagram::start(width), Curve::NO_CAPTURES)
+    }
+
+    pub fn diagram(self) -> Diagram {
+        Diagram { occupied: (self.0 >> 80) as u64, white: (self.0 >> 32) as u64 & SQUARES }
+    }
+
+    pub fn curve(self) -> Curve {
+        Curve(self.0 as u32)
+    }
+
+    pub fn swapped(self) -> Record {
+        Record::new(self.diagram().swapped(), self.curve().swapped())
+    }
+
+    /// Takes in the curve of `other` if the diagram is the same, and says whether it was.
+    pub fn absorb(&mut self, other: Record) -> bool {
+        let is_same = (self.0 ^ other.0) >> 32 == 0;
+        if is_same {
+            *self = Record::new(self.diagram(), self.curve().join(other.curve()));
+        }
+        is_same
+    }
+
+    /// The image that stands for all four.
+    pub fn folded(self, width: Width) -> Record {
+        let category = self.diagram().category();
+        self.folded_knowing(category.white.cmp(&category.black), width)
+    }
+
+    /// The least of the images in which White has at least as many moves left as Black. `lead`
+    /// compares those two numbers for this record.
+    pub fn folded_knowing(self, lead: Ordering, width: Width) -> Record {
+        let lesser_mirror = |record: Record| {
+            let diagram = record.diagram();
+            record.min(Record::new(diagram.mirrored(width), record.curve()))
+        };
+        match lead {
+            Ordering::Greater => lesser_mirror(self),
+            Ordering::Less => lesser_mirror(self.swapped()),
+            Ordering::Equal => {
+                let (mut ours, theirs) = (lesser_mirror(self), lesser_mirror(self.swapped()));
+                // A diagram that is its own swap is also reached with the colours' losses exchanged.
+                if ours.absorb(theirs) { ours } else { ours.min(theirs) }
+            }
+        }
+    }
+
+    pub fn to_bytes(self) -> [u8; RECORD_BYTES] {
+        let (diagram, steps) = (self.diagram(), u64::from(self.curve().0));
+        let words = [diagram.occupied | steps << 48, diagram.white | steps >> 16 << 48];
+        (u128::from(words[1]) << 64 | u128::from(words[0])).to_le_bytes()
+    }
+
+    pub fn from_bytes(bytes: [u8; RECORD_BYTES]) -> Record {
+        let both = u128::from_le_bytes(bytes);
+        let words = [both as u64, (both >> 64) as u64];
+        let diagram = Diagram { occupied: words[0] & SQUARES, white: words[1] & SQUARES };
+        Record::new(diagram, Curve((words[0] >> 48 | words[1] >> 48 << 16) as u32))
+    }
+
+    /// Why no search of this width can have written the record.
+    fn fault(self, width: Width) -> Option<String> {
+        let (diagram, files) = (self.diagram(), width.files());
+        Some(if !self.curve().is_staircase() {
+            "its curve is not a staircase with 16 ones".into()
+        } else if diagram.white & !diagram.occupied != 0 {
+            "a white pawn stands on a square that is marked empty".into()
+        } else if diagram.occupied & !width.squares() != 0 {
+            format!("a pawn stands outside the board of width {files}")
+        } else if diagram.white.count_ones().max(diagram.black().count_ones()) > files.into() {
+            format!("a side has more pawns than the {files} that it began with")
+        } else if self.curve() == Curve::IMPOSSIBLE {
+            "its curve allows no number of men".into()
+        } else {
+            return None;
+        })
+    }
+}
+
+/// What identifies the content of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seal {
+    pub records: u64,
+    pub crc32: u32,
+}
+
+pub struct Reader {
+    input: Box<dyn Read + Send>,
+    path: PathBuf,
+    /// The width to check each record against, unless the file is known to be ours.
+    suspect: Option<Width>,
+    buffer: Vec<u8>,
+    offset: usize,
+    records: u64,
+}
+
+impl Reader {
+    /// `path` only names the input in errors.
+    pub fn checking(input: Box<dyn Read + Send>, path: &Path, width: Width) -> Reader {
+        Reader { suspect: Some(width), ..Reader::over(input, path) }
+    }
+
+    /// For a file that this process has written, or checked against its seal.
+    pub fn trusting(path: &Path) -> Result<Reader> {
+        Ok(Reader::over(Box::new(File::open(path).map_err(FileError::at(path))?), path))
+    }
+
+    fn over(input: Box<dyn Read + Send>, path: &Path) -> Reader {
+        let buffer = Vec::with_capacity(BUFFER_BYTES);
+        Reader { input, path: path.into(), suspect: None, buffer, offset: 0, records: 0 }
+    }
+
+    #[inline]
+    pub fn read(&mut self) -> Result<Option<Record>> {
+        if self.offset == self.buffer.len() {
+            self.refill()?;
+        }
+        let Some(&bytes) = self.buffer[self.offset..].first_chunk() else {
+            return match self.buffer.len() - self.offset {
+                0 => Ok(None),
+                left => {
+                    Err(self
+                        .error(&format!("has only {left} of its {RECORD_BYTES} bytes"), "truncated, or not"))
+                }
+            };
+        };
+        let record = Record::from_bytes(bytes);
+        if let Some(fault) = self.suspect.and_then(|width| record.fault(width)) {
+            return Err(self.error(&format!("is invalid, because {fault}"), "damaged, or not"));
+        }
+        self.offset += RECORD_BYTES;
+        self.records += 1;
+        Ok(Some(record))
+    }
+
+    fn refill(&mut self) -> Result<()> {
+        self.buffer.clear();
+        self.offset = 0;
+        let mut part = self.input.by_ref().take(BUFFER_BYTES as u64);
+        part.read_to_end(&mut self.buffer).map(drop).map_err(FileError::at(&self.path))
+    }
+
+    #[cold]
+    fn error(&self, fault: &str, verdict: &str) -> FileError {
+        let number = self.records + 1;
+        FileError::new(&self.path, format!("{verdict} a file of pawn records: record {number} {fault}"))
+    }
+}
+
+pub struct Writer {
+    file: File,
+    path: PathBuf,
+    buffer: Vec<u8>,
+    checksum: crc32fast::Hasher,
+    records: u64,
+}
+
+impl Writer {
+    pub fn create(path: &Path) -> Result<Writer> {
+        Ok(Writer {
+            file: File::create(path).map_err(FileError::at(path))?,
+            path: path.into(),
+            buffer: Vec::with_capacity(BUFFER_BYTES),
+            checksum: crc32fast::Hasher::new(),
+            records: 0,
+        })
+    }
+
+    pub fn write(&mut self, record: Record) -> Result<()> {
+        self.buffer.extend(record.to_bytes());
+        self.records += 1;
+        if self.buffer.len() == BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.file.write_all(&self.buffer).map_err(FileError::at(&self.path))?;
+        self.checksum.update(&self.buffer);
+        self.buffer.clear();
+        Ok(())
+    }
+
+    /// Waits until the file is on the disk.
+    pub fn seal(mut self) -> Result<Seal> {
+        self.flush()?;
+        self.file.sync_all().map_err(FileError::at(&self.path))?;
+        Ok(Seal { records: self.records, crc32: self.checksum.finalize() })
+    }
+}
