@@ -1,5 +1,6 @@
 //! `proofmate pawns`.
 
+mod check;
 mod search;
 mod tools;
 
@@ -43,7 +44,7 @@ fn contents(folder: &Path) -> BTreeMap<String, Option<Vec<u8>>> {
 
 #[test]
 fn every_subcommand_has_an_example() {
-    for name in ["bfs", "print", "tally", "sort", "merge"] {
+    for name in ["bfs", "print", "tally", "sort", "merge", "bound", "check"] {
         assert!(pawns(&[name, "--help"]).contains(&format!("Example: proofmate pawns {name} ")));
     }
 }

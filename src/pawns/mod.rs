@@ -1,5 +1,6 @@
 //! Pawn diagrams, their search, and the bound on the number of positions.
 
+pub mod bound;
 pub mod curve;
 pub mod diagram;
 pub mod folder;

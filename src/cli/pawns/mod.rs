@@ -1,6 +1,8 @@
 //! `proofmate pawns`.
 
 mod bfs;
+mod bound;
+mod check;
 mod input;
 mod print;
 mod sort;
@@ -33,6 +35,12 @@ pub enum Command {
     /// Make one sorted file of several, joining the curves of equal diagrams
     #[command(after_help = "Example: proofmate pawns merge a.records b.records --output both.records")]
     Merge(sort::MergeArguments),
+    /// Compute an upper bound on the number of reachable positions, rule by rule
+    #[command(after_help = "Example: proofmate pawns bound --json")]
+    Bound(bound::Arguments),
+    /// Say whether the bound's rules show that a position cannot be reached
+    #[command(after_help = "Example: proofmate pawns check 'rnbqkbnr/pppppppp/8/8/8/P7/P1PPPPPP/RNBQKBNR w'")]
+    Check(check::Arguments),
 }
 
 pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
@@ -42,6 +50,8 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Tally(arguments) => tally::run(&arguments, out),
         Command::Sort(arguments) => sort::sort(&arguments, out),
         Command::Merge(arguments) => sort::merge(&arguments, out),
+        Command::Bound(arguments) => bound::run(&arguments, out),
+        Command::Check(arguments) => check::run(&arguments, out),
     }
 }
 
