@@ -78,6 +78,10 @@ fn write_classes(input: &Input, output: &Path, memory: &Memory, out: &mut impl W
             "exists and is not a file of pawn records, so it will not be replaced",
         ));
     }
+    if let Ok(replaced) = fs::metadata(&target) {
+        fs::set_permissions(&part, replaced.permissions())
+            .map_err(|error| Failure::in_file(output, error))?;
+    }
     rename(&part, &target)?;
     Ok(writeln!(out, "{read} records read, {} written to {}", seal.records, output.display())?)
 }

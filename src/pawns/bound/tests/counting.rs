@@ -183,8 +183,14 @@ fn long_lines_and_knights_are_counted_exactly() {
 }
 
 #[test]
+fn several_pawns_on_files_of_full_height_are_counted_exactly() {
+    Slice::of(2, 8, "", [&[""], &[""]], 4).assert_counted_exactly(Color::Black);
+}
+
+#[test]
 #[ignore = "slow"]
 fn larger_miniatures_are_counted_exactly() {
+    Slice::of(2, 8, "BB", [&["BB"], &[""]], 2).assert_counted_exactly(Color::White);
     Slice::whole(2, 4, "BB").assert_counted_exactly(Color::White);
     Slice::whole(2, 5, "").assert_counted_exactly(Color::Black);
     Slice::of(3, 5, "R", [&["R"], &["R"]], 3).assert_counted_exactly(Color::White);
