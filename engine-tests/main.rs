@@ -2,6 +2,7 @@
 
 mod audit;
 mod command_line;
+mod named_files;
 mod pawns;
 mod proving;
 mod solve_input;

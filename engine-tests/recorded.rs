@@ -8,7 +8,7 @@ mod support;
 
 use std::fs;
 use std::panic::catch_unwind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -34,6 +34,9 @@ fn main() -> ExitCode {
         } else if case["kind"] == "unwinnable" {
             let about = case["about"].as_str().unwrap();
             outcomes.push((about.into(), catch_unwind(|| check_unwinnable_case(about, &case))));
+        } else if case["kind"] == "syzygy" {
+            let about = case["about"].as_str().unwrap();
+            outcomes.push((about.into(), catch_unwind(|| check_syzygy_case(about, &case["input"], &folder))));
         } else if ["uci", "xboard", "time", "fen"].contains(&case["kind"].as_str().unwrap()) {
             let about = case["about"].as_str().unwrap();
             let lines: Vec<&str> = case["input"]["lines"]
@@ -208,6 +211,29 @@ fn check_unwinnable_case(about: &str, case: &Value) {
             let file = tempfile::NamedTempFile::new().unwrap();
             fs::write(&file, format!("[FEN \"{fen}\"]\n[Termination \"Time forfeit\"]\n1-0")).unwrap();
             assert!(output(&["audit", file.path().to_str().unwrap()]).contains("1-0 should be 1/2-1/2"));
+        }
+        _ => panic!("this case has no check yet"),
+    }
+}
+
+fn check_syzygy_case(about: &str, input: &Value, folder: &Path) {
+    let lines: Vec<&str> =
+        input["lines"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+    let mut client = UciClient::start();
+    client.send(&format!("setoption name SyzygyPath value {}", folder.join("syzygy").display()));
+    assert!(client.synchronise()[0].ends_with("tables of up to 4 men"));
+    let answer = search_all(&mut client, &lines).remove(0);
+    match about {
+        _ if about.contains("castling right") => {
+            assert_eq!(answer.best, "c8d8");
+            // The tables do settle a search that only captures its way into them.
+            let answer = client.ask("position fen 7n/3k4/8/8/8/8/8/K1Q4r w - -\ngo depth 4 searchmoves c1h1");
+            assert!(answer.last().score.starts_with("cp 94"), "{}", answer.last().score);
+        }
+        _ if about.contains("halfmove clock") => {
+            assert_eq!(answer.last().score, "cp 0");
+            let fresh = client.ask(&format!("{}\ngo depth 2", lines[0].replace(" 95 ", " 0 ")));
+            assert_eq!(fresh.last().score, "cp 9499");
         }
         _ => panic!("this case has no check yet"),
     }

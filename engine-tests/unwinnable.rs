@@ -87,13 +87,14 @@ fn chess960_helpmates_castle_onto_the_rook() {
 fn a_server_gets_each_answer_before_it_asks_again() {
     for threads in ["1", "3"] {
         let mut process = Process::start_with(&["unwinnable", "--threads", threads]);
-        for (query, verdict) in [(MINORS, "winnable"), (WALL, "unwinnable"), (QUEEN, "unwinnable")] {
+        for (query, verdict) in [("x", "error"), (MINORS, "winnable"), (WALL, "unwinnable")] {
             process.send(query);
             assert_eq!(process.expect(verdict).len(), 1);
         }
-        process.send("quit");
-        assert_eq!(process.wait(), [""; 0]);
     }
+    let mut process = Process::start_with(&["unwinnable"]);
+    process.send(&format!("{QUEEN}\nquit"));
+    assert_eq!(process.wait(), ["unwinnable material"]);
 }
 
 #[test]

@@ -20,7 +20,8 @@ fn the_features_suit_every_client() {
 fn xboard_starts_a_game_without_drawing_a_complaint() {
     let mut client = XBoardClient::start();
     let start = "accepted done\nmemory 68\negtpath syzygy /no/such/folder\ncores 1\nnew\nrandom\nlevel 40 5 0\nsd 3\npost\nhard\nbk";
-    assert_eq!(client.replies(start), [""; 0]);
+    let replies = client.replies(start);
+    assert!(replies.len() == 1 && replies[0].starts_with("# SyzygyPath cannot use"), "{replies:?}");
     client.ask(
         "force\ncomputer\nname Fairy-Max 5.0b\nrating 0 0\nics -\ntime 30000\notim 30000\nusermove d2d4\ngo",
     );

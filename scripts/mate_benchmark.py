@@ -47,11 +47,10 @@ def fault_of(board: chess.Board, best: int, mate: int, line: list[chess.Move]) -
 
 
 def attempt(
-    engine: chess.engine.SimpleEngine, board: chess.Board, best: int, seconds: float
+    engine: chess.engine.SimpleEngine, board: chess.Board, best: int, limit: chess.engine.Limit
 ) -> set[str]:
     """Which of the counted things happened."""
     events, mate = set(), None
-    limit = chess.engine.Limit(mate=abs(best), time=seconds)
     with engine.analysis(board, limit, game=object()) as analysis:
         for info in analysis:
             if info.get("string", "").startswith("no mate") and best > 0:
@@ -72,6 +71,7 @@ def main() -> int:
     parser.add_argument("--peer", help="a UCI engine that takes turns with ours")
     parser.add_argument("--count", type=int, default=300)
     parser.add_argument("--seconds", type=float, default=1.0)
+    parser.add_argument("--nodes", type=int, help="run an ordinary search of this size instead")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
@@ -85,8 +85,11 @@ def main() -> int:
             engines.append(chess.engine.SimpleEngine.popen_uci(command))
             engines[-1].configure({"Hash": HASH_MEGABYTES, "Threads": arguments.threads})
         for board, best in mates:
+            limit = chess.engine.Limit(mate=abs(best), time=arguments.seconds)
+            if arguments.nodes:
+                limit = chess.engine.Limit(nodes=arguments.nodes)
             for engine, tally in zip(engines, tallies, strict=True):
-                events = attempt(engine, board, best, arguments.seconds)
+                events = attempt(engine, board, best, limit)
                 tally.update(events)
                 if engine is engines[0] and (wrong := events - {"best"}):
                     print(f"{', '.join(wrong)}: {board.fen()} #{best}", file=sys.stderr)

@@ -30,6 +30,14 @@ pub struct Limits {
     pub timer: Timer,
 }
 
+impl Limits {
+    /// As opposed to analysis, which has no limit, and to a proof.
+    pub fn is_for_a_move(&self) -> bool {
+        let Limits { depth, nodes, mate, move_time, clock, .. } = self;
+        mate.is_none() && (depth.is_some() || nodes.is_some() || move_time.is_some() || clock.is_some())
+    }
+}
+
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {

@@ -13,6 +13,7 @@ const MATE: i32 = 32_000;
 const SLOWEST_MATE: i32 = MATE - MAX_PLY as i32;
 /// Keeps estimates below the mates, and below the range that cutechess shows as mates.
 const LARGEST_ESTIMATE: i32 = 9_000;
+const TABLEBASE_WIN: i32 = 9_500;
 
 impl Score {
     pub const DRAW: Score = Score(0);
@@ -33,6 +34,12 @@ impl Score {
     #[inline(always)]
     pub const fn mated_in(plies: usize) -> Score {
         Score(plies as i32 - MATE)
+    }
+
+    /// Above every estimate, but no mate, since its line is not known. Tables store it as it is, so
+    /// the plies are only a preference.
+    pub const fn tablebase_win_in(plies: usize) -> Score {
+        Score(TABLEBASE_WIN - plies as i32)
     }
 
     #[inline(always)]

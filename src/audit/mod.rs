@@ -21,7 +21,7 @@ pub enum Judgement {
     /// The result stands, or the game has none.
     Stands,
     Undetermined,
-    Wrong(Finding),
+    Wrong(Box<Finding>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub fn judge(record: &Record, nodes: u64) -> Judgement {
     };
     match ruling {
         Ok(Some((right_result, rule))) if right_result != result => {
-            Judgement::Wrong(Finding { right_result, rule, position })
+            Judgement::Wrong(Box::new(Finding { right_result, rule, position }))
         }
         Ok(_) => Judgement::Stands,
         Err(Undetermined) => Judgement::Undetermined,

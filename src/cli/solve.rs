@@ -131,9 +131,10 @@ fn report_fault(fault: &Fault, is_batch: bool, format: Format, out: &mut impl Wr
     } else if is_in_place {
         writeln!(out, "error: {message}")?;
     }
-    // A terminal would show it twice.
-    if !(is_in_place && io::stdout().is_terminal()) {
-        super::warn(message);
+    if is_in_place {
+        super::warn_beside_output(message)
+    } else {
+        super::warn(message)
     }
     Ok(())
 }

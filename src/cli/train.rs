@@ -1,21 +1,18 @@
 //! `proofmate train`: self-play and the trainer.
 
 use std::fs::File;
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
 use super::{Failure, Threads};
-use crate::eval::Network;
+use crate::eval::network::{Network, read_weights};
 use crate::mate::Goal;
 use crate::mate::policy::Policy;
 use crate::problem::{Collection, Stipulation};
 use crate::train::samples::Dataset;
 use crate::train::{fit, mate_policy, seed, selfplay};
-
-/// Far above any network that this release can read.
-const MAX_WEIGHTS_BYTES: u64 = 64 << 20;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -211,20 +208,12 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
     destination.write(&policy.as_file())
 }
 
-fn read_weights(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_WEIGHTS_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| Failure::in_file(path, error))?;
-    Ok(bytes)
-}
-
 fn read_network(path: &Path) -> Result<Box<Network>, Failure> {
-    Network::from_bytes(&read_weights(path)?).map_err(|error| Failure::in_file(path, error))
+    Network::read(path).map_err(|error| Failure::in_file(path, error))
 }
 
 fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
-    Policy::from_bytes(&read_weights(path)?)
+    Policy::from_bytes(&read_weights(path).map_err(|error| Failure::in_file(path, error))?)
         .ok_or_else(|| Failure::in_file(path, "not a whole policy of this release's format"))
 }
 

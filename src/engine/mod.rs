@@ -1,5 +1,6 @@
 //! The engine as its front ends see it: jobs go in, reports come out, and nothing ever waits.
 
+mod knowledge;
 mod log_file;
 pub mod options;
 pub mod outlook;
@@ -8,6 +9,7 @@ mod thread;
 mod winnability;
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,8 +17,10 @@ use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
 
 use crate::board::{Game, Move, Position};
+use crate::eval::Network;
 use crate::limits::{Limits, Signals, searching_thread};
 use crate::search::{Analysis, Level, Progress, Request};
+use knowledge::Knowledge;
 use options::{OptionError, Setting};
 pub use winnability::Ruling;
 
@@ -24,14 +28,26 @@ pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));
 
 /// Jobs run one at a time, in the order given, so reports need no names.
 enum Job {
-    ResizeTable { megabytes: usize },
+    ResizeTable {
+        megabytes: usize,
+    },
     SetThreads(usize),
     SetMateMoves(u32),
+    /// `None` for the embedded one.
+    SetNetwork(Option<Arc<Network>>),
     Forget,
     Synchronise,
     Play(Box<Request>, Arc<Signals>),
-    Rule { request: Box<Request>, winner: Color, signals: Arc<Signals> },
-    Perft { position: Box<Position>, depth: u32, signals: Arc<Signals> },
+    Rule {
+        request: Box<Request>,
+        winner: Color,
+        signals: Arc<Signals>,
+    },
+    Perft {
+        position: Box<Position>,
+        depth: u32,
+        signals: Arc<Signals>,
+    },
 }
 
 pub enum Report {
@@ -65,6 +81,7 @@ pub struct Engine {
     lines: usize,
     move_overhead: Duration,
     strength: Strength,
+    knowledge: Knowledge,
 }
 
 /// The options that choose the level.
@@ -77,10 +94,8 @@ struct Strength {
 impl Strength {
     /// Analysis, which has no limit, and proofs are always at full strength.
     fn level(&self, limits: &Limits) -> Level {
-        let Limits { depth, nodes, mate, move_time, clock, .. } = limits;
-        let is_limited = depth.is_some() || nodes.is_some() || move_time.is_some() || clock.is_some();
         match self.follows_elo {
-            _ if mate.is_some() || !is_limited => Level::FULL,
+            _ if !limits.is_for_a_move() => Level::FULL,
             true => Level::nearest_to(self.elo),
             false => self.skill,
         }
@@ -95,11 +110,16 @@ impl Engine {
         searching_thread("search").spawn(move || searcher.run(job_queue))?;
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
         let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
-        Ok((Engine { jobs, lines: 1, move_overhead, strength }, report_queue))
+        Ok((
+            Engine { jobs, lines: 1, move_overhead, strength, knowledge: Knowledge::default() },
+            report_queue,
+        ))
     }
 
     /// Takes effect from the next search. Settings that only concern a front end change nothing.
-    pub fn configure(&mut self, setting: &Setting) -> Result<(), OptionError> {
+    /// Some have a remark for the user.
+    pub fn configure(&mut self, setting: &Setting) -> Result<Option<String>, OptionError> {
+        let unusable = |name, path: &String, cause| OptionError::Unusable { name, path: path.clone(), cause };
         match *setting {
             Setting::Hash(megabytes) => self.submit(Job::ResizeTable { megabytes: megabytes as usize }),
             Setting::ClearHash => self.forget(),
@@ -115,9 +135,31 @@ impl Engine {
             Setting::LogFile(ref path) => {
                 log_file::open(path).map_err(|cause| OptionError::File { path: path.clone(), cause })?
             }
+            Setting::OwnBook(is_on) => self.knowledge.plays_from_book = is_on,
+            Setting::BookFile(ref path) => {
+                self.knowledge.open_book(path).map_err(|cause| unusable("BookFile", path, cause))?
+            }
+            Setting::SyzygyPath(ref path) => {
+                return self
+                    .knowledge
+                    .open_tablebases(path)
+                    .map_err(|cause| unusable("SyzygyPath", path, cause));
+            }
+            Setting::EvalFile(ref path) => {
+                let network = (!path.is_empty()).then(|| Network::read(Path::new(path))).transpose();
+                let network = network.map_err(|cause| unusable("EvalFile", path, cause))?;
+                self.submit(Job::SetNetwork(network.map(Arc::from)));
+            }
+            #[cfg(feature = "tune")]
+            Setting::Tunable(tunable, value) => tunable.set(value),
             Setting::Ponder(_) | Setting::Chess960(_) | Setting::Resign(_) | Setting::ResignScore(_) => {}
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// With their weights; `None` without a book.
+    pub fn book_moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
+        self.knowledge.book_moves(position)
     }
 
     /// Clears the table and the histories, so that searches run as in a fresh process.
@@ -131,13 +173,14 @@ impl Engine {
     }
 
     pub fn play(&self, game: &Game, limits: Limits, root_moves: Vec<Move>, signals: &Arc<Signals>) {
-        let request = Request {
+        let mut request = Request {
             root_moves,
             lines: self.lines,
             move_overhead: self.move_overhead,
             level: self.strength.level(&limits),
             ..Request::new(game, limits)
         };
+        self.knowledge.apply(&mut request);
         self.submit(Job::Play(Box::new(request), Arc::clone(signals)));
     }
 

@@ -6,6 +6,8 @@ use thiserror::Error;
 
 use crate::mate::MAX_MATE_MOVES;
 use crate::search::Level;
+#[cfg(feature = "tune")]
+use crate::search::tunables::{TUNABLES, Tunable};
 
 pub const DEFAULT_HASH: u32 = 64;
 pub const MAX_HASH: u32 = 1 << 20;
@@ -30,16 +32,30 @@ pub enum Setting {
     Chess960(bool),
     Resign(bool),
     ResignScore(u32),
-    /// Empty for none.
+    OwnBook(bool),
+    /// These four are empty for none.
     LogFile(String),
+    BookFile(String),
+    EvalFile(String),
+    SyzygyPath(String),
+    #[cfg(feature = "tune")]
+    Tunable(&'static Tunable, i32),
 }
 
 /// A check is off by default, and a file empty.
+#[derive(Clone)]
 pub enum Kind {
     Check(fn(bool) -> Setting),
-    Spin { default: u32, min: u32, max: u32, setting: fn(u32) -> Setting },
+    Spin {
+        default: u32,
+        min: u32,
+        max: u32,
+        setting: fn(u32) -> Setting,
+    },
     Button(Setting),
     File(fn(String) -> Setting),
+    #[cfg(feature = "tune")]
+    Tunable(&'static Tunable),
 }
 
 /// Which protocols announce an option. Both accept them all.
@@ -52,6 +68,7 @@ pub enum Audience {
     XBoard,
 }
 
+#[derive(Clone)]
 pub struct Declaration {
     pub name: &'static str,
     pub audience: Audience,
@@ -66,7 +83,7 @@ const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> 
     Kind::Spin { default, min, max, setting }
 }
 
-pub static OPTIONS: [Declaration; 14] = [
+static OPTIONS: [Declaration; 18] = [
     declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
     declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
     declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
@@ -88,8 +105,20 @@ pub static OPTIONS: [Declaration; 14] = [
     declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),
     declare("Resign", Audience::XBoard, Kind::Check(Setting::Resign)),
     declare("Resign Score", Audience::XBoard, spin(DEFAULT_RESIGN_SCORE, 100, 9000, Setting::ResignScore)),
+    declare("OwnBook", Audience::Both, Kind::Check(Setting::OwnBook)),
+    declare("BookFile", Audience::Both, Kind::File(Setting::BookFile)),
+    declare("SyzygyPath", Audience::Uci, Kind::File(Setting::SyzygyPath)),
+    declare("EvalFile", Audience::Both, Kind::File(Setting::EvalFile)),
     declare("Log File", Audience::Both, Kind::File(Setting::LogFile)),
 ];
+
+pub fn declarations() -> impl Iterator<Item = Declaration> {
+    let options = OPTIONS.iter().cloned();
+    #[cfg(feature = "tune")]
+    let options = options
+        .chain(TUNABLES.iter().map(|tunable| declare(tunable.name, Audience::Uci, Kind::Tunable(tunable))));
+    options
+}
 
 #[derive(Debug, Error)]
 pub enum OptionError {
@@ -98,17 +127,18 @@ pub enum OptionError {
     #[error("{name} must be true or false, not '{value}'")]
     NotBoolean { name: &'static str, value: String },
     #[error("{name} must be a whole number from {min} to {max}, not '{value}'")]
-    OutOfRange { name: &'static str, min: u32, max: u32, value: String },
+    OutOfRange { name: &'static str, min: i64, max: i64, value: String },
     #[error("cannot write to '{path}': {cause}")]
     File { path: String, cause: io::Error },
+    #[error("{name} cannot use '{path}': {cause}")]
+    Unusable { name: &'static str, path: String, cause: io::Error },
 }
 
 /// Names match whatever their case and spaces, since XBoard's are written as one word.
 pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
     let fold = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
     let wanted = fold(name);
-    let option = OPTIONS
-        .iter()
+    let option = declarations()
         .find(|option| fold(option.name) == wanted)
         .ok_or_else(|| OptionError::Unknown(name.into()))?;
     let (name, value) = (option.name, value.trim());
@@ -118,13 +148,27 @@ pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
             "false" | "0" => Ok(setting(false)),
             _ => Err(OptionError::NotBoolean { name, value: value.into() }),
         },
-        Kind::Spin { min, max, setting, .. } => {
-            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-            number.map(setting).ok_or_else(|| OptionError::OutOfRange { name, min, max, value: value.into() })
+        Kind::Spin { min, max, setting, .. } => number(name, value, min, max).map(setting),
+        #[cfg(feature = "tune")]
+        Kind::Tunable(tunable) => {
+            number(name, value, tunable.min, tunable.max).map(|value| Setting::Tunable(tunable, value))
         }
-        Kind::Button(ref setting) => Ok(setting.clone()),
+        Kind::Button(setting) => Ok(setting),
         Kind::File(setting) => Ok(setting(if value == "<empty>" { String::new() } else { value.into() })),
     }
+}
+
+fn number<N>(name: &'static str, value: &str, min: N, max: N) -> Result<N, OptionError>
+where
+    N: Copy + PartialOrd + std::str::FromStr + Into<i64>,
+{
+    let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+    number.ok_or_else(|| OptionError::OutOfRange {
+        name,
+        min: min.into(),
+        max: max.into(),
+        value: value.into(),
+    })
 }
 
 #[cfg(test)]

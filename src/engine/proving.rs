@@ -75,6 +75,7 @@ impl<'a> Proving<'a> {
             nodes: findings.nodes,
             elapsed,
             table_permille: findings.table_permille,
+            tablebase_hits: 0,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
@@ -39,8 +40,9 @@ impl SearchThread {
     }
 
     pub fn run(mut self, jobs: Receiver<Job>) {
-        let network = Network::embedded();
+        let mut loaded: Option<Arc<Network>> = None;
         for job in jobs {
+            let network = loaded.as_deref().unwrap_or_else(|| Network::embedded());
             match job {
                 Job::ResizeTable { megabytes } => self.resize_table(megabytes),
                 Job::SetThreads(threads) => {
@@ -49,6 +51,10 @@ impl SearchThread {
                     }
                 }
                 Job::SetMateMoves(moves) => self.mate_moves = moves,
+                Job::SetNetwork(network) => {
+                    loaded = network;
+                    self.forget();
+                }
                 Job::Forget => self.forget(),
                 Job::Synchronise => {
                     self.arena.make_resident();

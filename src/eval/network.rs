@@ -1,5 +1,8 @@
 //! The network's weights and their file. `docs/training.md` describes both.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
@@ -22,6 +25,8 @@ pub const CENTIPAWNS_PER_UNIT: i32 = 400;
 
 const MAGIC: &[u8; 4] = b"PMNN";
 const VERSION: u16 = 1;
+/// Far above any file of weights that this release can read.
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// One value for each hidden unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -54,7 +59,18 @@ pub enum NetworkError {
     Range,
 }
 
+/// The start of a file of weights.
+pub fn read_weights(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 impl Network {
+    pub fn read(path: &Path) -> io::Result<Box<Network>> {
+        Network::from_bytes(&read_weights(path)?).map_err(io::Error::other)
+    }
+
     /// The network that ships in the binary.
     pub fn embedded() -> &'static Network {
         static EMBEDDED: LazyLock<Box<Network>> = LazyLock::new(|| {

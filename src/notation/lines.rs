@@ -1,6 +1,7 @@
 //! The lines of a file as people save it: UTF-8, UTF-16 or Latin-1, with any line ends.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -10,11 +11,33 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_SKIPPED_PARTS: usize = 64;
 
 pub struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<DecodeReaderBytes<Marked<R>, Vec<u8>>>,
     /// Of the last line given, from 1.
     pub number: usize,
     bytes: Vec<u8>,
     follows_return: bool,
+}
+
+/// The decoder waits for three bytes to look for a byte-order mark, which would hold up a short first
+/// line on a pipe. So a stream that begins with no mark is given that of UTF-8.
+struct Marked<R> {
+    start: Option<VecDeque<u8>>,
+    input: R,
+}
+
+impl<R: Read> Read for Marked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.start.is_none() {
+            let mut first = Vec::new();
+            self.input.by_ref().take(1).read_to_end(&mut first)?;
+            let mark = if first.first().is_some_and(u8::is_ascii) { "\u{feff}" } else { "" };
+            self.start = Some(mark.bytes().chain(first).collect());
+        }
+        match &mut self.start {
+            Some(start) if !start.is_empty() => start.read(buffer),
+            _ => self.input.read(buffer),
+        }
+    }
 }
 
 /// What [`Lines::read_or_skip`] met.
@@ -27,7 +50,8 @@ pub enum Met {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        let decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Marked { start: None, input });
         let input = BufReader::with_capacity(1 << 16, decoder);
         Lines { input, number: 0, bytes: Vec::new(), follows_return: false }
     }

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::history::nudge;
-use super::tunables::{CORRECTION_LIMIT, CORRECTION_WEIGHTS};
+use super::tunables::*;
 use crate::board::{Position, STRUCTURE_KEYS};
 use crate::score::Score;
 

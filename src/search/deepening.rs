@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::node::Query;
 use super::picker::Picker;
-use super::tunables::{ASPIRATION_MIN_DEPTH, ASPIRATION_SCORE_DIVISOR, ASPIRATION_WINDOW};
+use super::tunables::*;
 use super::worker::Worker;
 use super::{Line, MAX_DEPTH, Progress};
 use crate::board::{Move, Position};
@@ -82,6 +82,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let mut moves: Vec<Move> =
             std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context)).collect();
         moves.retain(|mv| allowed.contains(mv));
+        moves.retain(|&mv| self.team.ranked_moves.is_none() || self.team.ranked(mv).is_some());
         moves.into_iter().map(|mv| RootMove { mv, nodes: 0, line: None }).collect()
     }
 
@@ -130,10 +131,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
         expected: Option<Score>,
         report: &mut dyn FnMut(Progress),
     ) {
-        let (mut alpha, mut beta, mut width) = (-Score::INFINITE, Score::INFINITE, ASPIRATION_WINDOW);
+        let (mut alpha, mut beta, mut width) = (-Score::INFINITE, Score::INFINITE, aspiration_window());
         if let Some(expected) = expected {
             if !expected.is_mate() {
-                width += expected.centipawns().pow(2) / ASPIRATION_SCORE_DIVISOR;
+                width += expected.centipawns().pow(2) / aspiration_score_divisor();
             }
             (alpha, beta) = (alpha.max(expected - width), beta.min(expected + width));
         }

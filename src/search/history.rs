@@ -67,7 +67,7 @@ pub fn nudge(value: &mut i16, bonus: i32, limit: i32) {
 
 #[inline(always)]
 pub fn bonus(depth: i32) -> i32 {
-    (HISTORY_BONUS_PER_PLY * depth + HISTORY_BONUS_OFFSET).min(HISTORY_MAX_BONUS)
+    (history_bonus_per_ply() * depth + history_bonus_offset()).min(history_max_bonus())
 }
 
 #[inline(always)]

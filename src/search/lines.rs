@@ -56,6 +56,7 @@ pub struct Analysis {
     pub nodes: u64,
     pub elapsed: Duration,
     pub table_permille: u32,
+    pub tablebase_hits: u64,
 }
 
 impl Analysis {
@@ -68,7 +69,7 @@ impl Analysis {
             bound: Bound::Exact,
             moves: request.playable_moves().into_iter().take(1).collect(),
         };
-        Analysis { lines: vec![line], nodes: 0, elapsed, table_permille: 0 }
+        Analysis { lines: vec![line], nodes: 0, elapsed, table_permille: 0, tablebase_hits: 0 }
     }
 
     pub fn best(&self) -> &Line {

@@ -4,6 +4,7 @@
 //! the table alone (Lazy SMP). Scores are heuristic, apart from mates: no defence is pruned before
 //! one has escaped mate, and no estimate can pass for one.
 
+mod book;
 mod correction;
 mod deepening;
 mod history;
@@ -14,13 +15,15 @@ mod node;
 mod picker;
 mod pruning;
 mod quiescence;
+mod tablebases;
 #[cfg(test)]
 mod tests;
 mod time;
-mod tunables;
+pub mod tunables;
 mod worker;
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use shakmaty::{ByColor, Color};
@@ -31,8 +34,10 @@ use crate::eval::Network;
 use crate::limits::{Limits, Signals, searching_thread};
 use crate::score::Score;
 use crate::table::{Arena, PlayTable};
+pub use book::Book;
 pub use levels::Level;
 pub use lines::{Analysis, Line, Progress};
+pub use tablebases::Tablebases;
 pub use time::Budget;
 use worker::{Memory, Team, Worker};
 
@@ -52,6 +57,7 @@ pub struct Request {
     pub level: Level,
     /// A side that cannot gets no plus score.
     pub may_win: ByColor<bool>,
+    pub tablebases: Option<Arc<Tablebases>>,
 }
 
 impl Request {
@@ -64,6 +70,7 @@ impl Request {
             move_overhead: Duration::ZERO,
             level: Level::FULL,
             may_win: ByColor { white: true, black: true },
+            tablebases: None,
         }
     }
 

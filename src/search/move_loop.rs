@@ -8,7 +8,7 @@ use super::history::{self, Context};
 use super::node::{Node, Query};
 use super::picker::Picker;
 use super::pruning::{Candidate, Verdict};
-use super::tunables::DEEPER_SEARCH_MARGIN;
+use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Cpu;
@@ -108,7 +108,7 @@ impl<C: Cpu> Worker<'_, C> {
             score = -self
                 .search::<false>(&child, query.scout(alpha, reduced, reduced < depth || !query.is_cut_node));
             if score > alpha && reduced < depth {
-                depth += i32::from(query.ply > 0 && score > best_score + DEEPER_SEARCH_MARGIN + 2 * depth);
+                depth += i32::from(query.ply > 0 && score > best_score + deeper_search_margin() + 2 * depth);
                 score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
             }
         } else if !(PV && is_first) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::tunables::INTERNAL_REDUCTION_MIN_DEPTH;
+use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
@@ -11,6 +11,8 @@ use crate::table::Entry;
 
 /// The key leaves out the fifty-move count, so stored scores mislead as the limit nears.
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
+
+const TABLEBASE_PLIES: i32 = 6;
 
 /// A step either settles the node's score or lets the next step run.
 pub type Step = ControlFlow<Score>;
@@ -111,6 +113,10 @@ impl<C: Cpu> Worker<'_, C> {
             table_cutoff(position, &recalled, query.beta)?;
         }
 
+        if is_whole {
+            self.consult_tablebases(position, &query)?;
+        }
+
         let mut node = self.open_node(position, query, recalled, eval);
         if !PV && is_whole {
             self.prune_node(&node)?;
@@ -118,7 +124,7 @@ impl<C: Cpu> Worker<'_, C> {
         // Without a move from the table the ordering is poor, and a shallower search will give one.
         if (PV || query.is_cut_node)
             && recalled.best_move.is_null()
-            && query.depth >= INTERNAL_REDUCTION_MIN_DEPTH
+            && query.depth >= internal_reduction_min_depth()
         {
             node.query.depth -= 1;
         }
@@ -170,6 +176,17 @@ impl<C: Cpu> Worker<'_, C> {
             depth: entry.depth.into(),
             was_pv: PV || entry.was_pv,
         }
+    }
+
+    /// The result is stored as if searched more deeply, since a probe may go to the disk.
+    #[inline(always)]
+    fn consult_tablebases(&self, position: &Position, query: &Query) -> Step {
+        let Some(score) = self.team.probe_tablebases(position, query.ply) else { return Continue(()) };
+        let (stored, depth) =
+            (score.to_stored(query.ply), (query.depth + TABLEBASE_PLIES).min(u8::MAX.into()) as u8);
+        let entry = Entry { best_move: Move::NULL, score: stored, depth, bound: Bound::Exact, was_pv: false };
+        self.table.store(position.key(), entry);
+        Break(score)
     }
 
     /// The corrected static evaluation; none in check. It takes about as long as the position's

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
-use super::tunables::{GOOD_CAPTURE_DIVISOR, SAFE_CHECK_BONUS, VICTIM_WEIGHT};
+use super::tunables::*;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 
@@ -84,12 +84,12 @@ impl Picker {
                 position,
                 MoveKinds::Noisy,
                 #[inline(always)]
-                |mv| VICTIM_WEIGHT * position.immediate_gain(mv) + history.noisy(position, mv),
+                |mv| victim_weight() * position.immediate_gain(mv) + history.noisy(position, mv),
             );
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                if !self.defers_bad_noisy || position.exchange_reaches(mv, -score / GOOD_CAPTURE_DIVISOR) {
+                if !self.defers_bad_noisy || position.exchange_reaches(mv, -score / good_capture_divisor()) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
@@ -104,7 +104,7 @@ impl Picker {
                     #[inline(always)]
                     |mv| {
                         history.quiet(position, context, mv)
-                            + SAFE_CHECK_BONUS * i32::from(context.is_safe_check(position, mv))
+                            + safe_check_bonus() * i32::from(context.is_safe_check(position, mv))
                             + KILLER_BONUS * i32::from(mv == killer)
                     },
                 );

@@ -40,7 +40,7 @@ impl Candidate {
             })
         });
         i32::from(BY_DEPTH_AND_NUMBER[depth.clamp(0, 63) as usize][self.number.clamp(0, 63) as usize])
-            - self.history / REDUCTION_HISTORY_DIVISOR
+            - self.history / reduction_history_divisor()
     }
 
     /// How many plies less to search this move at first.
@@ -48,13 +48,13 @@ impl Candidate {
     pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool) -> i32 {
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
-            + term(self.mv.is_noisy(), REDUCTION_NOISY)
-            + term(PV, REDUCTION_PV)
-            + term(node.recalled.was_pv, REDUCTION_WAS_PV)
-            + term(node.query.is_cut_node, REDUCTION_CUT_NODE)
-            + term(!node.is_improving, REDUCTION_NOT_IMPROVING)
-            + term(gives_check, REDUCTION_CHECK)
-            + term(node.recalled.best_move.is_noisy() && !self.mv.is_noisy(), REDUCTION_NOISY_TABLE_MOVE))
+            + term(self.mv.is_noisy(), reduction_noisy())
+            + term(PV, reduction_pv())
+            + term(node.recalled.was_pv, reduction_was_pv())
+            + term(node.query.is_cut_node, reduction_cut_node())
+            + term(!node.is_improving, reduction_not_improving())
+            + term(gives_check, reduction_check())
+            + term(node.recalled.best_move.is_noisy() && !self.mv.is_noisy(), reduction_noisy_table_move()))
             / PLY
     }
 
@@ -63,23 +63,23 @@ impl Candidate {
     pub fn verdict(&self, node: &Node, alpha: Score) -> Verdict {
         let depth = node.query.depth;
         let affordable_loss = if self.mv.is_noisy() {
-            NOISY_EXCHANGE_PER_PLY * depth
+            noisy_exchange_per_ply() * depth
         } else if self.is_safe_check {
             return Verdict::Search;
         } else {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
-            let is_late = self.number > (LATE_MOVE_BASE + depth * depth) >> u32::from(!node.is_improving);
-            let is_futile = reduced_depth <= FUTILITY_MAX_DEPTH
+            let is_late = self.number > (late_move_base() + depth * depth) >> u32::from(!node.is_improving);
+            let is_futile = reduced_depth <= futility_max_depth()
                 && !alpha.is_win()
                 && node
                     .eval
-                    .is_some_and(|eval| eval + FUTILITY_BASE + FUTILITY_PER_PLY * reduced_depth <= alpha);
+                    .is_some_and(|eval| eval + futility_base() + futility_per_ply() * reduced_depth <= alpha);
             let keeps_failing =
-                depth <= HISTORY_PRUNING_MAX_DEPTH && self.history < HISTORY_PRUNING_PER_PLY * depth;
+                depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
             if is_late || is_futile || keeps_failing {
                 return Verdict::SkipQuiets;
             }
-            QUIET_EXCHANGE_PER_PLY_SQUARED * reduced_depth * reduced_depth
+            quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
         };
         if node.position.exchange_reaches(self.mv, affordable_loss) { Verdict::Search } else { Verdict::Skip }
     }
@@ -96,20 +96,20 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let guess = node.recalled.refine(eval);
 
-        let margin = (REVERSE_FUTILITY_PER_PLY * (depth - i32::from(node.is_improving)))
-            .max(REVERSE_FUTILITY_MIN_MARGIN);
-        if depth <= REVERSE_FUTILITY_MAX_DEPTH && !node.recalled.was_pv && guess - margin >= beta {
+        let margin = (reverse_futility_per_ply() * (depth - i32::from(node.is_improving)))
+            .max(reverse_futility_min_margin());
+        if depth <= reverse_futility_max_depth() && !node.recalled.was_pv && guess - margin >= beta {
             return Break(beta + (guess - beta) / 2);
         }
         // Quiescence sees no quiet mate, which is all that can improve on a won game.
-        let is_open = alpha < Score::estimate(RAZORING_MAX_ALPHA);
-        if depth <= RAZORING_MAX_DEPTH && is_open && guess + RAZORING_PER_PLY * depth < alpha {
+        let is_open = alpha < Score::estimate(razoring_max_alpha());
+        if depth <= razoring_max_depth() && is_open && guess + razoring_per_ply() * depth < alpha {
             let score = self.quiesce::<false>(node.position, alpha, beta, ply);
             if score <= alpha {
                 return Break(score);
             }
         }
-        if guess >= beta && depth >= NULL_MOVE_MIN_DEPTH {
+        if guess >= beta && depth >= null_move_min_depth() {
             self.try_null_move(node, guess)
         } else {
             Continue(())
@@ -124,8 +124,8 @@ impl<C: Cpu> Worker<'_, C> {
         if follows_pass || ply < self.first_null_move_ply || !node.position.mover_has_pieces() {
             return Continue(());
         }
-        let surplus = ((guess - beta) / NULL_MOVE_EVAL_DIVISOR).min(NULL_MOVE_MAX_EVAL_PLIES);
-        let reduced = depth - NULL_MOVE_REDUCTION_PLIES - depth / NULL_MOVE_DEPTH_DIVISOR - surplus;
+        let surplus = ((guess - beta) / null_move_eval_divisor()).min(null_move_max_eval_plies());
+        let reduced = depth - null_move_reduction_plies() - depth / null_move_depth_divisor() - surplus;
 
         // No repetition reaches back across a pass, so the list of keys needs no entry for it.
         self.frames[ply].landing = Landing::NONE;
@@ -135,7 +135,7 @@ impl<C: Cpu> Worker<'_, C> {
         if score < beta {
             return Continue(());
         }
-        if depth >= NULL_MOVE_VERIFICATION_DEPTH && self.first_null_move_ply == 0 {
+        if depth >= null_move_verification_depth() && self.first_null_move_ply == 0 {
             self.first_null_move_ply = ply + 1 + 3 * reduced.max(0) as usize / 4;
             let verified = self
                 .search::<false>(node.position, Query { depth: reduced, is_cut_node: false, ..node.query });
@@ -153,15 +153,15 @@ impl<C: Cpu> Worker<'_, C> {
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, i32> {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
         let Some((expected, Bound::Lower | Bound::Exact)) = node.recalled.result else { return Continue(0) };
-        if depth < SINGULAR_MIN_DEPTH
-            || node.recalled.depth < depth - SINGULAR_ENTRY_SLACK
+        if depth < singular_min_depth()
+            || node.recalled.depth < depth - singular_entry_slack()
             || expected.is_mate()
             || !node.query.excluded.is_null()
             || !(1..2 * self.root_depth).contains(&(ply as i32))
         {
             return Continue(0);
         }
-        let bar = expected - SINGULAR_MARGIN_PER_PLY * depth;
+        let bar = expected - singular_margin_per_ply() * depth;
         let others = Query {
             alpha: bar - 1,
             beta: bar,
@@ -171,7 +171,7 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let second_best = self.search::<false>(node.position, others);
         if second_best < bar {
-            Continue(1 + i32::from(!PV && second_best < bar - DOUBLE_EXTENSION_MARGIN))
+            Continue(1 + i32::from(!PV && second_best < bar - double_extension_margin()))
         } else if !PV && second_best >= beta && !second_best.is_mate() {
             Break(second_best)
         } else if expected >= beta || is_cut_node {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::node::table_cutoff;
 use super::picker::Picker;
-use super::tunables::{QUIESCENCE_EXCHANGE, QUIESCENCE_FUTILITY, QUIESCENCE_MOVES, QUIESCENCE_SURE_MARGIN};
+use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
@@ -40,7 +40,7 @@ impl<C: Cpu> Worker<'_, C> {
         self.end_of_line::<PV>(position, alpha, beta, ply)?;
         // Out of check the mover may decline every capture; in check it is mated until it escapes.
         let eval = self.evaluate(position);
-        if let Some(eval) = eval.filter(|&eval| eval - QUIESCENCE_SURE_MARGIN >= beta && !beta.is_mate()) {
+        if let Some(eval) = eval.filter(|&eval| eval - quiescence_sure_margin() >= beta && !beta.is_mate()) {
             return Break(eval);
         }
         let recalled = self.recall::<PV>(position, ply);
@@ -67,7 +67,7 @@ impl<C: Cpu> Worker<'_, C> {
                 picker.skip_quiets();
             }
             let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) else { break };
-            if is_safe && searched >= QUIESCENCE_MOVES {
+            if is_safe && searched >= quiescence_moves() {
                 break;
             }
             self.table.prefetch(position.likely_key_after(mv));
@@ -106,6 +106,6 @@ impl<C: Cpu> Worker<'_, C> {
 /// A capture must not lose material, and must win some if the mover is well short of alpha.
 #[inline(always)]
 fn is_promising(position: &Position, mv: Move, eval: Option<Score>, alpha: Score) -> bool {
-    let is_behind = eval.is_some_and(|eval| eval + QUIESCENCE_FUTILITY <= alpha);
-    position.exchange_reaches(mv, if is_behind { 1 } else { QUIESCENCE_EXCHANGE })
+    let is_behind = eval.is_some_and(|eval| eval + quiescence_futility() <= alpha);
+    position.exchange_reaches(mv, if is_behind { 1 } else { quiescence_exchange() })
 }

@@ -1,74 +1,140 @@
 //! The search's numbers. Margins are in centipawns, depths in plies, and reductions in 1/1024 ply.
 
+#[cfg(feature = "tune")]
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// A number that the `tune` feature makes a UCI option, for all engines of the process.
+#[cfg(feature = "tune")]
+#[derive(Debug)]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    value: &'static AtomicI32,
+}
+
+#[cfg(feature = "tune")]
+impl Tunable {
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+}
+
+#[cfg(feature = "tune")]
+impl PartialEq for Tunable {
+    fn eq(&self, other: &Tunable) -> bool {
+        self.name == other.name
+    }
+}
+
+#[cfg(feature = "tune")]
+impl Eq for Tunable {}
+
+/// Declares `name = default, min, max` as a function, which is a constant without the feature.
+macro_rules! tunables {
+    ($($(#[$doc:meta])* $name:ident = $default:expr, $min:expr, $max:expr;)*) => {
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                #[cfg(feature = "tune")]
+                return VALUES.$name.load(Relaxed);
+                #[cfg(not(feature = "tune"))]
+                return $default;
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        struct Values { $($name: AtomicI32,)* }
+
+        #[cfg(feature = "tune")]
+        static VALUES: Values = Values { $($name: AtomicI32::new($default),)* };
+
+        #[cfg(feature = "tune")]
+        pub static TUNABLES: &[Tunable] = &[$(
+            Tunable { name: stringify!($name), default: $default, min: $min, max: $max, value: &VALUES.$name },
+        )*];
+    };
+}
+
+tunables! {
+    // Aspiration windows.
+    aspiration_window = 14, 5, 50;
+    /// The window widens by the score squared over this.
+    aspiration_score_divisor = 12_000, 4000, 40000;
+
+    // Pruning a whole node.
+    reverse_futility_max_depth = 8, 3, 14;
+    reverse_futility_per_ply = 70, 20, 160;
+    reverse_futility_min_margin = 20, 0, 80;
+    razoring_max_depth = 4, 0, 8;
+    razoring_per_ply = 300, 100, 600;
+    razoring_max_alpha = 600, 200, 2000;
+    null_move_min_depth = 3, 2, 6;
+    null_move_reduction_plies = 4, 2, 6;
+    null_move_depth_divisor = 3, 2, 8;
+    null_move_eval_divisor = 200, 80, 400;
+    null_move_max_eval_plies = 3, 0, 6;
+    /// From here a null-move cutoff is checked for zugzwang.
+    null_move_verification_depth = 12, 8, 24;
+    internal_reduction_min_depth = 4, 2, 8;
+
+    // Pruning single moves.
+    late_move_base = 3, 2, 8;
+    futility_max_depth = 8, 3, 14;
+    futility_base = 110, 20, 300;
+    futility_per_ply = 100, 30, 200;
+    history_pruning_max_depth = 4, 0, 8;
+    history_pruning_per_ply = -4000, -10000, -1000;
+    quiet_exchange_per_ply_squared = -22, -60, -5;
+    noisy_exchange_per_ply = -95, -200, -30;
+
+    // Singular extensions.
+    singular_min_depth = 6, 4, 10;
+    singular_entry_slack = 3, 1, 5;
+    singular_margin_per_ply = 1, 1, 4;
+    double_extension_margin = 16, 8, 60;
+
+    // Late move reductions.
+    reduction_noisy = -1024, -2048, 0;
+    reduction_pv = -600, -2048, 0;
+    reduction_was_pv = -700, -2048, 0;
+    reduction_cut_node = 1400, 0, 3072;
+    reduction_not_improving = 700, 0, 2048;
+    reduction_check = -900, -2048, 0;
+    reduction_noisy_table_move = 800, 0, 2048;
+    reduction_history_divisor = 9, 4, 32;
+    /// A reduced search that beats the best move by this much is repeated one ply deeper.
+    deeper_search_margin = 50, 10, 150;
+
+    // Quiescence.
+    /// An evaluation this far above beta is trusted without waiting for the table.
+    quiescence_sure_margin = 30, 0, 150;
+    quiescence_futility = 150, 40, 400;
+    quiescence_exchange = -30, -150, 0;
+    quiescence_moves = 2, 1, 8;
+
+    // Move ordering.
+    history_bonus_per_ply = 260, 150, 500;
+    history_bonus_offset = -120, -150, 100;
+    history_max_bonus = 2200, 1000, 4000;
+    safe_check_bonus = 12_000, 0, 24000;
+    victim_weight = 16, 4, 32;
+    /// A capture may lose its ordering score over this and still be tried early.
+    good_capture_divisor = 64, 16, 256;
+}
+
 // Aspiration windows.
 pub const ASPIRATION_MIN_DEPTH: u32 = 4;
-pub const ASPIRATION_WINDOW: i32 = 14;
-/// The window widens by the score squared over this.
-pub const ASPIRATION_SCORE_DIVISOR: i32 = 12_000;
-
-// Pruning a whole node.
-pub const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;
-pub const REVERSE_FUTILITY_PER_PLY: i32 = 70;
-pub const REVERSE_FUTILITY_MIN_MARGIN: i32 = 20;
-pub const RAZORING_MAX_DEPTH: i32 = 4;
-pub const RAZORING_PER_PLY: i32 = 300;
-pub const RAZORING_MAX_ALPHA: i32 = 600;
-pub const NULL_MOVE_MIN_DEPTH: i32 = 3;
-pub const NULL_MOVE_REDUCTION_PLIES: i32 = 4;
-pub const NULL_MOVE_DEPTH_DIVISOR: i32 = 3;
-pub const NULL_MOVE_EVAL_DIVISOR: i32 = 200;
-pub const NULL_MOVE_MAX_EVAL_PLIES: i32 = 3;
-/// From here a null-move cutoff is checked for zugzwang.
-pub const NULL_MOVE_VERIFICATION_DEPTH: i32 = 12;
-pub const INTERNAL_REDUCTION_MIN_DEPTH: i32 = 4;
-
-// Pruning single moves.
-pub const LATE_MOVE_BASE: i32 = 3;
-pub const FUTILITY_MAX_DEPTH: i32 = 8;
-pub const FUTILITY_BASE: i32 = 110;
-pub const FUTILITY_PER_PLY: i32 = 100;
-pub const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
-pub const HISTORY_PRUNING_PER_PLY: i32 = -4000;
-pub const QUIET_EXCHANGE_PER_PLY_SQUARED: i32 = -22;
-pub const NOISY_EXCHANGE_PER_PLY: i32 = -95;
-
-// Singular extensions.
-pub const SINGULAR_MIN_DEPTH: i32 = 6;
-pub const SINGULAR_ENTRY_SLACK: i32 = 3;
-pub const SINGULAR_MARGIN_PER_PLY: i32 = 1;
-pub const DOUBLE_EXTENSION_MARGIN: i32 = 16;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
 pub const REDUCTION_BASE: f64 = 0.85;
 pub const REDUCTION_LOG_DIVISOR: f64 = 2.4;
-pub const REDUCTION_NOISY: i32 = -1024;
-pub const REDUCTION_PV: i32 = -600;
-pub const REDUCTION_WAS_PV: i32 = -700;
-pub const REDUCTION_CUT_NODE: i32 = 1400;
-pub const REDUCTION_NOT_IMPROVING: i32 = 700;
-pub const REDUCTION_CHECK: i32 = -900;
-pub const REDUCTION_NOISY_TABLE_MOVE: i32 = 800;
-pub const REDUCTION_HISTORY_DIVISOR: i32 = 9;
-/// A reduced search that beats the best move by this much is repeated one ply deeper.
-pub const DEEPER_SEARCH_MARGIN: i32 = 50;
-
-// Quiescence.
-/// An evaluation this far above beta is trusted without waiting for the table.
-pub const QUIESCENCE_SURE_MARGIN: i32 = 30;
-pub const QUIESCENCE_FUTILITY: i32 = 150;
-pub const QUIESCENCE_EXCHANGE: i32 = -30;
-pub const QUIESCENCE_MOVES: i32 = 2;
 
 // Move ordering.
 pub const HISTORY_LIMIT: i32 = 16_384;
-pub const HISTORY_BONUS_PER_PLY: i32 = 260;
-pub const HISTORY_BONUS_OFFSET: i32 = -120;
-pub const HISTORY_MAX_BONUS: i32 = 2200;
-pub const SAFE_CHECK_BONUS: i32 = 12_000;
-pub const VICTIM_WEIGHT: i32 = 16;
-/// A capture may lose its ordering score over this and still be tried early.
-pub const GOOD_CAPTURE_DIVISOR: i32 = 64;
 
 // Corrections to the static evaluation.
 pub const CORRECTION_LIMIT: i32 = 1024;

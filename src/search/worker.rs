@@ -8,6 +8,7 @@ use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
 use super::history::{Context, FOLLOWED_PLIES, History, Landing};
+use super::tablebases::RankedMove;
 use super::time::Budget;
 use super::{Analysis, Line, Request};
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -36,6 +37,10 @@ pub struct Team<'a> {
     nodes: AtomicU64,
     /// Set when the first thread is done.
     dismissed: AtomicBool,
+    /// If the tablebases settle the root, the moves to search. They are then not probed again, so
+    /// that the search can look for the mate.
+    pub ranked_moves: Option<Vec<RankedMove>>,
+    tablebase_hits: AtomicU64,
 }
 
 impl<'a> Team<'a> {
@@ -45,7 +50,25 @@ impl<'a> Team<'a> {
         network: &'a Network,
         table: PlayTable<'a>,
     ) -> Team<'a> {
-        Team { request, signals, network, table, nodes: AtomicU64::new(0), dismissed: AtomicBool::new(false) }
+        let ranked_moves = request.tablebases.as_ref().and_then(|tablebases| tablebases.rank(request));
+        let tablebase_hits = AtomicU64::new(ranked_moves.as_ref().map_or(0, |moves| moves.len() as u64));
+        let (nodes, dismissed) = Default::default();
+        Team { request, signals, network, table, nodes, dismissed, ranked_moves, tablebase_hits }
+    }
+
+    /// What the tablebases say of a move at the root.
+    pub fn ranked(&self, mv: Move) -> Option<RankedMove> {
+        self.ranked_moves.as_ref()?.iter().copied().find(|ranked| ranked.mv == mv)
+    }
+
+    /// The score that the tablebases give a position just after a capture or a pawn move.
+    #[inline(always)]
+    pub fn probe_tablebases(&self, position: &Position, ply: usize) -> Option<Score> {
+        let tablebases = self.request.tablebases.as_ref()?;
+        if position.halfmoves() > 0 || !tablebases.covers(position) || self.ranked_moves.is_some() {
+            return None;
+        }
+        tablebases.score(position, ply).inspect(|_| _ = self.tablebase_hits.fetch_add(1, Relaxed))
     }
 
     /// Ends the helpers' searches even if the first thread panics.
@@ -60,17 +83,30 @@ impl<'a> Team<'a> {
     }
 
     pub fn analysis(&self, lines: &[Line]) -> Analysis {
-        let game = &self.request.game;
-        let (lowest, highest) = self.request.score_caps(game.position().turn());
-        let capped = |line: Line| match line.score.clamp(lowest, highest) {
-            score if score == line.score && lowest < highest => line,
-            score => Line { score, bound: Bound::Exact, ..line },
-        };
+        let mut lines: Vec<Line> = lines.iter().map(|line| self.as_reported(line)).collect();
+        lines.sort_by_key(|line| {
+            line.moves.first().and_then(|&mv| self.ranked(mv)).map(|ranked| -ranked.rank)
+        });
         Analysis {
-            lines: lines.iter().map(|line| capped(line.checked(game))).collect(),
+            lines,
             nodes: self.nodes.load(Relaxed),
             elapsed: self.signals.elapsed(),
             table_permille: self.table.fill_permille(),
+            tablebase_hits: self.tablebase_hits.load(Relaxed),
+        }
+    }
+
+    /// What is known of the root overrules the search's estimate.
+    fn as_reported(&self, line: &Line) -> Line {
+        let line = line.checked(&self.request.game);
+        let ranked = line.moves.first().and_then(|&mv| self.ranked(mv)).filter(|_| !line.score.is_mate());
+        let (lowest, highest) = ranked.map_or_else(
+            || self.request.score_caps(self.request.game.position().turn()),
+            |ranked| (ranked.score, ranked.score),
+        );
+        match line.score.clamp(lowest, highest) {
+            score if score == line.score && lowest < highest => line,
+            score => Line { score, bound: Bound::Exact, ..line },
         }
     }
 }

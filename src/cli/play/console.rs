@@ -1,6 +1,6 @@
 //! The player's end: a terminal with line editing, or a pipe with one input a line.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
@@ -20,8 +20,7 @@ pub enum Input {
 
 enum Source {
     Terminal(Box<DefaultEditor>),
-    /// Opened at the first read, since that waits for input.
-    Pipe(Option<Box<Lines<Box<dyn Read>>>>),
+    Pipe(Box<Lines<io::Stdin>>),
 }
 
 pub struct Console<'a> {
@@ -36,7 +35,7 @@ impl<'a> Console<'a> {
         let source = if io::stdin().is_terminal() && io::stdout().is_terminal() {
             Source::Terminal(Box::new(DefaultEditor::new().map_err(io::Error::other)?))
         } else {
-            Source::Pipe(None)
+            Source::Pipe(Box::new(Lines::new(io::stdin())))
         };
         Ok(Console { out, source, unread: None })
     }
@@ -85,10 +84,6 @@ impl<'a> Console<'a> {
                 Err(_) => Input::End,
             }),
             Source::Pipe(lines) => {
-                let lines = match lines {
-                    Some(lines) => lines,
-                    None => lines.insert(Box::new(open_pipe()?)),
-                };
                 let mut line = String::new();
                 Ok(match lines.read_or_skip(&mut line)? {
                     Met::Line => Input::Line(line.trim().into()),
@@ -129,12 +124,4 @@ impl<'a> Console<'a> {
             _ => None,
         })
     }
-}
-
-/// The decoder waits for three bytes to look for a byte-order mark, which would hold up a short
-/// first line. Unless one may be coming, it is given that of UTF-8.
-fn open_pipe() -> io::Result<Lines<Box<dyn Read>>> {
-    let mut input = io::stdin().lock();
-    let mark = if input.fill_buf()?.first().is_some_and(u8::is_ascii) { "\u{feff}" } else { "" };
-    Ok(Lines::new(Box::new(mark.as_bytes().chain(input))))
 }

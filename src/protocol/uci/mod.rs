@@ -132,8 +132,9 @@ impl<'a> Uci<'a> {
             ("UCI_Variant", "chess960" | "fischerandom") => Ok(Setting::Chess960(true)),
             _ => options::read(name, value),
         };
-        match setting.and_then(|setting| self.engine.configure(&setting).map(|()| setting)) {
-            Ok(Setting::Chess960(is_on)) => {
+        match setting.and_then(|setting| Ok((self.engine.configure(&setting)?, setting))) {
+            Ok((Some(remark), _)) => self.tell(remark),
+            Ok((_, Setting::Chess960(is_on))) => {
                 self.rules = if is_on { Rules::Chess960 } else { Rules::Standard };
                 // The option changes what the position's castling field meant.
                 self.game =

@@ -10,14 +10,14 @@ use shakmaty::CastlingMode;
 use vampirc_uci::{UciMessage, UciOptionConfig};
 
 use crate::board::Move;
-use crate::engine::options::{Audience, Kind, OPTIONS};
+use crate::engine::options::{Audience, Kind, declarations};
 use crate::engine::{NAME, Ruling};
 use crate::notation::moves::coordinates;
 use crate::score::Bound;
 use crate::search::Analysis;
 
 pub fn greeting() -> impl Iterator<Item = UciMessage> {
-    let options = OPTIONS.iter().filter(|option| option.audience != Audience::XBoard).map(|option| {
+    let options = declarations().filter(|option| option.audience != Audience::XBoard).map(|option| {
         let name = option.name.to_owned();
         UciMessage::Option(match option.kind {
             Kind::Check(_) => UciOptionConfig::Check { name, default: Some(false) },
@@ -27,6 +27,11 @@ pub fn greeting() -> impl Iterator<Item = UciMessage> {
                 min: Some(min.into()),
                 max: Some(max.into()),
             },
+            #[cfg(feature = "tune")]
+            Kind::Tunable(tunable) => {
+                let [default, min, max] = [tunable.default, tunable.min, tunable.max].map(|n| Some(n.into()));
+                UciOptionConfig::Spin { name, default, min, max }
+            }
             Kind::Button(_) => UciOptionConfig::Button { name },
             Kind::File(_) => UciOptionConfig::String { name, default: Some("<empty>".into()) },
         })
@@ -41,6 +46,11 @@ pub fn greeting() -> impl Iterator<Item = UciMessage> {
 pub fn info_lines(analysis: &Analysis, mode: CastlingMode) -> impl Iterator<Item = String> {
     let Analysis { nodes, table_permille, .. } = analysis;
     let (speed, time) = (analysis.nodes_per_second(), analysis.elapsed.as_millis());
+    let hits = if analysis.tablebase_hits > 0 {
+        format!(" tbhits {}", analysis.tablebase_hits)
+    } else {
+        String::new()
+    };
     (1..).zip(&analysis.lines).map(move |(rank, line)| {
         let score = match line.score.mate_moves() {
             Some(moves) => format!("mate {moves}"),
@@ -55,7 +65,7 @@ pub fn info_lines(analysis: &Analysis, mode: CastlingMode) -> impl Iterator<Item
             return format!("info depth 0 score {score}");
         }
         let mut text = format!(
-            "info depth {} seldepth {} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} hashfull {table_permille} time {time} pv",
+            "info depth {} seldepth {} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} hashfull {table_permille}{hits} time {time} pv",
             line.depth, line.selective_depth
         );
         for &mv in &line.moves {
@@ -134,8 +144,13 @@ mod tests {
             bound: Bound::Upper,
             moves,
         };
-        let analysis =
-            Analysis { lines: vec![line], nodes: 6, elapsed: Duration::from_secs(2), table_permille: 1 };
+        let analysis = Analysis {
+            lines: vec![line],
+            nodes: 6,
+            elapsed: Duration::from_secs(2),
+            table_permille: 1,
+            tablebase_hits: 0,
+        };
         assert_eq!(
             info_lines(&analysis, CastlingMode::Standard).collect::<Vec<_>>(),
             [

@@ -47,6 +47,7 @@ pub enum Command<'a> {
     Status,
     Draw,
     Hint,
+    Book,
     Post(bool),
 
     Control(Control),
@@ -55,6 +56,7 @@ pub enum Command<'a> {
     Time(Duration),
 
     Set(Setting),
+    Tablebases(&'a str),
     Option {
         name: &'a str,
         value: &'a str,
@@ -72,8 +74,11 @@ pub fn read(text: &str) -> Option<Command<'_>> {
         "protover" => Command::Protover,
         "quit" => Command::Quit,
         "ping" => Command::Ping(rest),
-        "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating" | "ics"
-        | "bk" | "egtpath" => Command::Ignored,
+        "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating" | "ics" => {
+            Command::Ignored
+        }
+        "egtpath" if first == "syzygy" => Command::Tablebases(split_first(rest).1),
+        "egtpath" => Command::Ignored,
         "otim" => amount(first).map(|_| Command::Ignored)?,
 
         "new" => Command::New,
@@ -98,6 +103,7 @@ pub fn read(text: &str) -> Option<Command<'_>> {
         "exit" => Command::Exit,
         "." => Command::Status,
         "draw" => Command::Draw,
+        "bk" => Command::Book,
         "hint" => Command::Hint,
         "post" | "nopost" => Command::Post(word == "post"),
 

@@ -119,6 +119,7 @@ impl<'a> XBoard<'a> {
             Command::Status => self.send_status(),
             Command::Draw => self.answer_draw_offer(),
             Command::Hint => self.send_hint(),
+            Command::Book => self.send_book_moves(),
             Command::Post(posts) => self.posts = posts,
 
             Command::Control(control) => {
@@ -129,6 +130,8 @@ impl<'a> XBoard<'a> {
             Command::Time(remaining) => self.timekeeper.set_remaining(remaining),
 
             Command::Set(setting) => self.configure(Ok(setting))?,
+            // xboard names its default folder whether or not that exists, so the comment must do.
+            Command::Tablebases(folders) => _ = self.configure(Ok(Setting::SyzygyPath(folders.into()))),
             Command::Option { name, value } => self.configure(options::read(name, value))?,
         }
         Ok(())
@@ -173,8 +176,19 @@ impl<'a> XBoard<'a> {
         }
     }
 
+    fn send_book_moves(&mut self) {
+        if let Some(position) = self.game.as_ref().map(Game::position)
+            && let Some(moves) = self.engine.book_moves(position)
+        {
+            output::book_lines(position, &moves).iter().for_each(|line| self.outbox.send(line));
+        }
+    }
+
     fn configure(&mut self, setting: Result<Setting, OptionError>) -> Result<(), Refusal> {
-        let applied = setting.and_then(|setting| self.engine.configure(&setting).map(|()| setting));
+        let applied = setting.and_then(|setting| {
+            self.engine.configure(&setting)?.into_iter().for_each(|remark| self.comment(remark));
+            Ok(setting)
+        });
         match applied {
             Ok(Setting::Resign(may_resign)) => self.outlook.may_resign = may_resign,
             Ok(Setting::ResignScore(score)) => self.outlook.resign_score = score,
@@ -193,6 +207,7 @@ impl<'a> XBoard<'a> {
                     OptionError::Unknown(_) => "unknown option",
                     OptionError::NotBoolean { .. } | OptionError::OutOfRange { .. } => "value out of range",
                     OptionError::File { .. } => "cannot write to the file",
+                    OptionError::Unusable { .. } => "cannot use the file",
                 });
             }
         }

@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, CastlingSide, Color};
 
 use crate::board::{Ending, Move, Position};
 use crate::engine::NAME;
-use crate::engine::options::{Audience, Kind, OPTIONS};
+use crate::engine::options::{Audience, Kind, declarations};
 use crate::notation::moves::{coordinates, san_line};
 use crate::score::Score;
 
@@ -17,12 +17,14 @@ pub fn features() -> Vec<String> {
     let mut lines = vec![
         "feature done=0".to_owned(),
         format!("feature myname=\"{NAME}\" ping=1 setboard=1 usermove=1 playother=1 san=0 time=1 draw=1 colors=0 analyze=1"),
-        "feature sigint=0 sigterm=0 reuse=1 debug=1 nps=1 memory=1 smp=1 exclude=1 variants=\"normal,fischerandom\"".to_owned(),
+        "feature sigint=0 sigterm=0 reuse=1 debug=1 nps=1 memory=1 smp=1 exclude=1 egt=\"syzygy\" variants=\"normal,fischerandom\"".to_owned(),
     ];
-    for option in OPTIONS.iter().filter(|option| option.audience != Audience::Uci) {
+    for option in declarations().filter(|option| option.audience != Audience::Uci) {
         let control = match option.kind {
             Kind::Check(_) => "-check 0".into(),
             Kind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
+            #[cfg(feature = "tune")]
+            Kind::Tunable(_) => continue,
             Kind::Button(_) => "-button".into(),
             Kind::File(_) => "-file ".into(),
         };
@@ -57,6 +59,16 @@ pub fn thinking(
     format!("{depth} {score} {} {nodes} {}", centiseconds(time), san_line(position, line))
         .trim_end()
         .to_owned()
+}
+
+/// Each line begins with a blank, and an empty one ends the list.
+pub fn book_lines(position: &Position, moves: &[(Move, u16)]) -> Vec<String> {
+    let total: f64 = moves.iter().map(|&(_, weight)| f64::from(weight)).sum();
+    let line = |&(mv, weight): &(Move, u16)| {
+        format!(" {} {:.0}%", san_line(position, &[mv]), 100.0 * f64::from(weight) / total)
+    };
+    let none = moves.is_empty().then(|| " no book move".to_owned());
+    moves.iter().map(line).chain(none).chain([String::new()]).collect()
 }
 
 pub fn centiseconds(time: Duration) -> u128 {

@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Run one generation of training: play, fit, match, and keep the network if it wins.
+
+Example:
+  scripts/generation.py target/release/proofmate FOLDER --openings DATA/openings/balanced.epd
+
+The engine must be built with `--features train`. The folder keeps each generation N as N.pmg,
+N.nnue and N.json, and the best network as best.nnue, which starts as the shipped one. After an
+interruption the same command carries on; once a generation has its result, it begins the next.
+"""
+
+import argparse
+import itertools
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+SCRIPTS = Path(__file__).resolve().parent
+SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def run(*command: object) -> None:
+    subprocess.run([str(word) for word in command], check=True)
+
+
+def play_match(arguments: argparse.Namespace, new: Path, old: Path) -> str:
+    """The line of results, by the new network's score."""
+    command = [sys.executable, str(SCRIPTS / "match.py"), "--adjudicate"]
+    for name, network in [("new", new), ("old", old)]:
+        command += ["--engine", arguments.engine, f"name={name}", f"option.EvalFile={network}"]
+    command += ["--openings", str(arguments.openings), "--games", str(arguments.match_games)]
+    command += ["--tc", arguments.tc, "--concurrency", str(arguments.threads)]
+    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+    found = re.search(rf"^{arguments.match_games} games: .*$", output, re.MULTILINE)
+    if not found:
+        sys.exit("generation.py: the match did not finish")
+    return found[0]
+
+
+def is_better(result: str) -> bool:
+    wins, losses = map(int, re.findall(r"[+-](\d+)", result)[:2])
+    return wins > losses
+
+
+def run_generation(arguments: argparse.Namespace) -> str:
+    folder: Path = arguments.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    best, threads = folder / "best.nnue", ["--threads", arguments.threads]
+    number = next(n for n in itertools.count(1) if not (folder / f"{n}.json").exists())
+    games, network, verdict = (folder / f"{number}.{kind}" for kind in ["pmg", "nnue", "match"])
+    if not best.exists():
+        write_whole(best, SHIPPED.read_bytes())
+
+    if not network.exists():
+        playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]
+        run(arguments.engine, "train", "selfplay", "--out", games, *playing, *threads)
+        fitting = [*sorted(folder.glob("*.pmg")), "--start", best, *arguments.fit.split()]
+        run(arguments.engine, "train", "fit", "--out", network, *fitting, *threads)
+    # The result is saved before the best network changes, which would spoil a second match.
+    if not verdict.exists():
+        write_whole(verdict, play_match(arguments, network, best).encode())
+    result = verdict.read_text()
+    if is_better(result):
+        write_whole(best, network.read_bytes())
+    recipe = {name: getattr(arguments, name) for name in ["games", "nodes", "fit", "tc"]}
+    record = {**recipe, "match": result, "kept": is_better(result)}
+    write_whole(folder / f"{number}.json", json.dumps(record).encode())
+    verdict.unlink()
+    return f"Generation {number} is {'kept' if is_better(result) else 'dropped'}: {result}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("engine")
+    add("folder", type=Path, help="every .pmg file in it is trained on")
+    add("--openings", type=Path, required=True, help="for the match")
+    add("--games", type=int, default=50_000, help="of self-play")
+    add("--nodes", type=int, default=2000, help="for each move of self-play")
+    add("--fit", default="--epochs 15", help="more options for `train fit`, in one word")
+    add("--match-games", type=int, default=400)
+    add("--tc", default="1+0.01")
+    add("--threads", type=int, default=2)
+    try:
+        print(run_generation(parser.parse_args()))
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"generation.py: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Interrupted; the same command carries on.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+//! The files that options name for the engine to consult: an opening book and tablebases.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use crate::board::{Move, Position};
+use crate::limits::Limits;
+use crate::search::{Book, Level, Request, Tablebases};
+
+/// Enough to give a book move a score and a reply.
+const BOOK_NODES: u64 = 1000;
+
+#[derive(Default)]
+pub struct Knowledge {
+    pub plays_from_book: bool,
+    book: Option<Book>,
+    tablebases: Option<Arc<Tablebases>>,
+}
+
+impl Knowledge {
+    /// An empty path means none. On failure the old book stays.
+    pub fn open_book(&mut self, path: &str) -> io::Result<()> {
+        self.book = (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose()?;
+        Ok(())
+    }
+
+    /// As [`Knowledge::open_book`], and tells what was found.
+    pub fn open_tablebases(&mut self, folders: &str) -> io::Result<Option<String>> {
+        self.tablebases = (!folders.is_empty()).then(|| Tablebases::open(folders)).transpose()?.map(Arc::new);
+        Ok(self.tablebases.as_ref().map(ToString::to_string))
+    }
+
+    /// `None` without a book.
+    pub fn book_moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
+        self.book.as_ref().map(|book| book.moves(position))
+    }
+
+    /// Analysis and proofs never use the book, and the weaker levels no tablebases.
+    pub fn apply(&self, request: &mut Request) {
+        request.tablebases = self.tablebases.clone().filter(|_| request.level == Level::FULL);
+        let book = self.book.as_ref().filter(|_| self.plays_from_book && request.limits.is_for_a_move());
+        let chosen = book.and_then(|book| {
+            book.choose(request.game.position(), &request.playable_moves(), &mut Rng::new())
+        });
+        if let Some(mv) = chosen {
+            let nodes = request.limits.nodes.map_or(BOOK_NODES, |nodes| nodes.min(BOOK_NODES));
+            request.root_moves = vec![mv];
+            request.limits = Limits { nodes: Some(nodes), ..request.limits.clone() };
+        }
+    }
+}

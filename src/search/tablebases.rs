@@ -1,0 +1,175 @@
+//! Syzygy tablebases: win, draw or loss inside the search, and distances at the root.
+//!
+//! The tables know no castling, and their results hold only with a fresh fifty-move count. A table
+//! that is missing or cannot be read is passed over, and the search does without it.
+
+use std::cmp::Reverse;
+use std::path::Path;
+use std::{fmt, fs, io};
+
+use shakmaty::Chess;
+use shakmaty_syzygy::{Dtz, SyzygyError, Tablebase, Wdl};
+
+use super::Request;
+use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, Position};
+use crate::score::Score;
+
+/// Distances may be rounded by a ply, and the search should not have to find the only way.
+const SPARE_PLIES: i32 = 10;
+/// Above every distance.
+const TOP_RANK: i32 = 1 << 20;
+
+pub struct Tablebases {
+    tables: Tablebase<Chess>,
+    wdl_files: usize,
+    dtz_files: usize,
+    /// Folders and files that were passed over, with the cause.
+    faults: Vec<String>,
+}
+
+/// What the tables say of a move at the root.
+#[derive(Clone, Copy, Debug)]
+pub struct RankedMove {
+    pub mv: Move,
+    /// Moves of the highest rank are equally good.
+    pub rank: i32,
+    pub score: Score,
+}
+
+impl Tablebases {
+    /// `folders` are separated as in the system's `PATH`. It is an error if they hold no table.
+    pub fn open(folders: &str) -> io::Result<Tablebases> {
+        let mut found =
+            Tablebases { tables: Tablebase::new(), wdl_files: 0, dtz_files: 0, faults: Vec::new() };
+        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
+            if let Err(error) = found.add_folder(&folder) {
+                found.faults.push(format!("{}: {error}", folder.display()));
+            }
+        }
+        if found.wdl_files > 0 {
+            return Ok(found);
+        }
+        let cause = found.faults.last().map_or("there is no .rtbw file", String::as_str);
+        Err(io::Error::other(cause.strip_prefix(&format!("{folders}: ")).unwrap_or(cause)))
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
+        for entry in fs::read_dir(folder)? {
+            let path = entry?.path();
+            let count = match path.extension().and_then(|extension| extension.to_str()) {
+                Some("rtbw") => &mut self.wdl_files,
+                Some("rtbz") => &mut self.dtz_files,
+                _ => continue,
+            };
+            match self.tables.add_file(&path) {
+                Ok(()) => *count += 1,
+                Err(error) => self.faults.push(format!("{}: {error}", path.display())),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn covers(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.tables.max_pieces() && position.castling_rooks().is_empty()
+    }
+
+    /// The score of a covered position just after a capture or a pawn move.
+    #[cold]
+    pub fn score(&self, position: &Position, ply: usize) -> Option<Score> {
+        Some(match readable(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
+            Wdl::Win => Score::tablebase_win_in(ply),
+            Wdl::Loss if position.is_checkmate() => Score::mated_in(ply),
+            Wdl::Loss => -Score::tablebase_win_in(ply),
+            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Score::DRAW,
+        })
+    }
+
+    /// The moves worth searching, best first: those of the highest rank, and more if more lines are
+    /// wanted. `None` if the tables do not settle the root.
+    pub fn rank(&self, request: &Request) -> Option<Vec<RankedMove>> {
+        let (mut game, root) = (request.game.clone(), request.game.position());
+        if !self.covers(root) {
+            return None;
+        }
+        let distances = root.legal_moves().into_iter().map(|mv| Some((mv, self.distance(&mut game, mv)?)));
+        let distances: Vec<(Move, i32)> = distances.collect::<Option<_>>()?;
+        // A move that wins a position which is not won shows that a file is damaged.
+        let stated = readable(self.tables.probe_wdl_after_zeroing(&root.to_chess()))?;
+        if distances.iter().map(|(_, plies)| plies.signum()).max()? > stated.signum().max(0) {
+            return None;
+        }
+
+        let history = game.repeatable();
+        let has_repeated = (history.iter().chain([root]).enumerate())
+            .any(|(index, position)| history[..index].iter().any(|earlier| earlier.is_same_as(position)));
+        let allowed = request.playable_moves();
+        let mut ranked: Vec<RankedMove> = (distances.into_iter())
+            .filter(|(mv, _)| allowed.contains(mv))
+            .map(|(mv, plies)| RankedMove::new(mv, plies, root, has_repeated))
+            .collect();
+        ranked.sort_by_key(|ranked| Reverse(ranked.rank));
+        let lowest = ranked[request.lines.clamp(1, ranked.len()) - 1].rank;
+        ranked.retain(|ranked| ranked.rank >= lowest);
+        Some(ranked)
+    }
+
+    /// Plies until the winner captures, moves a pawn or mates, `mv` included: negative for a loss,
+    /// and zero for a draw.
+    fn distance(&self, game: &mut Game, mv: Move) -> Option<i32> {
+        game.play(mv);
+        let (ending, child) = (game.ending(), game.position().clone());
+        game.undo();
+        Some(match ending {
+            Some(Ending::Checkmate { .. }) => 1,
+            Some(_) => 0,
+            None if child.halfmoves() == 0 => {
+                Dtz::before_zeroing(-readable(self.tables.probe_wdl_after_zeroing(&child.to_chess()))?).0
+            }
+            None => {
+                let plies = -readable(self.tables.probe_dtz(&child.to_chess()))?.ignore_rounding().0;
+                plies + plies.signum()
+            }
+        })
+    }
+}
+
+impl RankedMove {
+    /// While the count leaves room and no position has come twice, every win is as good, and the
+    /// search picks the natural one. After that only the quickest will do.
+    fn new(mv: Move, plies: i32, root: &Position, has_repeated: bool) -> RankedMove {
+        // A move that resets the count is not bound by it.
+        let counted = if root.play(mv).halfmoves() == 0 { 0 } else { i32::from(root.halfmoves()) };
+        let spare = i32::from(FIFTY_MOVE_PLIES) - counted - plies.abs();
+        let is_hurried = spare < SPARE_PLIES || (has_repeated && plies > 0);
+        let rank = plies.signum() * (TOP_RANK - if is_hurried { plies.abs() + counted } else { 0 });
+        let score = match plies.signum() {
+            1 if spare >= 0 => Score::tablebase_win_in(1),
+            -1 if spare >= 0 => -Score::tablebase_win_in(1),
+            _ => Score::DRAW,
+        };
+        RankedMove { mv, rank, score }
+    }
+}
+
+fn readable<T>(probed: Result<T, SyzygyError>) -> Option<T> {
+    probed.inspect_err(|error| log::debug!("{error}")).ok()
+}
+
+/// What was found.
+impl fmt::Display for Tablebases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (wdl, dtz, men) = (self.wdl_files, self.dtz_files, self.tables.max_pieces());
+        write!(f, "found {wdl} WDL and {dtz} DTZ tables of up to {men} men")?;
+        match self.faults.first() {
+            Some(first) => write!(f, "; passed over {}, such as {first}", self.faults.len()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Tablebases {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
