@@ -114,3 +114,12 @@ fn zstd_is_read_in_frames_and_other_packings_are_named() {
         assert!(status == 1 && errors.contains(cause), "{errors}");
     }
 }
+
+#[test]
+fn a_missing_or_contradicted_result_does_not_pass_in_silence() {
+    let head = "[Result \"1/2-1/2\"]\n[Termination \"Time forfeit\"]\n\n1. e4 e5 2. Nf3";
+    let (status, out, errors) = run_on(head.as_bytes(), &["audit"]);
+    assert!(status == 0 && out.contains("should be 1-0") && errors.contains("cut off"), "{errors}");
+    let (status, out, errors) = run_on(format!("{head} 0-1").as_bytes(), &["audit"]);
+    assert!(status == 1 && out.is_empty() && errors.contains("contradicts the Result tag"), "{errors}");
+}

@@ -81,6 +81,11 @@ fn chess960_helpmates_castle_onto_the_rook() {
     let answer = objects(b"7k/8/8/8/8/2p1p1p1/2PpP1P1/3B1KRB w G - white", &[]).1.remove(0);
     assert_eq!(answer["helpmate"][0], "f1g1");
     replay(&answer, CastlingMode::Chess960);
+    assert!(answer["fen"].as_str().unwrap().contains(" w G - "));
+    // `K` may be a stale right, or Chess960's only legal move.
+    let stuck = |rights| run(&["unwinnable", &format!("4r2k/8/8/8/8/6p1/6P1/5KRB w {rights} -"), "white"]).1;
+    assert_eq!(["-", "K", "G"].map(stuck), ["unwinnable game-over\n", "undetermined\n", "winnable\n"]);
+    assert_eq!(run(&["unwinnable", "4k3/8/8/8/8/8/8/5KR1 w K -"]).1, "unwinnable material\n");
 }
 
 #[test]

@@ -18,7 +18,7 @@ impl Termination {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| how.contains(phrase));
         if says(&[" time forfeit", " on time ", " timeout ", " time out ", " out of time ", " outoftime "]) {
             Termination::Timeout
-        } else if says(&[" abandon", " infraction", " illegal move ", " adjudicat"]) {
+        } else if says(&[" abandon", " infraction", " illegal move ", " stalled ", " adjudicat"]) {
             Termination::Imposed
         } else {
             Termination::Other

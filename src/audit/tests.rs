@@ -36,6 +36,7 @@ fn a_win_needs_a_possible_mate_unless_it_was_imposed() {
         ("on time won - game abandoned", "Stands"),
         ("Rules infraction", "Stands"),
         ("adjudication", "Stands"),
+        ("stalled connection", "Stands"),
     ] {
         assert_eq!(ruling(QUEEN, termination, "0-1"), expected, "{termination}");
         // The result tells who lost, whoever is to move.

@@ -119,6 +119,16 @@ pub fn write(position: &Position) -> String {
     Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string()
 }
 
+/// As [`write()`], but with file letters for Chess960 rights, so that they need no word of the variant.
+pub fn write_unmistakably(position: &Position, mode: CastlingMode) -> String {
+    match mode {
+        CastlingMode::Standard => write(position),
+        CastlingMode::Chess960 => {
+            Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string_with_shredder()
+        }
+    }
+}
+
 fn validate(setup: Setup, mode: CastlingMode) -> Result<Position, FenError> {
     Position::from_setup(setup, mode).map_err(|kinds| {
         let kings = PositionErrorKinds::EMPTY_BOARD

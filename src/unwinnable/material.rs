@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::Position;
 
-/// Without pawns no side gains a man, so each case also covers every later position.
+/// No promotion can take a position out of these cases, so each also covers every later position.
 #[inline(always)]
 pub fn is_insufficient(position: &Position, winner: Color) -> bool {
     let [pawns, knights, bishops, kings] =

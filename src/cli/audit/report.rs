@@ -39,9 +39,36 @@ impl Report {
         let prefix = if names_file { format!("{file}: ") } else { String::new() };
         for game in games {
             report.tally.games += 1;
-            match game.parse().map(|record| (judge(&record, arguments.limit), record)) {
-                Ok((Judgement::Stands, _)) => {}
-                Ok((Judgement::Wrong(finding), mut record)) => {
+            let warning = |cause| format!("{prefix}game {}, line {}: {cause}", game.number, game.line);
+            let mut record = match game.parse() {
+                Ok(record)
+                    if record
+                        .closing_result
+                        .is_none_or(|closing| !closing.is_known() || closing == record.result) =>
+                {
+                    record
+                }
+                parsed => {
+                    report.tally.broken += 1;
+                    report.warnings.push(match parsed {
+                        Ok(_) => warning("the result after the moves contradicts the Result tag"),
+                        Err(error) => format!("{prefix}{error}"),
+                    });
+                    continue;
+                }
+            };
+            match judge(&record, arguments.limit) {
+                Judgement::Stands => {}
+                Judgement::Undetermined => {
+                    report.tally.undetermined += 1;
+                    report.warnings.push(warning("undetermined within --limit"));
+                }
+                Judgement::Wrong(finding) => {
+                    if record.closing_result.is_none() {
+                        report
+                            .warnings
+                            .push(warning("no result follows the moves; if it was cut off, it is misjudged"));
+                    }
                     *report.tally.wrong.entry(finding.rule.name()).or_default() += 1;
                     report.findings += &match arguments.json {
                         true => format!("{}\n", json(game, &record, &finding, path)),
@@ -49,17 +76,6 @@ impl Report {
                     };
                     finding.correct(&mut record);
                     report.corrected += &record.to_string();
-                }
-                Ok((Judgement::Undetermined, _)) => {
-                    report.tally.undetermined += 1;
-                    let (number, line) = (game.number, game.line);
-                    report
-                        .warnings
-                        .push(format!("{prefix}game {number}, line {line}: undetermined within --limit"));
-                }
-                Err(error) => {
-                    report.tally.broken += 1;
-                    report.warnings.push(format!("{prefix}{error}"));
                 }
             }
         }
@@ -91,7 +107,7 @@ fn json(game: &RawGame, record: &Record, finding: &Finding, path: &Path) -> Valu
         "right_result": finding.right_result.to_string(),
         "rule": finding.rule.name(),
         "reason": finding.reason(),
-        "fen": fen::write(&finding.position),
+        "fen": fen::write_unmistakably(&finding.position, record.mode),
     });
     if let Rule::WinnableTimeout(_, line) = &finding.rule {
         object["helpmate"] = line.iter().map(|&mv| coordinates(mv, record.mode)).collect();

@@ -38,11 +38,20 @@ pub struct Answer {
 
 impl Judge {
     pub fn answer(&self, query: &Query) -> Answer {
-        let (started, question) = (Instant::now(), Question::new(&query.position, query.winner));
-        let (mut verdict, mut nodes) = match self.method {
-            Method::Quick => question.answer_quickly(),
-            Method::Full | Method::Shortest(_) => question.answer_within(self.nodes),
+        let started = Instant::now();
+        let ask = |position| match self.method {
+            Method::Quick => Question::new(position, query.winner).answer_quickly(),
+            Method::Full | Method::Shortest(_) => {
+                Question::new(position, query.winner).answer_within(self.nodes)
+            }
         };
+        let (mut verdict, mut nodes) = ask(&query.position);
+        // A proof must hold however the castling field was meant.
+        if verdict.is_unwinnable()
+            && query.as_chess960.as_deref().is_some_and(|other| !ask(other).0.is_unwinnable())
+        {
+            verdict = Verdict::Undetermined;
+        }
         let mut is_shortest = None;
         if let (Method::Shortest(arena), Verdict::Winnable(line)) = (&self.method, &mut verdict) {
             let signals = Signals::new(started);
@@ -70,7 +79,7 @@ impl Answer {
 
     fn json(&self, query: &Query) -> String {
         let mut object = json!({
-            "fen": fen::write(&query.position),
+            "fen": fen::write_unmistakably(&query.position, query.mode),
             "winner": query.winner.to_string(),
             "verdict": self.verdict.name(),
             "helpmate": self.helpmate(query),

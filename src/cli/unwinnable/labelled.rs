@@ -83,9 +83,9 @@ fn try_both(text: &str, judge: &Judge) -> Result<[Trial; 2], String> {
     if !["WB", "W-", "-B", "--"].contains(&label.as_str()) {
         return Err(format!("a line must begin with WB, W-, -B or --, not '{}'", excerpt(text)));
     }
-    let Query { position, mode, .. } = Query::read(fen)?;
+    let query = Query::read(fen)?;
     Ok([(Color::White, 'W'), (Color::Black, 'B')].map(|(winner, letter)| {
-        let query = Query { position: position.clone(), mode, winner };
+        let query = Query { winner, ..query.clone() };
         Trial { answer: judge.answer(&query), query, can_mate: label.contains(letter) }
     }))
 }

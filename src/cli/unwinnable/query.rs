@@ -10,8 +10,11 @@ use crate::notation::lines::{Lines, MAX_LINE_BYTES, Met};
 use crate::notation::text::excerpt;
 use crate::protocol::words::color;
 
+#[derive(Clone)]
 pub struct Query {
     pub position: Position,
+    /// The position with castling rights that only Chess960 would explain, if the FEN may mean that.
+    pub as_chess960: Option<Box<Position>>,
     pub mode: CastlingMode,
     pub winner: Color,
 }
@@ -40,7 +43,10 @@ impl Query {
             error => format!("bad FEN: {error}"),
         })?;
         let winner = named.unwrap_or(!reading.position.turn());
-        Ok(Query { position: reading.position, mode: reading.mode, winner })
+        let as_chess960 = (reading.dropped_castling.then(|| fen::read(fen, Rules::Chess960).ok()).flatten())
+            .filter(|other| other.position != reading.position)
+            .map(|other| Box::new(other.position));
+        Ok(Query { position: reading.position, as_chess960, mode: reading.mode, winner })
     }
 }
 

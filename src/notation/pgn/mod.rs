@@ -48,6 +48,8 @@ pub struct Record {
     pub line: Line,
     /// The `Result` tag's, or else the one that follows the moves.
     pub result: Outcome,
+    /// The one that followed the moves when the game was read.
+    pub closing_result: Option<Outcome>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,7 +113,14 @@ pub enum Cause {
 impl Record {
     /// A game with no moves and no tags.
     pub fn new(start: Position, mode: CastlingMode) -> Record {
-        Record { tags: Vec::new(), start, mode, line: Line::default(), result: Outcome::Unknown }
+        Record {
+            tags: Vec::new(),
+            start,
+            mode,
+            line: Line::default(),
+            result: Outcome::Unknown,
+            closing_result: None,
+        }
     }
 
     /// Also tells whether a castling right was dropped.

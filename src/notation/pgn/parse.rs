@@ -13,7 +13,7 @@ use crate::notation::text::{excerpt, one_line};
 
 impl RawGame {
     pub fn parse(&self) -> Result<Record, PgnError> {
-        let mut parser = Parser { tokens: Tokens::new(&self.text), at: 0, result: Outcome::Unknown };
+        let mut parser = Parser { tokens: Tokens::new(&self.text), at: 0, result: None };
         let record = if self.text.is_empty() { Err(Cause::TooLarge) } else { parser.record() };
         record.map_err(|cause| {
             let line = self.line + self.text[..parser.at].matches('\n').count();
@@ -26,7 +26,7 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     /// The place in the text to blame for an error.
     at: usize,
-    result: Outcome,
+    result: Option<Outcome>,
 }
 
 impl<'a> Parser<'a> {
@@ -57,7 +57,8 @@ impl<'a> Parser<'a> {
         line.moves.reserve(128);
         record.line = self.line(line, first, record.start.clone(), 0)?;
         let stated = record.tag("Result").and_then(|result| read_result(result.trim()));
-        record.result = stated.filter(|result| result.is_known()).unwrap_or(self.result);
+        record.result = stated.filter(|result| result.is_known()).or(self.result).unwrap_or(Outcome::Unknown);
+        record.closing_result = self.result;
         Ok(record)
     }
 
@@ -93,7 +94,7 @@ impl<'a> Parser<'a> {
                 Some(Token::Comment(text)) => line.annotate(comment(text)),
                 Some(Token::Glyph(glyph)) => line.annotate(Note::Glyph(glyph)),
                 Some(Token::Open) => self.variation(&mut line, &before, depth + 1)?,
-                Some(Token::Result(result)) if depth == 0 => self.result = result,
+                Some(Token::Result(result)) if depth == 0 => self.result = Some(result),
                 Some(Token::Result(result)) => line.annotate(Note::Comment(result.to_string())),
                 Some(Token::Close) if depth == 0 => return Err(Cause::StrayClose),
                 None if depth > 0 => return Err(Cause::OpenVariation),
