@@ -11,6 +11,7 @@ All are decisive, so each needs a helpmate. The peer only reads and replays them
 import argparse
 import os
 import random
+import re
 import subprocess
 import tempfile
 import time
@@ -50,17 +51,27 @@ def random_game(rng: random.Random) -> str:
     return f"{head}\n{' '.join(words)} {result}\n\n"
 
 
+def peak_kilobytes(pid: int) -> int:
+    """From Linux. The figure that `wait4` gives would include this script's own memory."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) if found else 0
+
+
 def measure(title: str, command: list[str], games: int) -> None:
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    peak = 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        peak = max(peak, peak_kilobytes(process.pid))
+        time.sleep(0.01)
+    _, status, usage = ended
     seconds = time.perf_counter() - started
     if status != 0:
         raise SystemExit(f"{command[0]} failed")
     print(
         f"{title}, {games} games: {games / seconds:.0f} a second, "
         f"{1e6 * (usage.ru_utime + usage.ru_stime) / games:.0f} µs of processor time each, "
-        f"{usage.ru_maxrss / 1024:.0f} MB",
+        f"{peak / 1024:.1f} MB",
         flush=True,
     )
 
