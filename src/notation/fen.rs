@@ -121,12 +121,18 @@ pub fn write(position: &Position) -> String {
 
 /// As [`write()`], but with file letters for Chess960 rights, so that they need no word of the variant.
 pub fn write_unmistakably(position: &Position, mode: CastlingMode) -> String {
-    match mode {
-        CastlingMode::Standard => write(position),
-        CastlingMode::Chess960 => {
-            Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string_with_shredder()
-        }
+    let (text, rooks) = (write(position), position.castling_rooks());
+    if mode == CastlingMode::Standard || rooks.is_empty() {
+        return text;
     }
+    let files = |color: Color| (rooks & color.backrank()).into_iter().rev().map(|rook| rook.file());
+    let rights: String = files(Color::White)
+        .map(|file| file.upper_char())
+        .chain(files(Color::Black).map(|file| file.char()))
+        .collect();
+    let mut fields: Vec<&str> = text.split(' ').collect();
+    fields[2] = &rights;
+    fields.join(" ")
 }
 
 fn validate(setup: Setup, mode: CastlingMode) -> Result<Position, FenError> {
