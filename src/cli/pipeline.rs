@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::limits::searching_thread;
@@ -32,7 +33,12 @@ pub fn in_order<T, R: Send>(
     let serve = || {
         loop {
             let Some((number, item)) = lock(&inlet).next() else { return };
-            let result = work(item);
+            // Otherwise the other threads would wait for this result for ever.
+            let result = catch_unwind(AssertUnwindSafe(|| work(item))).unwrap_or_else(|panic| {
+                lock(&outlet).outcome = Err(io::Error::other("an internal fault"));
+                has_room.notify_all();
+                resume_unwind(panic)
+            });
             let mut outlet = lock(&outlet);
             let was_full = outlet.is_full();
             outlet.accept(number, result);
@@ -98,6 +104,12 @@ mod tests {
         in_order(4, items, work, emit).unwrap();
         assert!(results.iter().map(|result| result.0).eq(0..3 * MAX_WAITING));
         assert!(results[0].1 <= MAX_WAITING + 4);
+    }
+
+    #[test]
+    fn a_panic_ends_an_endless_stream() {
+        let work = |item: u64| assert_ne!(item, 100);
+        assert!(catch_unwind(|| in_order(3, 0.., work, |()| Ok(()))).is_err());
     }
 
     #[test]
