@@ -1,9 +1,8 @@
 //! The subcommands.
 
 use std::io::Write;
-use std::process::Stdio;
 
-use crate::support::process::{Process, program};
+use crate::support::process::{Process, program, spawn_piped};
 
 /// The exit status, standard output and standard error.
 pub fn run(arguments: &[&str]) -> (i32, String, String) {
@@ -12,13 +11,7 @@ pub fn run(arguments: &[&str]) -> (i32, String, String) {
 
 /// As [`run`], with a small standard input.
 pub fn run_on(input: &[u8], arguments: &[&str]) -> (i32, String, String) {
-    let mut child = program()
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = spawn_piped(arguments);
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -13,6 +13,16 @@ pub fn program() -> Command {
     Command::new(env!("CARGO_BIN_EXE_proofmate"))
 }
 
+pub fn spawn_piped(arguments: &[&str]) -> Child {
+    program()
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
 pub struct Process {
     child: Child,
     input: Option<ChildStdin>,
@@ -25,13 +35,7 @@ impl Process {
     }
 
     pub fn start_with(arguments: &[&str]) -> Process {
-        let mut child = program()
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = spawn_piped(arguments);
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = crossbeam_channel::unbounded();
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));

@@ -10,6 +10,7 @@ use shakmaty::{Color, KnownOutcome, Outcome};
 use crate::board::{Move, Position};
 use crate::notation::moves::san_line;
 use crate::notation::pgn::{Note, Record};
+use crate::notation::words;
 use crate::unwinnable::{Counters, Question, Reason, Verdict};
 use history::{AutomaticDraw, History};
 use termination::Termination;
@@ -140,7 +141,6 @@ impl Rule {
 
 impl Finding {
     pub fn reason(&self) -> String {
-        let side = |color: &Color| color.fold_wb("White", "Black");
         match &self.rule {
             Rule::Checkmate => "the game ended in checkmate".into(),
             Rule::Stalemate => "the game ended in stalemate".into(),
@@ -152,15 +152,15 @@ impl Finding {
                 format!("fivefold repetition ended the game at move {number}")
             }
             Rule::UnwinnableTimeout(winner, why) => {
-                format!("{} won on time but could not mate ({why})", side(winner))
+                format!("{} won on time but could not mate ({why})", words::side(*winner))
             }
             Rule::UnwinnableResignation(winner, why) => {
-                format!("{} won by resignation but could not mate ({why})", side(winner))
+                format!("{} won by resignation but could not mate ({why})", words::side(*winner))
             }
             Rule::WinnableTimeout(winner, line) => format!(
                 "{} ran out of time and {} could still mate: {}",
-                side(&!*winner),
-                side(winner),
+                words::side(!*winner),
+                words::side(*winner),
                 san_line(&self.position, line)
             ),
         }

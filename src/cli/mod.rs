@@ -88,6 +88,10 @@ enum Failure {
 }
 
 impl Failure {
+    fn neither_fen_nor_file(argument: &str, error: io::Error) -> Failure {
+        Failure::in_file(argument.as_ref(), format!("not a FEN, and not a readable file: {error}"))
+    }
+
     fn in_file(path: &std::path::Path, cause: impl std::fmt::Display) -> Failure {
         Failure::Input(format!("{}: {cause}", path.display()))
     }

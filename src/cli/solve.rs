@@ -116,9 +116,7 @@ pub(super) fn open(input: &str) -> Result<(Box<dyn Read>, bool), Failure> {
     match File::open(input) {
         Ok(file) => Ok((Box::new(file), true)),
         Err(_) if super::looks_like_fen(input) => Ok((Box::new(io::Cursor::new(input.to_owned())), false)),
-        Err(error) => {
-            Err(Failure::in_file(Path::new(input), format!("not a FEN, and not a readable file: {error}")))
-        }
+        Err(error) => Err(Failure::neither_fen_nor_file(input, error)),
     }
 }
 

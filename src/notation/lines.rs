@@ -118,7 +118,7 @@ impl<R: Read> Lines<R> {
     }
 }
 
-fn too_long() -> io::Error {
+pub fn too_long() -> io::Error {
     io::Error::other(format!("a line may have at most {MAX_LINE_BYTES} bytes"))
 }
 

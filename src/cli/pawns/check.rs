@@ -2,14 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 use serde_json::{Value, json};
 use shakmaty::{Board, Color};
 
 use crate::cli::{Failure, looks_like_fen, warn_beside_output};
 use crate::notation::fen::{self, FenError, Rules};
-use crate::notation::lines::{Lines, MAX_LINE_BYTES, Met};
+use crate::notation::lines::{Lines, Met, too_long};
 use crate::notation::text::one_line;
 use crate::pawns::bound::check::{Exclusion, exclusion};
 
@@ -32,10 +31,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     match File::open(&text) {
         Ok(file) => return check_lines(file, arguments.json, out),
         Err(error) if !looks_like_fen(&text) && text.contains('.') => {
-            return Err(Failure::in_file(
-                Path::new(&text),
-                format!("not a FEN, and not a readable file: {error}"),
-            ));
+            return Err(Failure::neither_fen_nor_file(&text, error));
         }
         Err(_) => {}
     }
@@ -56,7 +52,7 @@ fn check_lines(input: impl Read, is_json: bool, out: &mut impl Write) -> Result<
         let (text, number) = (line.trim(), lines.number);
         let verdict = match met.map_err(|error| Failure::Input(format!("line {number}: {error}")))? {
             Met::End => return if has_fault { Err(Failure::Reported) } else { Ok(()) },
-            Met::LongLine => Err(format!("a line may have at most {MAX_LINE_BYTES} bytes")),
+            Met::LongLine => Err(too_long().to_string()),
             Met::Line if text.is_empty() || text.starts_with('#') => continue,
             Met::Line => judge(text),
         };

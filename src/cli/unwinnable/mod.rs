@@ -7,7 +7,7 @@ mod query;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::value_parser;
 
@@ -82,8 +82,7 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
             let cause = if super::looks_like_fen(&text) {
                 cause
             } else {
-                Failure::in_file(Path::new(&text), format!("not a FEN, and not a readable file: {error}"))
-                    .to_string()
+                Failure::neither_fen_nor_file(&text, error).to_string()
             };
             out.write_all(answer::error_line(None, &text, &cause, arguments).as_bytes())?;
             super::warn_beside_output(&cause);

@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, Color};
 
 use crate::board::Position;
 use crate::notation::fen::{self, Rules};
-use crate::notation::lines::{Lines, MAX_LINE_BYTES, Met};
+use crate::notation::lines::{Lines, Met, too_long};
 use crate::notation::text::excerpt;
 use crate::protocol::words::color;
 
@@ -63,7 +63,7 @@ pub fn numbered_lines(input: impl Read) -> impl Iterator<Item = (usize, Result<S
                     content if content.is_empty() || content.starts_with('#') => continue,
                     _ => Ok(text),
                 },
-                Ok(Met::LongLine) => Err(format!("a line may have at most {MAX_LINE_BYTES} bytes")),
+                Ok(Met::LongLine) => Err(too_long().to_string()),
                 Err(error) => {
                     has_failed = true;
                     Err(error.to_string())

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Board, Color, File, Role, Square, attacks};
 use super::Rule;
 use super::crossings::{FileClass, admits, opposed_files_needed};
 use super::variant::{Budget, Losses, Pieces, Variant};
+use crate::notation::words;
 
 /// Why a position cannot be reached.
 pub struct Exclusion {
@@ -55,17 +56,13 @@ pub fn exclusion(board: &Board, turn: Color) -> Option<Exclusion> {
         Rule::AdjacentKings => "the kings stand next to each other".into(),
         Rule::ContactCheck | Rule::PawnCheck | Rule::LineCheck => {
             let (_, square) = attackers(board, turn).min()?;
-            format!("{} is not to move, and is in check from {square}", name(!turn))
+            format!("{} is not to move, and is in check from {square}", words::side(!turn))
         }
     };
     let is_about_pawns = (Rule::OpposedFiles..=Rule::BishopColours).contains(&rule);
     let lacking =
         budget(variant, board, true).filter(|_| is_about_pawns).map(|budget| lacking(&files, budget));
     Some(Exclusion { rule, cause, lacking })
-}
-
-fn name(color: Color) -> &'static str {
-    color.fold_wb("White", "Black")
 }
 
 fn misfit(variant: Variant, board: &Board) -> Option<&'static str> {
@@ -101,7 +98,8 @@ fn surplus(variant: Variant, board: &Board, sees_colours: bool) -> String {
     let complaints = [Color::White, Color::Black].into_iter().filter_map(|color| {
         let (pawns, pieces, bishops_match) = army(board, color, sees_colours);
         let total = pawns + variant.promotions(pieces, bishops_match);
-        (total > variant.files).then(|| format!("{} has {total} pawns and promoted pieces", name(color)))
+        (total > variant.files)
+            .then(|| format!("{} has {total} pawns and promoted pieces", words::side(color)))
     });
     complaints.collect::<Vec<_>>().join(", and ")
 }

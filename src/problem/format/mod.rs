@@ -39,7 +39,7 @@ impl Report<'_> {
         format!(
             "{}, {} to move{after_key}",
             self.stipulation(),
-            self.problem.position.turn().fold_wb("White", "Black")
+            crate::notation::words::side(self.problem.position.turn())
         )
     }
 
