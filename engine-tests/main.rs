@@ -2,9 +2,12 @@
 
 mod audit;
 mod command_line;
+mod installed;
+mod limits;
 mod named_files;
 mod pawns;
 mod proving;
+mod soak;
 mod solve_input;
 mod solve_output;
 mod support;

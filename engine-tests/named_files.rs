@@ -91,12 +91,19 @@ fn missing_and_damaged_tablebases_are_reported_and_do_no_harm() {
         set(&mut client, "SyzygyPath", &folder.path().join("gone"))[0]
             .contains("error: SyzygyPath cannot use")
     );
-    for (name, bytes) in [("KRvK.rtbw", 80), ("KRvK.rtbz", 80), ("KQvK.rtbw", 3)] {
-        fs::write(folder.path().join(name), vec![7; bytes]).unwrap();
+    let (results, distances) = ([0x71, 0xe8, 0x23, 0x5d], [0xd7, 0x66, 0x0c, 0xa5]);
+    let files = [
+        ("KRvK.rtbw", results, 76),
+        ("KRvK.rtbz", distances, 76),
+        ("KQvK.rtbw", results, 3),
+        ("KPvK.rtbw", [0; 4], 76),
+    ];
+    for (name, signature, bytes) in files {
+        fs::write(folder.path().join(name), [&signature, &vec![7; bytes][..]].concat()).unwrap();
     }
     let found = set(&mut client, "SyzygyPath", folder.path()).remove(0);
     assert!(
-        found.starts_with("info string found 1 WDL and 1 DTZ tables of up to 3 men; passed over 1, "),
+        found.starts_with("info string found 1 WDL and 1 DTZ tables of up to 3 men; passed over 2, "),
         "{found}"
     );
     for fen in ["7k/8/5K2/8/8/8/8/R7 w", "7k/8/5K2/8/8/8/r7/R7 w"] {

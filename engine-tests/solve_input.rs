@@ -172,3 +172,28 @@ fn bad_arguments_name_their_cause() {
         assert!(found == status && errors.contains(cause), "{arguments:?}: {errors}");
     }
 }
+
+#[test]
+fn popeye_problems_are_neither_merged_nor_lost() {
+    let solve = |text: &str| crate::command_line::run_on(text.as_bytes(), &["solve", "-", "--keys-only"]);
+    let problem = "Forsyth 8/k1P5/2K5/8/8/8/8/8 Stipulation #2";
+    let (status, out, _) = solve(&format!("Begin {problem} End Begin {problem} End"));
+    assert!(status == 0 && out.matches("c8=R").count() == 2, "{out}");
+    for (more, cause) in [
+        (problem, "NextProblem"),
+        ("Stipulation #3", "two stipulations"),
+        ("Option EnPassant a1c6h8", "double step"),
+    ] {
+        let (status, out, _) = solve(&format!("Begin {problem} {more} End"));
+        assert!(status == 1 && out.contains(cause), "{out}");
+    }
+}
+
+#[test]
+fn help_solutions_found_before_the_time_ran_out_are_shown() {
+    let fen = "rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR b KQkq -";
+    let (_, out, _) =
+        crate::command_line::run(&["solve", fen, "--stip", "h#4", "--time", "2", "--format", "json"]);
+    let answer: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(!answer["solutions"].as_array().unwrap().is_empty(), "{out}");
+}

@@ -74,3 +74,15 @@ fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
     assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_match_favours_the_trained_network_and_its_games_calibrate_the_scores() {
+    let folder = tempfile::tempdir().unwrap();
+    let (seed, games) = (path(&folder, "seed"), path(&folder, "games"));
+    run(&["train", "seed", "--out", &seed]);
+    let (status, out, _) = run(&["train", "match", &seed, "--games", "19", "--nodes", "100"]);
+    assert!(status == 0 && out.starts_with("20 games: ") && out.contains(", -"), "{out}");
+    self_play(&games, "20", &["--seed", "1"]);
+    let (status, out, _) = run(&["train", "calibrate", &games]);
+    assert!(status == 0 && out.starts_with("even chance "), "{out}");
+}

@@ -227,3 +227,19 @@ fn a_level_limits_play_but_not_proofs() {
     assert_eq!((proof.best.as_str(), proof.last().score.as_str()), ("c7c8r", "mate 2"));
     assert_eq!(client.ask("position startpos moves f2f3 e7e5 g2g4 d8h4\ngo depth 3").best, "(none)");
 }
+
+#[test]
+fn chances_follow_the_score_and_a_dead_position_has_none() {
+    let mut client = UciClient::start();
+    client.send("setoption name UCI_ShowWDL value true");
+    let mut chances = |position: &str| {
+        client.send(&format!("position {position}\ngo depth 5"));
+        let lines = client.process.expect("bestmove");
+        let words = lines[lines.len() - 2].split_once(" wdl ").unwrap().1.split(' ');
+        words.take(3).map(|word| word.parse().unwrap()).collect::<Vec<u32>>()
+    };
+    let start = chances("startpos");
+    assert!(start.iter().sum::<u32>() == 1000 && start[0] > start[2] && start[1] > 300, "{start:?}");
+    assert_eq!(chances("fen 6k1/8/8/5K2/8/8/8/Q7 b - - 0 1"), [0, 0, 1000]);
+    assert_eq!(chances("fen 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 b - - 0 1"), [0, 1000, 0]);
+}

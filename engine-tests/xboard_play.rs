@@ -222,3 +222,11 @@ fn pondering_is_dropped_silently() {
         assert_eq!(client.synchronise(), [""; 0], "{command}");
     }
 }
+
+#[test]
+fn the_scores_of_the_other_side_do_not_make_it_accept_a_draw() {
+    let mut client = XBoardClient::start();
+    client.ask("new\nforce\nsetboard r3k3/8/8/8/8/8/1PPP4/1NKQ3R b - - 0 1\nsd 4\ngo");
+    client.send("sd 200\nst 1000\nplayother\nforce\ngo\ndraw\nforce");
+    assert!(!client.synchronise().contains(&"offer draw".into()));
+}

@@ -35,6 +35,9 @@ mod cli;
 mod cpu;
 mod engine;
 mod eval;
+#[cfg(feature = "_fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod library;
 mod limits;
 mod mate;
@@ -58,3 +61,8 @@ pub use library::{
 pub use notation::diagram::Style;
 pub use protocol::serve;
 pub use shakmaty;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Examples;

@@ -5,7 +5,8 @@ use std::ops::{Add, Neg, Sub};
 /// No line is searched further than this many plies from the root.
 pub const MAX_PLY: usize = 246;
 
-/// Centipawns for the side to move or, near the ends of the range, a distance to mate.
+/// Points of the evaluation for the side to move or, near the ends of the range, a distance to
+/// mate. Users see [`Score::centipawns`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -15,6 +16,15 @@ const SLOWEST_MATE: i32 = MATE - MAX_PLY as i32;
 const LARGEST_ESTIMATE: i32 = 9_000;
 const TABLEBASE_WIN: i32 = 9_500;
 
+/// The points with which half of all games are won, and how many more multiply the odds by e.
+/// `proofmate train calibrate` gives both.
+const EVEN_CHANCE: i32 = 200;
+const SPREAD: f64 = 100.0;
+
+pub fn win_rate(points: f64, even_chance: f64, spread: f64) -> f64 {
+    1.0 / (1.0 + ((even_chance - points) / spread).exp())
+}
+
 impl Score {
     pub const DRAW: Score = Score(0);
     /// Beyond every real score.
@@ -22,8 +32,8 @@ impl Score {
 
     /// A heuristic value, which can never pass for a mate.
     #[inline(always)]
-    pub fn estimate(centipawns: i32) -> Score {
-        Score(centipawns.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE))
+    pub fn estimate(points: i32) -> Score {
+        Score(points.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE))
     }
 
     #[inline(always)]
@@ -43,8 +53,34 @@ impl Score {
     }
 
     #[inline(always)]
-    pub const fn centipawns(self) -> i32 {
+    pub const fn points(self) -> i32 {
         self.0
+    }
+
+    /// On the scale where 100 wins half of all games. A decisive score stays as it is.
+    pub const fn centipawns(self) -> i32 {
+        if self.is_decisive() {
+            self.0
+        } else {
+            (200 * self.0 + self.0.signum() * EVEN_CHANCE) / (2 * EVEN_CHANCE)
+        }
+    }
+
+    #[cfg(test)]
+    pub fn of_centipawns(centipawns: i32) -> Score {
+        Score::estimate(centipawns * EVEN_CHANCE / 100)
+    }
+
+    /// The mover's wins, draws and losses in a thousand games, given whether it and its opponent
+    /// may win at all.
+    pub fn chances(self, may_win: [bool; 2]) -> [u32; 3] {
+        let wins = |score: Score, may_win: bool| match (score.is_decisive(), may_win) {
+            (true, _) => 1000 * u32::from(score > Score::DRAW),
+            (false, true) => (1000.0 * win_rate(score.0.into(), EVEN_CHANCE.into(), SPREAD)).round() as u32,
+            (false, false) => 0,
+        };
+        let (win, loss) = (wins(self, may_win[0]), wins(-self, may_win[1]));
+        [win, 1000 - win - loss, loss]
     }
 
     #[inline(always)]
@@ -60,6 +96,12 @@ impl Score {
     #[inline(always)]
     pub const fn is_mate(self) -> bool {
         self.0.abs() >= SLOWEST_MATE
+    }
+
+    /// Whether it is a mate or a result from the tablebases, which no arithmetic may blur.
+    #[inline(always)]
+    pub const fn is_decisive(self) -> bool {
+        self.0.abs() > LARGEST_ESTIMATE
     }
 
     /// Plies until either side is mated.
@@ -168,5 +210,14 @@ mod tests {
         let stored = Score::mate_in(9).to_stored(0);
         assert!(Score::from_stored(stored, 0, 9).is_win());
         assert!(!Score::from_stored(stored, 0, 8).is_mate());
+    }
+
+    #[test]
+    fn a_hundred_centipawns_win_half_the_games() {
+        let score = Score::estimate(EVEN_CHANCE);
+        assert_eq!([score, -score, Score::tablebase_win_in(1)].map(Score::centipawns), [100, -100, 9499]);
+        assert_eq!((score.chances([true; 2])[0], (-score).chances([true; 2])[2]), (500, 500));
+        assert_eq!(Score::DRAW.chances([false; 2]), [0, 1000, 0]);
+        assert_eq!(Score::mated_in(2).chances([false; 2]), [0, 0, 1000]);
     }
 }

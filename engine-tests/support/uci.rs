@@ -106,7 +106,8 @@ impl UciClient {
         let (fields, pv) = line.split_once(" pv ").unwrap_or((line, ""));
         let after = |name: &str| fields.split_once(&format!(" {name} ")).map(|(_, rest)| rest);
         let number = |name| after(name).map(|rest| rest.split(' ').next().unwrap().parse::<u64>().unwrap());
-        let score = after("score").unwrap().split(" nodes").next().unwrap().to_owned();
+        let score = after("score").unwrap().split(" nodes").next().unwrap();
+        let score = score.split(" wdl").next().unwrap().to_owned();
         assert!(!line.contains("  ") && number("hashfull").is_none_or(|permille| permille <= 1000), "{line}");
 
         let mut referee = self.referee.clone();

@@ -15,7 +15,7 @@ use crate::unwinnable::{Counters, Question, Reason, Verdict};
 use history::{AutomaticDraw, History};
 use termination::Termination;
 
-const ORIGINAL_RESULT: &str = "OriginalResult";
+pub const ORIGINAL_RESULT: &str = "OriginalResult";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Judgement {

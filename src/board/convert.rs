@@ -43,7 +43,11 @@ impl Position {
     }
 
     pub fn to_chess(&self) -> Chess {
-        accept(self.to_setup(), CastlingMode::Chess960).expect("legal moves keep a position valid")
+        self.to_chess_in(CastlingMode::Chess960)
+    }
+
+    pub fn to_chess_in(&self, mode: CastlingMode) -> Chess {
+        accept(self.to_setup(), mode).expect("legal moves keep a position valid")
     }
 
     /// A legal move of this position, as shakmaty has it.
@@ -80,7 +84,7 @@ impl Move {
     }
 }
 
-pub(super) fn accept(setup: Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
+fn accept(setup: Setup, mode: CastlingMode) -> Result<Chess, PositionErrorKinds> {
     setup
         .position(mode)
         .or_else(PositionError::ignore_invalid_castling_rights)

@@ -1,6 +1,6 @@
 //! A game: a start, the moves since, and whether the rules have ended it.
 
-use shakmaty::{CastlingMode, CastlingSide, Chess, Color, KnownOutcome, Piece, Square};
+use shakmaty::{Color, KnownOutcome};
 
 use super::{FIFTY_MOVE_PLIES, Move, Position};
 
@@ -24,28 +24,6 @@ impl Ending {
             Ending::Checkmate { winner } => KnownOutcome::Decisive { winner },
             _ => KnownOutcome::Draw,
         }
-    }
-}
-
-impl Position {
-    /// The position after a legal move, or after a pass on [`Move::NULL`] when not in check.
-    pub fn after(&self, mv: Move) -> Position {
-        if mv.is_null() { self.pass() } else { self.play(mv) }
-    }
-
-    /// The rook with which `color` has the right to castle on that side.
-    pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
-        let mut rooks = (self.castling_rooks() & self.by_color(color)).into_iter();
-        rooks.find(|&rook| (rook > self.king(color)) == side.is_king_side())
-    }
-
-    /// As [`Position::to_chess`], which always has the castling mode of Chess960.
-    pub fn to_chess_in(&self, mode: CastlingMode) -> Chess {
-        super::convert::accept(self.to_setup(), mode).expect("legal moves keep a position valid")
-    }
-
-    pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        Some(self.role_at(square)?.of(Color::from_white(self.by_color(Color::White).contains(square))))
     }
 }
 

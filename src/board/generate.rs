@@ -168,6 +168,29 @@ impl Position {
         self.attacked_by(!self.turn())
     }
 
+    /// What the waiting side attacks with pawns, with minor pieces too, with rooks too, and with all.
+    #[inline(always)]
+    pub fn threats_by_value(&self) -> [Bitboard; 4] {
+        let (them, occupied) = (self.them(), self.occupied());
+        let pawns = self.pawn_threats(!self.turn());
+        let mut minor = pawns;
+        for from in them & self.by_role(Role::Knight) {
+            minor |= knight_attacks(from);
+        }
+        for from in them & self.by_role(Role::Bishop) {
+            minor |= bishop_attacks(from, occupied);
+        }
+        let mut rooks = minor;
+        for from in them & self.by_role(Role::Rook) {
+            rooks |= rook_attacks(from, occupied);
+        }
+        let mut all = rooks | king_attacks(self.king(!self.turn()));
+        for from in them & self.by_role(Role::Queen) {
+            all |= bishop_attacks(from, occupied) | rook_attacks(from, occupied);
+        }
+        [pawns, minor, rooks, all]
+    }
+
     #[inline(always)]
     pub fn attacked_by(&self, color: Color) -> Bitboard {
         let (them, occupied) = (self.by_color(color), self.occupied());

@@ -122,6 +122,12 @@ impl Move {
             self.to()
         }
     }
+
+    /// Where the man that moves comes to stand.
+    pub fn landing(self) -> Square {
+        self.castling_side()
+            .map_or(self.to(), |side| Square::from_coords(side.king_to_file(), self.from().rank()))
+    }
 }
 
 impl std::fmt::Debug for Move {

@@ -3,8 +3,8 @@
 use shakmaty::attacks::pawn_attacks;
 use shakmaty::{Rank, Square};
 
-use super::Position;
 use super::keys::Keys;
+use super::{Move, Position};
 
 impl Position {
     /// `passed` is the square that a pawn has just stepped over. Polyglot counts it whenever a pawn
@@ -15,7 +15,9 @@ impl Position {
             let on = |rank| self.piece_at(Square::from_coords(square.file(), us.relative_rank(rank)));
             if square.rank() == us.relative_rank(Rank::Sixth)
                 && [Rank::Fifth, Rank::Sixth, Rank::Seventh].map(on) == [Some((!us).pawn()), None, None]
-                && pawn_attacks(!us, square).intersects(self.by_piece(us.pawn()))
+                && let capturers = pawn_attacks(!us, square) & self.by_piece(us.pawn())
+                && capturers.any()
+                && !capturers.into_iter().any(|from| self.en_passant_is_safe(Move::en_passant(from, square)))
             {
                 unplayable.toggle_en_passant(square);
             }

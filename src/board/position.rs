@@ -1,11 +1,10 @@
 //! A position and how a move changes it.
 
-use shakmaty::attacks::{between, king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::attacks::{knight_attacks, pawn_attacks};
 use shakmaty::{Bitboard, CastlingSide, Color, Piece, Role, Square};
 
 use super::keys::{Keys, STRUCTURE_KEYS, mix};
-use super::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
-use super::{Move, role_index};
+use super::{Men, Move};
 
 /// Plies without a capture or a pawn move after which a draw may be claimed.
 pub const FIFTY_MOVE_PLIES: u16 = 100;
@@ -13,8 +12,7 @@ pub const FIFTY_MOVE_PLIES: u16 = 100;
 /// Each side has one king, no pawn stands on a back rank, and the waiting side is not in check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
-    by_role: [Bitboard; 6],
-    by_color: [Bitboard; 2],
+    men: Men,
     roles: [Option<Role>; 64],
     keys: Keys,
     /// The rooks that may still castle.
@@ -31,6 +29,15 @@ pub struct Position {
     turn: Color,
 }
 
+impl std::ops::Deref for Position {
+    type Target = Men;
+
+    #[inline(always)]
+    fn deref(&self) -> &Men {
+        &self.men
+    }
+}
+
 impl Position {
     /// The parts must come from a position that shakmaty accepted.
     pub fn assemble(
@@ -42,8 +49,7 @@ impl Position {
         move_number: u16,
     ) -> Position {
         let mut position = Position {
-            by_role: [Bitboard::EMPTY; 6],
-            by_color: [Bitboard::EMPTY; 2],
+            men: Men::default(),
             roles: [None; 64],
             keys: Keys::default(),
             castling: Bitboard::EMPTY,
@@ -82,21 +88,21 @@ impl Position {
     /// A hash of all that [`Position::key`] covers, made in an unrelated way.
     #[inline(always)]
     pub fn second_key(&self) -> u64 {
-        let [pawns, knights, bishops, rooks, queens, kings] = self.by_role.map(|men| men.0);
+        let [pawns, knights, bishops, rooks, queens, kings] = self.men.by_role.map(|men| men.0);
         // Rights lie on the back ranks, which leaves the other ranks free for the rest.
         let state = self.castling.0
             | self.en_passant.map_or(0, |square| 1 << square as u32)
             | (self.turn as u64) << 8;
         // Three bits tell the role on each square.
         let placement = mix(mix(pawns | bishops | queens, knights | bishops | kings), rooks | queens | kings);
-        mix(placement, mix(self.by_color[1].0, state))
+        mix(placement, mix(self.by_color(Color::White).0, state))
     }
 
     /// Whether the rules of repetition take the two for one position.
     #[inline(always)]
     pub fn is_same_as(&self, other: &Position) -> bool {
         self.key() == other.key()
-            && (self.by_role, self.by_color, self.castling) == (other.by_role, other.by_color, other.castling)
+            && (self.men, self.castling) == (other.men, other.castling)
             && (self.turn, self.en_passant) == (other.turn, other.en_passant)
     }
 
@@ -145,21 +151,6 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn by_role(&self, role: Role) -> Bitboard {
-        self.by_role[role_index(role)]
-    }
-
-    #[inline(always)]
-    pub fn by_color(&self, color: Color) -> Bitboard {
-        self.by_color[color as usize]
-    }
-
-    #[inline(always)]
-    pub fn by_piece(&self, piece: Piece) -> Bitboard {
-        self.by_role(piece.role) & self.by_color(piece.color)
-    }
-
-    #[inline(always)]
     pub fn us(&self) -> Bitboard {
         self.by_color(self.turn)
     }
@@ -170,28 +161,23 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn occupied(&self) -> Bitboard {
-        self.by_color[0] | self.by_color[1]
-    }
-
-    #[inline(always)]
-    pub fn diagonal_sliders(&self) -> Bitboard {
-        self.by_role(Role::Bishop) | self.by_role(Role::Queen)
-    }
-
-    #[inline(always)]
-    pub fn straight_sliders(&self) -> Bitboard {
-        self.by_role(Role::Rook) | self.by_role(Role::Queen)
-    }
-
-    #[inline(always)]
-    pub fn king(&self, color: Color) -> Square {
-        Square::new(self.by_piece(color.king()).0.trailing_zeros() & 63)
-    }
-
-    #[inline(always)]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         self.roles[square as usize]
+    }
+
+    /// The position after a legal move, or after a pass on [`Move::NULL`] when not in check.
+    pub fn after(&self, mv: Move) -> Position {
+        if mv.is_null() { self.pass() } else { self.play(mv) }
+    }
+
+    /// The rook with which `color` has the right to castle on that side.
+    pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
+        let mut rooks = (self.castling_rooks() & self.by_color(color)).into_iter();
+        rooks.find(|&rook| (rook > self.king(color)) == side.is_king_side())
+    }
+
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        Some(self.role_at(square)?.of(Color::from_white(self.by_color(Color::White).contains(square))))
     }
 
     /// Every man with its square.
@@ -232,17 +218,6 @@ impl Position {
             return !(knights | bishops).more_than_one();
         }
         bishops.is_subset(Bitboard::DARK_SQUARES) || bishops.is_subset(Bitboard::LIGHT_SQUARES)
-    }
-
-    /// The men of both sides that attack `square` when sliders are blocked by `occupied`.
-    #[inline(always)]
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        (rook_attacks(square, occupied) & self.straight_sliders())
-            | (bishop_attacks(square, occupied) & self.diagonal_sliders())
-            | (knight_attacks(square) & self.by_role(Role::Knight))
-            | (king_attacks(square) & self.by_role(Role::King))
-            | (pawn_attacks(Color::White, square) & self.by_piece(Color::Black.pawn()))
-            | (pawn_attacks(Color::Black, square) & self.by_piece(Color::White.pawn()))
     }
 
     /// The key after a legal move, unless it castles, changes a castling right or allows en passant.
@@ -340,8 +315,7 @@ impl Position {
 
     #[inline(always)]
     fn toggle(&mut self, piece: Piece, square: Square) {
-        self.by_role[role_index(piece.role)].toggle(square);
-        self.by_color[piece.color as usize].toggle(square);
+        self.men.toggle(piece, square);
         self.keys.toggle_piece(piece, square);
     }
 
@@ -364,24 +338,6 @@ impl Position {
                 return;
             }
         }
-    }
-
-    /// The men that alone stand between `king` and a slider among `attackers`, and the sliders that
-    /// nothing stands in front of.
-    #[inline(always)]
-    pub fn blockers_and_snipers(&self, king: Square, attackers: Bitboard) -> (Bitboard, Bitboard) {
-        let (mut blockers, mut unblocked) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        let snipers =
-            (straights(king) & self.straight_sliders()) | (diagonals(king) & self.diagonal_sliders());
-        for sniper in snipers & attackers {
-            let in_the_way = between(king, sniper) & self.occupied();
-            if in_the_way.is_empty() {
-                unblocked.add(sniper);
-            } else if !in_the_way.more_than_one() {
-                blockers |= in_the_way;
-            }
-        }
-        (blockers, unblocked)
     }
 
     #[inline(always)]

@@ -2,6 +2,9 @@
 
 mod audit;
 mod bench;
+mod input;
+mod manual;
+mod output;
 mod pawns;
 mod perft;
 mod pipeline;
@@ -15,10 +18,11 @@ mod unwinnable;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, value_parser};
+use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::engine::options::MAX_THREADS;
 use crate::limits::searching_thread;
+use crate::notation::text::one_line;
 
 /// A chess engine and problem solver. With no subcommand it speaks UCI or XBoard on standard input and output.
 #[derive(Parser)]
@@ -54,9 +58,20 @@ enum Command {
     /// Count the lines of play of a given length, for each first move
     #[command(after_help = "Example: proofmate perft 4 '8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -'")]
     Perft(perft::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example: proofmate completions bash > ~/.local/share/bash-completion/completions/proofmate"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example: proofmate man | man -l -")]
+    Man,
     /// Make networks from self-play
     #[cfg(feature = "train")]
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example: proofmate train selfplay --out games.pmg --games 10000")]
     Train(train::Command),
 }
 
@@ -88,10 +103,6 @@ enum Failure {
 }
 
 impl Failure {
-    fn neither_fen_nor_file(argument: &str, error: io::Error) -> Failure {
-        Failure::in_file(argument.as_ref(), format!("not a FEN, and not a readable file: {error}"))
-    }
-
     fn in_file(path: &std::path::Path, cause: impl std::fmt::Display) -> Failure {
         Failure::Input(format!("{}: {cause}", path.display()))
     }
@@ -148,13 +159,15 @@ fn run_command(command: Command) -> Result<(), Failure> {
         Command::Audit(arguments) => audit::run(&arguments, out),
         Command::Bench(arguments) => bench::run(&arguments, out),
         Command::Perft(arguments) => perft::run(&arguments, out),
+        Command::Completions { shell } => Ok(manual::completions(Arguments::command(), shell, out)?),
+        Command::Man => Ok(manual::page(Arguments::command(), out)?),
         #[cfg(feature = "train")]
         Command::Train(command) => train::run(command, out),
     }
 }
 
 fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "proofmate: {message}");
+    let _ = writeln!(io::stderr(), "proofmate: {}", one_line(&message.to_string()));
 }
 
 /// For an error that standard output has too: a terminal would show it twice.
@@ -164,8 +177,23 @@ fn warn_beside_output(message: impl std::fmt::Display) {
     }
 }
 
-/// As opposed to a path: a board field has slashes, but no dot and no slash in front.
-fn looks_like_fen(text: &str) -> bool {
-    let board = text.split_whitespace().next().unwrap_or_default();
-    board.matches('/').count() >= 3 && !board.contains('.') && !board.starts_with('/')
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        let mut commands = vec![Arguments::command()];
+        while let Some(command) = commands.pop() {
+            commands.extend(command.get_subcommands().cloned());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let example = help.strip_prefix("Example: ").unwrap_or_else(|| panic!("{command} has none"));
+            let call = example.split(['|', '>']).next().unwrap();
+            let words = call.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
+                0 => part.split_whitespace().collect(),
+                _ => vec![part],
+            });
+            assert!(call.starts_with("xboard") || Arguments::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
 }

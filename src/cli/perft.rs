@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::io::Write;
 
 use super::Failure;
+use super::input::read_fen;
 use crate::board::{MAX_PERFT_DEPTH, divide};
-use crate::notation::fen::{self, Reading, Rules};
+use crate::notation::pgn::Record;
 use crate::protocol::uci::output::{perft_move, perft_total};
 
 #[derive(clap::Args)]
@@ -21,15 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let rules = if arguments.chess960 { Rules::Chess960 } else { Rules::Guess };
-    let text = arguments.fen.join(" ");
-    let text = if arguments.fen.is_empty() || text == "startpos" { fen::START } else { &text };
-    let Reading { position, mode, dropped_castling } =
-        fen::read(text, rules).map_err(|error| Failure::Input(format!("bad FEN: {error}")))?;
-    if dropped_castling {
-        let hint = if arguments.chess960 { "" } else { "; for Chess960, add --chess960" };
-        super::warn(format_args!("ignoring a castling right that the board rules out{hint}"));
-    }
+    let text = if arguments.fen.is_empty() { "startpos".into() } else { arguments.fen.join(" ") };
+    let Record { start: position, mode, .. } = read_fen(&text, arguments.chess960).map_err(Failure::Input)?;
 
     let written = RefCell::new(Ok(()));
     let total = divide(&position, arguments.depth, &|| written.borrow().is_err(), |mv, count| {

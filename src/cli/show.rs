@@ -1,18 +1,20 @@
 //! `proofmate show`: a position, or the end of each game in a file.
 
-use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::Failure;
-use super::solve::{open, save};
+use super::input::{Source, Stream, read_fen, unpack};
+use super::output::{file_name, save_picture, tags_object};
 use crate::board::{Ending, Game};
 use crate::notation::diagram::{self, Style, View};
-use crate::notation::fen::{self, Rules};
+use crate::notation::fen;
 use crate::notation::pgn::{Record, Splitter};
-use crate::notation::text::{excerpt, one_line, wrap};
+use crate::notation::text::{excerpt, wrap};
 use crate::notation::{moves, words};
 
 const WIDTH: usize = 79;
@@ -21,7 +23,7 @@ const WIDTH: usize = 79;
 pub struct Arguments {
     /// A FEN, a PGN file, or - for PGN on standard input [default: the start]
     #[arg(value_name = "INPUT")]
-    input: Vec<String>,
+    input: Vec<OsString>,
     /// Play these moves first
     #[arg(long, value_name = "M", num_args = 1..)]
     moves: Vec<String>,
@@ -29,7 +31,7 @@ pub struct Arguments {
     #[arg(long)]
     ascii: bool,
     /// Also draw the board in this file; later games go to FILE-2 and so on
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_name())]
     svg: Option<PathBuf>,
     /// One object a line
     #[arg(long)]
@@ -40,35 +42,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let input = arguments.input.join(" ");
-    let input = if arguments.input.is_empty() || input == "startpos" { fen::START } else { &input };
-    if let (games, true) = open(input)? {
-        return show_games(games, input, arguments, out);
-    }
-    let record = read_fen(input, arguments.chess960).map_err(Failure::Input)?;
+    let source = if arguments.input.is_empty() {
+        Source::Fen(fen::START.into())
+    } else {
+        Source::of(&arguments.input)
+    };
+    let record = match source {
+        Source::Stream(games, name) => return show_games(games, &name, arguments, out),
+        Source::Fen(text) => read_fen(&text, arguments.chess960).map_err(Failure::Input)?,
+        Source::Neither(_, cause) => return Err(Failure::Input(cause)),
+    };
     Ok(out.write_all(show(record, None, arguments).map_err(Failure::Input)?.as_bytes())?)
 }
 
-/// Warns of a dropped castling right.
-pub(super) fn read_fen(text: &str, is_chess960: bool) -> Result<Record, String> {
-    let rules = if is_chess960 { Rules::Chess960 } else { Rules::Guess };
-    let (record, dropped_castling) =
-        Record::from_fen(text, rules).map_err(|error| one_line(&format!("bad FEN: {error}")))?;
-    if dropped_castling {
-        super::warn("ignoring a castling right that the board rules out");
-    }
-    Ok(record)
-}
-
 fn show_games(
-    input: impl Read,
-    name: &str,
+    input: Stream,
+    name: &Path,
     arguments: &Arguments,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let (mut count, mut has_fault) = (0, false);
-    for game in Splitter::new(input) {
-        let game = game.map_err(|error| Failure::in_file(name.as_ref(), error))?;
+    for game in Splitter::new(unpack(input).map_err(|error| Failure::in_file(name, error))?) {
+        let game = game.map_err(|error| Failure::in_file(name, error))?;
         count = game.number;
         if count > 1 && !arguments.json {
             writeln!(out)?;
@@ -92,7 +87,7 @@ fn show_games(
         }
     }
     match (count, has_fault) {
-        (0, _) => Err(Failure::in_file(name.as_ref(), "no PGN game was found")),
+        (0, _) => Err(Failure::in_file(name, "no PGN game was found")),
         (_, true) => Err(Failure::Reported),
         _ => Ok(()),
     }
@@ -111,15 +106,18 @@ fn show(mut record: Record, number: Option<usize>, arguments: &Arguments) -> Res
     if let Some(path) = &arguments.svg {
         let arrow = record.line.last_step();
         let title = number.map_or_else(|| fen::write(game.position()), |_| record.title());
-        save(path, number.unwrap_or(1), &diagram::svg(game.position(), arrow.as_slice(), &title))?;
+        save_picture(path, number.unwrap_or(1), &diagram::svg(game.position(), arrow.as_slice(), &title))?;
     }
+    // Where the variant is stated, X-FEN cannot be mistaken.
+    let write = if arguments.chess960 || number.is_some() { fen::write } else { fen::write_to_read_back };
+    let fen = write(game.position());
     Ok(match arguments.json {
-        true => format!("{}\n", object(&record, &game, number)),
-        false => text(&record, &game, number, arguments.ascii),
+        true => format!("{}\n", object(&record, &game, &fen, number)),
+        false => text(&record, &game, &fen, number, arguments.ascii),
     })
 }
 
-fn text(record: &Record, game: &Game, number: Option<usize>, is_ascii: bool) -> String {
+fn text(record: &Record, game: &Game, fen: &str, number: Option<usize>, is_ascii: bool) -> String {
     let position = game.position();
     let style = match console::colors_enabled() {
         _ if is_ascii => Style::Ascii,
@@ -136,7 +134,7 @@ fn text(record: &Record, game: &Game, number: Option<usize>, is_ascii: bool) -> 
     lines.extend(diagram::draw(position, view).lines().map(str::to_owned));
     lines.push(words::turn(position));
     lines.extend(game.ending().map(|ending| words::ending(ending) + "."));
-    lines.push(format!("FEN: {}", fen::write(position)));
+    lines.push(format!("FEN: {fen}"));
     let key = record.polyglot_key(position);
     lines.push(format!("Polyglot key: {key:016x} ({key})"));
     let mut legal: Vec<String> = position.legal_moves().iter().map(|&mv| moves::san(position, mv)).collect();
@@ -146,7 +144,7 @@ fn text(record: &Record, game: &Game, number: Option<usize>, is_ascii: bool) -> 
     lines.join("\n") + "\n"
 }
 
-fn object(record: &Record, game: &Game, number: Option<usize>) -> Value {
+fn object(record: &Record, game: &Game, fen: &str, number: Option<usize>) -> Value {
     let position = game.position();
     let mut legal: Vec<_> =
         position.legal_moves().iter().map(|&mv| moves::coordinates(mv, record.mode)).collect();
@@ -159,7 +157,7 @@ fn object(record: &Record, game: &Game, number: Option<usize>) -> Value {
         Ending::FiftyMoves => "fifty-moves",
     });
     let mut object = json!({
-        "fen": fen::write(position),
+        "fen": fen,
         "legal": legal,
         "hash": format!("{:016x}", record.polyglot_key(position)),
         "turn": position.turn().fold_wb("white", "black"),
@@ -167,14 +165,10 @@ fn object(record: &Record, game: &Game, number: Option<usize>) -> Value {
         "ending": ending,
     });
     if let Some(number) = number {
-        let mut tags = Map::new();
-        for (name, value) in &record.tags {
-            tags.entry(name).or_insert_with(|| value.as_str().into());
-        }
         object["game"] = number.into();
         object["plies"] = game.plies().into();
         object["result"] = record.result.to_string().into();
-        object["tags"] = tags.into();
+        object["tags"] = tags_object(record);
     }
     object
 }

@@ -1,13 +1,14 @@
 //! `proofmate solve`: chess problems.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::io::{self, Cursor, Write};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::input::{Source, Stream, seconds};
+use super::output::{file_name, progress_bar, save_picture};
 use super::{Failure, Threads};
 use crate::engine::options::MAX_HASH;
 use crate::limits::Signals;
@@ -33,7 +34,7 @@ enum Format {
 pub struct Arguments {
     /// A FEN, a file (Popeye, EPD or one FEN a line), or - for standard input
     #[arg(required = true, value_name = "INPUT")]
-    input: Vec<String>,
+    input: Vec<OsString>,
     /// #n, =n, s#n, h#n or h=n, in place of the input's own [default: the shortest direct mate]
     #[arg(long, value_name = "S")]
     stip: Option<String>,
@@ -52,10 +53,10 @@ pub struct Arguments {
     #[arg(long, value_name = "MOVE")]
     why: Option<String>,
     /// Draw the diagram with the key as an arrow; later problems go to FILE-2 and so on
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_name())]
     svg: Option<PathBuf>,
     /// Write a page on which to click through the defences; numbered like --svg
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_name())]
     html: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
@@ -70,20 +71,17 @@ pub struct Arguments {
     max_moves: usize,
 }
 
-pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected a number of seconds")
-}
-
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     if arguments.why.is_some() && matches!(arguments.format, Format::Popeye | Format::Pgn) {
         return Err(Failure::Usage("--why needs --format grouped or json"));
     }
     let stipulation =
         arguments.stip.as_deref().map(str::parse::<Stipulation>).transpose().map_err(Failure::Input)?;
-    let (input, is_batch) = open(&arguments.input.join(" "))?;
+    let (input, is_batch): (Stream, _) = match Source::of(&arguments.input) {
+        Source::Stream(stream, _) => (stream, true),
+        Source::Fen(text) => (Box::new(Cursor::new(text)), false),
+        Source::Neither(_, cause) => return Err(Failure::Input(cause)),
+    };
     let arena = Arena::new(arguments.hash as usize)
         .map_err(|error| Failure::Input(format!("cannot allocate {} MB: {error}", arguments.hash)))?;
 
@@ -94,7 +92,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
             writeln!(out)?;
         }
         match problem.and_then(|problem| solve(problem, count, arguments, &arena)) {
-            Ok(text) => out.write_all(text.as_bytes())?,
+            Ok((text, unsaved)) => {
+                out.write_all(text.as_bytes())?;
+                has_fault |= unsaved.inspect(|cause| super::warn(cause)).is_some();
+            }
             Err(fault) => {
                 has_fault = true;
                 report_fault(&fault, is_batch, arguments.format, out)?;
@@ -105,18 +106,6 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         (0, _) => Err(Failure::Input("the input holds no problem".into())),
         (_, true) => Err(Failure::Reported),
         _ => Ok(()),
-    }
-}
-
-/// The input, and whether it is more than a FEN on the command line.
-pub(super) fn open(input: &str) -> Result<(Box<dyn Read>, bool), Failure> {
-    if input == "-" {
-        return Ok((Box::new(io::stdin()), true));
-    }
-    match File::open(input) {
-        Ok(file) => Ok((Box::new(file), true)),
-        Err(_) if super::looks_like_fen(input) => Ok((Box::new(io::Cursor::new(input.to_owned())), false)),
-        Err(error) => Err(Failure::neither_fen_nor_file(input, error)),
     }
 }
 
@@ -137,8 +126,13 @@ fn report_fault(fault: &Fault, is_batch: bool, format: Format, out: &mut impl Wr
     Ok(())
 }
 
-/// The output for the `number`th problem.
-fn solve(mut problem: Problem, number: usize, arguments: &Arguments, arena: &Arena) -> Result<String, Fault> {
+/// The output for the `number`th problem, and why a picture of it could not be saved.
+fn solve(
+    mut problem: Problem,
+    number: usize,
+    arguments: &Arguments,
+    arena: &Arena,
+) -> Result<(String, Option<String>), Fault> {
     let options = &mut problem.options;
     options.try_refutations = options.try_refutations.max(arguments.tries.into());
     options.set_play |= arguments.set_play && !options.is_post_key;
@@ -150,22 +144,24 @@ fn solve(mut problem: Problem, number: usize, arguments: &Arguments, arena: &Are
         .map(|text| why::read_line(&problem.position, text))
         .transpose()
         .map_err(fault)?;
-    problem
-        .notes
-        .iter()
-        .for_each(|note| super::warn(format_args!("line {}: {}", problem.line, one_line(note))));
+    problem.notes.iter().for_each(|note| super::warn(format_args!("line {}: {}", problem.line, note)));
 
     let signals = Signals::new(Instant::now());
-    let spinner = spinner();
+    let spinner = progress_bar("{spinner} {elapsed} {wide_msg}").with_message("solving");
+    let (mut workshop, room) =
+        (Workshop::new(&problem, arena, arguments.threads.count(), &signals), arguments.max_moves);
+    // The search for every key could use up the time that the question needs.
+    let is_forced = matches!(problem.stipulation, Some(Stipulation::Forced { .. }));
+    let explanation =
+        questioned.as_ref().filter(|_| is_forced).map(|line| why::explain(&mut workshop, line, room));
     let mut key = String::new();
-    let mut workshop =
-        Workshop::solve(&problem, arena, arguments.threads.count(), &signals, &mut |stage| match stage {
-            Stage::Key(mv) => key = format!("; {} is a key", san(&problem.position, mv)),
-            Stage::Length(moves) => spinner
-                .set_message(format!("line {}: looking for all keys of {moves} moves{key}", problem.line)),
-        });
-    let room = arguments.max_moves;
-    let explanation = questioned.map(|line| why::explain(&mut workshop, &line, room));
+    workshop.solve(&mut |stage| match stage {
+        Stage::Key(mv) => key = format!("; {} is a key", san(&problem.position, mv)),
+        Stage::Length(moves) => {
+            spinner.set_message(format!("line {}: looking for all keys of {moves} moves{key}", problem.line))
+        }
+    });
+    let explanation = explanation.or_else(|| questioned.map(|line| why::explain(&mut workshop, &line, room)));
     let is_keys_only = arguments.keys_only || (explanation.is_some() && arguments.format == Format::Grouped);
     if let Some(scope) = scope(arguments.format, &problem).filter(|_| !is_keys_only) {
         workshop.grow(scope, room);
@@ -186,24 +182,13 @@ fn solve(mut problem: Problem, number: usize, arguments: &Arguments, arena: &Are
             format!("{object}\n")
         }
     };
-    if let Some(path) = &arguments.svg {
-        save(path, number, &report.svg()).map_err(fault)?;
-    }
-    if let Some(path) = &arguments.html {
+    let svg_fault = arguments.svg.as_ref().and_then(|path| save_picture(path, number, &report.svg()).err());
+    let html_fault = arguments.html.as_ref().and_then(|path| {
         workshop.grow(Scope::Proof, room);
-        save(
-            path,
-            number,
-            &format::html::write(Report {
-                problem: &problem,
-                solution: &workshop.solution,
-                is_keys_only: false,
-                room,
-            }),
-        )
-        .map_err(fault)?;
-    }
-    Ok(text)
+        let report = Report { problem: &problem, solution: &workshop.solution, is_keys_only: false, room };
+        save_picture(path, number, &format::html::write(report)).err()
+    });
+    Ok((text, svg_fault.or(html_fault)))
 }
 
 /// How much play a format shows, if any.
@@ -220,38 +205,4 @@ fn scope(format: Format, problem: &Problem) -> Option<Scope> {
         Format::Grouped | Format::Popeye => Some(Scope::Theme),
         Format::Pgn | Format::Json => Some(Scope::Proof),
     }
-}
-
-/// Shown only on a terminal, and cleared when dropped.
-fn spinner() -> ProgressBar {
-    if !io::stderr().is_terminal() {
-        return ProgressBar::hidden();
-    }
-    let style =
-        ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
-    let spinner = ProgressBar::new_spinner().with_style(style).with_message("solving");
-    spinner.enable_steady_tick(Duration::from_millis(200));
-    spinner
-}
-
-pub(super) fn save(path: &Path, number: usize, content: &str) -> Result<(), String> {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number}"));
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    let path = if number == 1 { path.to_owned() } else { path.with_file_name(name) };
-    // A slip in the arguments must not cost a file of problems or games.
-    let mut start = [0];
-    if path.is_file()
-        && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start != *b"<"
-    {
-        return Err(format!(
-            "{} exists and is neither SVG nor HTML, so it will not be replaced",
-            path.display()
-        ));
-    }
-    std::fs::write(&path, content).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }

@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
+use super::output::Replacement;
 use super::{Failure, Threads};
-use crate::eval::network::{Network, read_weights};
+use crate::eval::Network;
+use crate::eval::file::read_weights;
 use crate::mate::Goal;
 use crate::mate::policy::Policy;
 use crate::problem::{Collection, Stipulation};
-use crate::train::samples::Dataset;
-use crate::train::{fit, mate_policy, seed, selfplay};
+use crate::train::calibration::Calibration;
+use crate::train::games::{self, Damage, GamesError};
+use crate::train::samples::{Dataset, Labelling};
+use crate::train::{duel, fit, mate_policy, seed, selfplay};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,6 +33,16 @@ pub enum Command {
     /// Train a network on files of games
     #[command(after_help = "Example: proofmate train fit games.pmg --out new.nnue")]
     Fit(Fit),
+    /// Play two networks against each other at equal nodes
+    #[command(after_help = "Example: proofmate train match new.nnue --games 2000")]
+    Match(Match),
+    /// Fit the curve of winning chances, which sets the scale of centipawns, to files of games
+    #[command(after_help = "Example: proofmate train calibrate games.pmg")]
+    Calibrate {
+        /// Files that `selfplay` wrote
+        #[arg(required = true, value_name = "GAMES")]
+        files: Vec<PathBuf>,
+    },
     /// Train the prover's policy on the proofs that it finds for a file of direct mates
     #[command(after_help = "Example: proofmate train mates problems.epd --out policy.bin")]
     Mates(Mates),
@@ -81,7 +95,29 @@ pub struct Fit {
     /// How much of a label is the game's result, the rest being the search's score
     #[arg(long, default_value_t = 0.3, value_parser = fraction)]
     result_weight: f32,
+    /// The scores ahead in the game count too, each this much of the one before
+    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
+    lookahead: f32,
     /// Fixes the first weights and the shuffling
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Match {
+    /// The network whose results are given
+    network: PathBuf,
+    /// Its opponent [default: the built-in one]
+    opponent: Option<PathBuf>,
+    /// Rounded up to an even number, since each opening is played with both colours
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// Start no new iteration after this many nodes
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Fixes the openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -118,6 +154,8 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Seed { out } => WeightsFile::reserve(&out, read_network)?.write(&seed::network().to_bytes()),
         Command::Selfplay(arguments) => play(&arguments, out),
         Command::Fit(arguments) => train(&arguments, out),
+        Command::Match(arguments) => play_match(&arguments, out),
+        Command::Calibrate { files } => calibrate(&files, out),
         Command::Mates(arguments) => train_policy(&arguments, out),
     }
 }
@@ -138,22 +176,24 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
     Ok(writeln!(out, "{}: {} games, {} plies", path.display(), tally.games, tally.plies)?)
 }
 
+fn play_match(arguments: &Match, out: &mut impl Write) -> Result<(), Failure> {
+    let Match { network, opponent, games, nodes, seed, threads } = arguments;
+    let (network, opponent) = (read_network(network)?, opponent.as_deref().map(read_network).transpose()?);
+    let networks = [&*network, opponent.as_deref().unwrap_or_else(|| Network::embedded())];
+    let openings = games.div_ceil(2);
+    let plan = duel::Plan { networks, openings, nodes: *nodes, threads: threads.count(), seed: *seed };
+    let outcome = duel::run(&plan)?;
+    let ([won, drawn, lost], [elo, low, high]) = (outcome.counts(), outcome.elo());
+    let games = won + drawn + lost;
+    Ok(writeln!(out, "{games} games: +{won} ={drawn} -{lost}, {elo:+.0} Elo (95%: {low:+.0} to {high:+.0})")?)
+}
+
 fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
     let start = arguments.start.as_deref().map(read_network).transpose()?;
     let destination = WeightsFile::reserve(&arguments.out, read_network)?;
+    let labelling = Labelling { result_weight: arguments.result_weight, lookahead: arguments.lookahead };
     let mut dataset = Dataset::default();
-    for path in &arguments.files {
-        let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
-        let damage =
-            dataset.add(file, arguments.result_weight).map_err(|error| Failure::in_file(path, error))?;
-        if damage.skipped_bytes > 0 {
-            super::warn(format_args!(
-                "{}: skipped {} bytes that are no whole game",
-                path.display(),
-                damage.skipped_bytes
-            ));
-        }
-    }
+    read_games(&arguments.files, |file| dataset.add(file, labelling))?;
     if dataset.training.is_empty() {
         return Err(Failure::Input("the files hold no position to train on".into()));
     }
@@ -180,6 +220,31 @@ fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
         let _ = writeln!(out, "epoch {}: error {:.6}{held_out}", epoch.number, epoch.training_error);
     });
     destination.write(&network.to_bytes())
+}
+
+fn calibrate(files: &[PathBuf], out: &mut impl Write) -> Result<(), Failure> {
+    let mut calibration = Calibration::default();
+    read_games(files, |file| games::read(file, |record, _| calibration.add(&record)))?;
+    let [even_chance, spread] =
+        calibration.fit().ok_or(Failure::Input("the files hold no position".into()))?;
+    Ok(writeln!(out, "even chance {even_chance}, spread {spread}")?)
+}
+
+fn read_games(
+    files: &[PathBuf],
+    mut read: impl FnMut(File) -> Result<Damage, GamesError>,
+) -> Result<(), Failure> {
+    for path in files {
+        let damage = File::open(path).map_err(GamesError::from).and_then(&mut read);
+        let Damage { skipped_bytes } = damage.map_err(|error| Failure::in_file(path, error))?;
+        if skipped_bytes > 0 {
+            super::warn(format_args!(
+                "{}: skipped {skipped_bytes} bytes that are no whole game",
+                path.display()
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> {
@@ -220,7 +285,7 @@ fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
 /// A place for weights, tried before the long work and filled in one step after it.
 struct WeightsFile<'a> {
     path: &'a Path,
-    draft: tempfile::NamedTempFile,
+    replacement: Replacement,
 }
 
 impl<'a> WeightsFile<'a> {
@@ -232,15 +297,13 @@ impl<'a> WeightsFile<'a> {
                 "exists and holds something else, so it will not be replaced",
             ));
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft));
-        Ok(WeightsFile { path, draft: draft.map_err(|error| Failure::in_file(path, error))? })
+        Ok(WeightsFile {
+            path,
+            replacement: Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?,
+        })
     }
 
-    fn write(mut self, bytes: &[u8]) -> Result<(), Failure> {
-        let written = self.draft.write_all(bytes).and_then(|()| self.draft.as_file().sync_all());
-        written
-            .and_then(|()| Ok(self.draft.persist(self.path).map(drop)?))
-            .map_err(|error| Failure::in_file(self.path, error))
+    fn write(self, bytes: &[u8]) -> Result<(), Failure> {
+        self.replacement.finish(bytes).map_err(|error| Failure::in_file(self.path, error))
     }
 }

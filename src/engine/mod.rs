@@ -5,6 +5,8 @@ mod log_file;
 pub mod options;
 pub mod outlook;
 mod proving;
+#[cfg(feature = "_fuzzing")]
+pub mod stand_in;
 mod thread;
 mod winnability;
 
@@ -56,9 +58,9 @@ pub enum Report {
     /// Something failed, and the user should know.
     Problem(String),
     Progress(Progress),
-    /// A long search for mate has so far ruled out this many moves.
+    /// A long search for mate has so far ruled out those of this many plies.
     Disproved {
-        moves: u8,
+        depth: u32,
         nodes: u64,
         elapsed: Duration,
     },
@@ -108,12 +110,18 @@ impl Engine {
         let (reports, report_queue) = crossbeam_channel::unbounded();
         let searcher = thread::SearchThread::new(reports)?;
         searching_thread("search").spawn(move || searcher.run(job_queue))?;
+        Ok((Engine::feeding(jobs), report_queue))
+    }
+
+    fn feeding(jobs: Sender<Job>) -> Engine {
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
         let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
-        Ok((
-            Engine { jobs, lines: 1, move_overhead, strength, knowledge: Knowledge::default() },
-            report_queue,
-        ))
+        Engine { jobs, lines: 1, move_overhead, strength, knowledge: Knowledge::default() }
+    }
+
+    /// The jobs that have not begun.
+    pub fn backlog(&self) -> usize {
+        self.jobs.len()
     }
 
     /// Takes effect from the next search. Settings that only concern a front end change nothing.
@@ -146,13 +154,22 @@ impl Engine {
                     .map_err(|cause| unusable("SyzygyPath", path, cause));
             }
             Setting::EvalFile(ref path) => {
-                let network = (!path.is_empty()).then(|| Network::read(Path::new(path))).transpose();
+                // Opening a pipe would wait for a writer.
+                let read = |path: &Path| match path.metadata()?.is_file() {
+                    true => Network::read(path),
+                    false => Err(io::Error::other("it is no plain file")),
+                };
+                let network = (!path.is_empty()).then(|| read(Path::new(path))).transpose();
                 let network = network.map_err(|cause| unusable("EvalFile", path, cause))?;
                 self.submit(Job::SetNetwork(network.map(Arc::from)));
             }
             #[cfg(feature = "tune")]
             Setting::Tunable(tunable, value) => tunable.set(value),
-            Setting::Ponder(_) | Setting::Chess960(_) | Setting::Resign(_) | Setting::ResignScore(_) => {}
+            Setting::Ponder(_)
+            | Setting::ShowWdl(_)
+            | Setting::Chess960(_)
+            | Setting::Resign(_)
+            | Setting::ResignScore(_) => {}
         }
         Ok(None)
     }

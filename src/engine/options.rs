@@ -30,6 +30,7 @@ pub enum Setting {
     Ponder(bool),
     MoveOverhead(u32),
     Chess960(bool),
+    ShowWdl(bool),
     Resign(bool),
     ResignScore(u32),
     OwnBook(bool),
@@ -83,7 +84,7 @@ const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> 
     Kind::Spin { default, min, max, setting }
 }
 
-static OPTIONS: [Declaration; 18] = [
+static OPTIONS: [Declaration; 19] = [
     declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
     declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
     declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
@@ -103,6 +104,7 @@ static OPTIONS: [Declaration; 18] = [
     declare("Ponder", Audience::Uci, Kind::Check(Setting::Ponder)),
     declare("Move Overhead", Audience::Both, spin(DEFAULT_MOVE_OVERHEAD, 0, 5000, Setting::MoveOverhead)),
     declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),
+    declare("UCI_ShowWDL", Audience::Uci, Kind::Check(Setting::ShowWdl)),
     declare("Resign", Audience::XBoard, Kind::Check(Setting::Resign)),
     declare("Resign Score", Audience::XBoard, spin(DEFAULT_RESIGN_SCORE, 100, 9000, Setting::ResignScore)),
     declare("OwnBook", Audience::Both, Kind::Check(Setting::OwnBook)),
@@ -138,6 +140,12 @@ pub enum OptionError {
 pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
     let fold = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
     let wanted = fold(name);
+    // cutechess asks engines of many variants for Chess960 in this way.
+    match (wanted.as_str(), fold(value).as_str()) {
+        ("uci_variant", "chess" | "standard") => return Ok(Setting::Chess960(false)),
+        ("uci_variant", "chess960" | "fischerandom") => return Ok(Setting::Chess960(true)),
+        _ => {}
+    }
     let option = declarations()
         .find(|option| fold(option.name) == wanted)
         .ok_or_else(|| OptionError::Unknown(name.into()))?;

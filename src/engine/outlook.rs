@@ -1,5 +1,7 @@
 //! Resigning and agreeing to draws, by the engine's latest scores.
 
+use shakmaty::Color;
+
 use super::options::DEFAULT_RESIGN_SCORE;
 use crate::score::Score;
 
@@ -26,6 +28,7 @@ pub enum Prospects {
 pub struct Outlook {
     pub may_resign: bool,
     pub resign_score: u32,
+    side: Option<Color>,
     /// For the engine's moves since it took its side, latest last.
     scores: Vec<Score>,
     cannot_win: bool,
@@ -37,6 +40,7 @@ impl Default for Outlook {
         Outlook {
             may_resign: false,
             resign_score: DEFAULT_RESIGN_SCORE,
+            side: None,
             scores: Vec::new(),
             cannot_win: false,
             has_offered: false,
@@ -47,6 +51,13 @@ impl Default for Outlook {
 impl Outlook {
     pub fn record(&mut self, score: Score) {
         self.scores.push(score);
+    }
+
+    /// What it knew of the other side's chances is forgotten.
+    pub fn take_side(&mut self, side: Color) {
+        if self.side.replace(side) == Some(!side) {
+            self.forget();
+        }
     }
 
     pub fn forget(&mut self) {
@@ -83,7 +94,7 @@ mod tests {
     fn after(scores: &[i32]) -> Outlook {
         Outlook {
             may_resign: true,
-            scores: scores.iter().map(|&score| Score::estimate(score)).collect(),
+            scores: scores.iter().map(|&score| Score::of_centipawns(score)).collect(),
             ..Outlook::default()
         }
     }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::limits::{Limits, Signals};
+use crate::limits::{Allowance, Limits, Signals};
 use crate::mate::policy::Policy;
-use crate::mate::{Allowance, Findings, Hunt, MAX_MATE_MOVES};
+use crate::mate::{Findings, Hunt, MAX_MATE_MOVES};
 use crate::score::{Bound, Score};
 use crate::search::{Analysis, Budget, Line, Request};
 use crate::table::Arena;
@@ -14,6 +14,8 @@ use crate::table::Arena;
 const FALLBACK_NODES: u64 = 20_000;
 /// Of a node limit, the fallback keeps one part in this many.
 const FALLBACK_DIVISOR: u64 = 16;
+/// Half of an endless analysis would leave none of it.
+const NODES_BEFORE_ANALYSIS: u64 = 20_000_000;
 
 pub struct Proving<'a> {
     pub request: &'a Request,
@@ -39,6 +41,9 @@ impl<'a> Proving<'a> {
         let budget = Budget::new(self.request, self.signals);
         let (nodes, time) = (budget.node_limit(), budget.planned_time());
         let allowance = match self.then_plays {
+            true if nodes == u64::MAX && !self.request.limits.is_for_a_move() => {
+                Allowance { nodes: Some(NODES_BEFORE_ANALYSIS), time: time.map(|time| time / 2) }
+            }
             true => Allowance { nodes: Some(nodes / 2), time: time.map(|time| time / 2) },
             false => Allowance { nodes: Some(nodes - (nodes / FALLBACK_DIVISOR).min(FALLBACK_NODES)), time },
         };
@@ -76,6 +81,7 @@ impl<'a> Proving<'a> {
             elapsed,
             table_permille: findings.table_permille,
             tablebase_hits: 0,
+            may_win: [true; 2],
         })
     }
 
@@ -101,7 +107,7 @@ impl<'a> Proving<'a> {
     pub fn adjust(&self, analysis: &mut Analysis, findings: &Findings) {
         analysis.nodes += findings.nodes;
         for line in analysis.lines.iter_mut().filter(|_| !self.then_plays) {
-            line.score = Score::estimate(line.score.centipawns());
+            line.score = Score::estimate(line.score.points());
         }
     }
 }

@@ -84,14 +84,13 @@ impl SearchThread {
     }
 
     fn resize_table(&mut self, megabytes: usize) {
-        let old = self.arena.megabytes();
-        if megabytes != old {
-            match Arena::new(megabytes) {
-                Ok(arena) => self.arena = arena,
-                Err(error) => self.report(Report::Problem(format!(
-                    "cannot allocate a table of {megabytes} MB ({error}); keeping {old} MB"
-                ))),
-            }
+        if megabytes != self.arena.megabytes()
+            && let Err(error) = self.arena.resize(megabytes)
+        {
+            let kept = self.arena.megabytes();
+            self.report(Report::Problem(format!(
+                "cannot allocate a table of {megabytes} MB ({error}); keeping {kept} MB"
+            )));
         }
         self.arena.make_resident();
     }
@@ -116,11 +115,19 @@ impl SearchThread {
     }
 
     fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
-        let analysis = self.guarded(|this| match Proving::new(request, signals, this.mate_moves) {
+        self.surely_answer(request, signals, |this| match Proving::new(request, signals, this.mate_moves) {
             Some(proving) => this.prove(network, &proving),
             None => this.search(network, request, signals, true),
-        });
-        analysis.unwrap_or_else(|| Analysis::of_any_move(request, signals.elapsed()))
+        })
+    }
+
+    fn surely_answer(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        search: impl FnOnce(&mut Self) -> Analysis,
+    ) -> Analysis {
+        self.guarded(search).unwrap_or_else(|| Analysis::of_any_move(request, signals.elapsed()))
     }
 
     fn rule(&mut self, network: &Network, request: &Request, winner: Color, signals: &Signals) -> Report {
@@ -163,7 +170,7 @@ impl SearchThread {
     fn prove(&mut self, network: &Network, proving: &Proving) -> Analysis {
         let findings = proving.hunt(&self.arena, self.searcher.threads(), &mut |findings| {
             let disproved = Report::Disproved {
-                moves: findings.disproved,
+                depth: (2 * u32::from(findings.disproved)).saturating_sub(1),
                 nodes: findings.nodes,
                 elapsed: proving.signals.elapsed(),
             };
@@ -180,5 +187,23 @@ impl SearchThread {
             proving.adjust(&mut analysis, &findings);
             analysis
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Game;
+    use crate::limits::Limits;
+
+    #[test]
+    fn a_panic_still_gives_a_legal_move_and_a_diagnostic() {
+        let (sender, reports) = crossbeam_channel::unbounded();
+        let request = Request::new(&Game::default(), Limits::default());
+        let signals = Signals::new(std::time::Instant::now());
+        let analysis =
+            SearchThread::new(sender).unwrap().surely_answer(&request, &signals, |_| panic!("a bug"));
+        assert!(request.game.position().is_legal(analysis.best_move().unwrap()));
+        assert!(matches!(reports.try_recv(), Ok(Report::Problem(_))));
     }
 }

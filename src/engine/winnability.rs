@@ -5,8 +5,7 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color};
 
 use crate::board::Move;
-use crate::limits::{Limits, Signals};
-use crate::mate::{Account, Allowance};
+use crate::limits::{Account, Allowance, Limits, Signals};
 use crate::search::{Budget, Request};
 use crate::unwinnable::{DEFAULT_NODES, Question, Verdict};
 

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::network::{HIDDEN, HIDDEN_ONE, Units};
+use super::network::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 use crate::cpu::Cpu;
 
 /// `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
@@ -27,14 +27,54 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
     sum
 }
 
-/// The dot product of `weights` with the squares of `sums` clipped to `0..=HIDDEN_ONE`.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn activated_dot(cpu: impl Cpu, sums: &Units, weights: &Units) -> i32 {
+pub fn sum_rows(cpu: impl Cpu, rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
     #[cfg(target_arch = "x86_64")]
     if cpu.avx2().is_some() {
         // SAFETY: the `Avx2` token proves that the processor has AVX2.
-        return unsafe { activated_dot_avx2(sums, weights) };
+        return unsafe { sum_rows_avx2(rows, chosen) };
+    }
+    let mut sums = RelatedUnits([[0; RELATED]; 2]);
+    for &index in chosen {
+        for (sum, &term) in
+            sums.0.as_flattened_mut().iter_mut().zip(rows[usize::from(index)].0.as_flattened())
+        {
+            *sum = sum.wrapping_add(term);
+        }
+    }
+    sums
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn sum_rows_avx2(rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
+    use std::arch::x86_64::*;
+
+    let mut sums = [_mm256_setzero_si256(); 2 * RELATED / 16];
+    for &index in chosen {
+        let row: &[__m256i; 2 * RELATED / 16] = bytemuck::cast_ref(&rows[usize::from(index)]);
+        for (sum, &term) in sums.iter_mut().zip(row) {
+            *sum = _mm256_add_epi16(*sum, term);
+        }
+    }
+    bytemuck::cast(sums)
+}
+
+/// The dot product of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`. Both
+/// rows of `related` count towards the first sums.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn activated_dot(cpu: impl Cpu, sums: &Units, related: [&[i16; RELATED]; 2], weights: &Units) -> i32 {
+    let mut sums = *sums;
+    for (sum, (own, other)) in sums.0.iter_mut().zip(related[0].iter().zip(related[1])) {
+        *sum = sum.wrapping_add(*own).wrapping_add(*other);
+    }
+    #[cfg(target_arch = "x86_64")]
+    if cpu.avx2().is_some() {
+        // SAFETY: the `Avx2` token proves that the processor has AVX2.
+        return unsafe { activated_dot_avx2(&sums, weights) };
     }
     let mut total = 0i32;
     for unit in 0..HIDDEN {
@@ -74,12 +114,12 @@ mod tests {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn every_kernel_computes_the_definition(sums in uniform(-400i16..600), weights in uniform(-127i16..=127)) {
-            let (sums, weights) = (Units(sums), Units(weights));
-            let terms = sums.0.iter().zip(weights.0).map(|(&sum, weight)| i32::from(sum.clamp(0, 255)).pow(2) * i32::from(weight));
-            let expected: i32 = terms.sum();
-            prop_assert_eq!(activated_dot(Portable, &sums, &weights), expected);
-            prop_assert_eq!(with_best_cpu!(|cpu| activated_dot(cpu, &sums, &weights)), expected);
+        fn every_kernel_computes_the_definition(sums in uniform(-400i16..600), extra in uniform(-99i16..99), weights in uniform(-127i16..=127)) {
+            let (sums, weights, related) = (Units(sums), Units(weights), [&extra, &[7; RELATED]]);
+            let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7);
+            let expected: i32 = (0..HIDDEN).map(|unit| i32::from(total(unit).clamp(0, 255)).pow(2) * i32::from(weights.0[unit])).sum();
+            prop_assert_eq!(activated_dot(Portable, &sums, related, &weights), expected);
+            prop_assert_eq!(with_best_cpu!(|cpu| activated_dot(cpu, &sums, related, &weights)), expected);
         }
     }
 }

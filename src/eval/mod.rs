@@ -3,8 +3,10 @@
 mod accumulator;
 mod bare_king;
 pub mod features;
+pub mod file;
 mod kernels;
 pub mod network;
+pub mod relations;
 
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
@@ -43,8 +45,8 @@ impl<'a> Evaluator<'a> {
                 if let Some(score) = bare_king::evaluate(position) {
                     return score;
                 }
-                let [ours, theirs] = self.accumulators.current(self.network, position);
-                Score::estimate(self.network.output(cpu, ours, theirs))
+                let sums = self.accumulators.current(self.network, position);
+                Score::estimate(self.network.output(cpu, position, sums))
             },
         )
     }

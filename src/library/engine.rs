@@ -109,7 +109,8 @@ impl Analysis {
     }
 }
 
-/// Searches a game's position with an engine of its own. For many searches, keep an [`Engine`].
+/// Searches a game's position with an engine of its own. Nothing can stop it, so it needs a limit.
+/// For many searches, or to stop one, keep an [`Engine`].
 ///
 /// ```
 /// use proofmate::{Evaluation, Game, Limit};
@@ -172,7 +173,13 @@ impl Engine {
     pub fn search(&mut self, game: &Game, limit: Limit) -> Search<'_> {
         let signals = Arc::new(Signals::new(Instant::now()));
         self.engine.play(&game.played, limit.0, Vec::new(), &signals);
-        Search { reports: &self.reports, root: game.played.position().clone(), signals, result: None }
+        Search {
+            reports: &self.reports,
+            root: game.played.position().clone(),
+            signals,
+            result: None,
+            fault: None,
+        }
     }
 }
 
@@ -195,6 +202,8 @@ pub struct Search<'a> {
     root: Position,
     signals: Arc<Signals>,
     result: Option<Analysis>,
+    /// Why the result is not that of a search.
+    fault: Option<String>,
 }
 
 impl Search<'_> {
@@ -206,7 +215,10 @@ impl Search<'_> {
     /// Waits for the search to end. One that was stopped still gives its best move so far.
     pub fn finish(mut self) -> Result<Analysis, Error> {
         self.by_ref().for_each(drop);
-        self.result.clone().ok_or_else(has_stopped)
+        match self.fault.take() {
+            Some(cause) => Err(io::Error::other(cause).into()),
+            None => self.result.clone().ok_or_else(has_stopped),
+        }
     }
 }
 
@@ -219,6 +231,7 @@ impl Iterator for Search<'_> {
                 Report::Progress(Progress::Iteration(analysis)) => {
                     return Some(Analysis::of(&analysis, &self.root));
                 }
+                Report::Problem(cause) => self.fault = Some(cause),
                 Report::Played(analysis) => self.result = Some(Analysis::of(&analysis, &self.root)),
                 _ => {}
             }

@@ -79,9 +79,10 @@ impl Game {
         self.played.position().to_chess_in(self.record.mode)
     }
 
-    /// The position's FEN, with an en passant square only where the capture is legal.
+    /// The position's FEN, with an en passant square only where the capture is legal. A Chess960
+    /// right that [`Game::from_fen`] could not tell from a stale one is written as its rook's file.
     pub fn fen(&self) -> String {
-        fen::write(self.played.position())
+        fen::write_to_read_back(self.played.position())
     }
 
     /// The position's key in Polyglot opening books.

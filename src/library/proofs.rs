@@ -58,7 +58,7 @@ pub fn solve(game: &Game, stipulation: &str, time: Duration) -> Result<Solution,
         layout: Default::default(),
     };
     let (arena, signals) = (Arena::new(TABLE_MEGABYTES)?, Signals::new(Instant::now()));
-    let solution = on_deep_stack(|| Workshop::solve(&problem, &arena, 1, &signals, &mut |_| {}).solution)?;
+    let solution = on_deep_stack(|| Workshop::new(&problem, &arena, 1, &signals).solve(&mut |_| {}).clone())?;
     let keys = solution.keys.iter().map(|key| std::slice::from_ref(&key.mv));
     let lines = keys.chain(solution.help_solutions.iter().map(Vec::as_slice));
     Ok(Solution {

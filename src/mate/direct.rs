@@ -2,12 +2,12 @@
 
 use super::defences;
 use super::in_one::mating_move;
-use super::meter::Interrupted;
 use super::prover::{Prover, Rota};
 use super::rules::{Goal, Turn};
 use super::selective::{Effort, LATER_DEFENCE_BONUS};
 use crate::board::{Move, MoveKinds, Position};
 use crate::cpu::Cpu;
+use crate::limits::Interrupted;
 use crate::table::{Facts, ProofKey};
 
 /// Searches of fewer moves than this are too small to share among threads.

@@ -1,8 +1,10 @@
 //! Help play: both sides work towards the goal.
 
+use crate::limits::Interrupted;
+use std::sync::{Mutex, PoisonError};
+
 use super::direct::Outcome;
 use super::in_one::mating_move;
-use super::meter::Interrupted;
 use super::prover::{Prover, Rota, Step};
 use super::rules::{Goal, Turn};
 use crate::board::{Move, Position};
@@ -16,6 +18,8 @@ pub struct HelpSolutions<'a> {
     pub position: &'a Position,
     pub plies: u8,
     pub most: usize,
+    /// The longest list that a thread had when it was interrupted.
+    pub unfinished: Mutex<Vec<Vec<Move>>>,
 }
 
 impl Step for HelpSolutions<'_> {
@@ -24,7 +28,13 @@ impl Step for HelpSolutions<'_> {
 
     fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Self::Output, Interrupted> {
         let mut listing = Listing { line: Vec::new(), solutions: Vec::new(), most: self.most };
-        prover.help(self.position, self.plies, &mut listing)?;
+        if let Err(Interrupted) = prover.help(self.position, self.plies, &mut listing) {
+            let mut longest = self.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+            if listing.solutions.len() > longest.len() {
+                *longest = listing.solutions;
+            }
+            return Err(Interrupted);
+        }
         Ok(listing.solutions)
     }
 }

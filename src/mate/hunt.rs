@@ -6,14 +6,13 @@
 use shakmaty::attacks::king_attacks;
 
 use super::direct::Outcome;
-use super::meter::{Account, Allowance};
 use super::policy::Policy;
 use super::prover::{Crew, Experience};
 use super::root::{Pass, Reading};
 use super::rules::Rules;
 use super::selective::Effort;
 use crate::board::{Game, Move, Position};
-use crate::limits::Signals;
+use crate::limits::{Account, Allowance, Signals};
 use crate::table::{Arena, ProofTable};
 
 const FIRST_QUOTA: u64 = 40_000;

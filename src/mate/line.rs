@@ -1,12 +1,12 @@
 //! Reading a proof's longest line out of the table.
 
 use super::direct::Outcome;
-use super::meter::Interrupted;
 use super::prover::Prover;
 use super::rules::Turn;
 use super::selective::Effort;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
+use crate::limits::Interrupted;
 
 /// How much more effort each attempt gets when a proof has dropped out of the table.
 const RETRY_EFFORT: u8 = 8;

@@ -10,7 +10,6 @@ mod help;
 mod hunt;
 mod in_one;
 mod line;
-mod meter;
 pub mod policy;
 mod prover;
 mod root;
@@ -22,7 +21,6 @@ mod tests;
 
 pub use hunt::{Findings, Hunt};
 pub use in_one::mating_move;
-pub use meter::{Account, Allowance, Interrupted, Meter};
 pub use rules::Goal;
 pub use solver::{Key, Solver};
 

@@ -5,12 +5,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::meter::{Account, Interrupted, Meter};
 use super::policy::Policy;
 use super::rules::Rules;
 use crate::board::{Move, Position, mix};
 use crate::cpu::Cpu;
-use crate::limits::searching_thread;
+use crate::limits::{Account, Interrupted, Meter, searching_thread};
 use crate::table::ProofTable;
 
 const BUSY_SLOTS: usize = 1 << 12;
@@ -79,6 +78,7 @@ impl Crew<'_> {
         let work = |experience: &mut Experience, busy: &[AtomicU64], last_node| {
             let meter = Meter::new(self.account, &is_done, last_node);
             let Crew { table, ref rules, policy, .. } = *self;
+            let _alarm = PanicAlarm(&is_done);
             let output = crate::cpu::with_best_cpu!(|cpu| step.run(&mut Prover {
                 cpu,
                 table,
@@ -110,8 +110,19 @@ impl Crew<'_> {
             });
             let helpers: Vec<_> = spawned.collect();
             let own = work(experience, busy, last_node);
-            helpers.into_iter().fold(own, |best, helper| best.or(helper.join().unwrap_or(Err(Interrupted))))
+            helpers.into_iter().fold(own, |best, helper| {
+                best.or(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
         })
+    }
+}
+
+/// Ends the other threads' step if this one panics.
+struct PanicAlarm<'a>(&'a AtomicBool);
+
+impl Drop for PanicAlarm<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
     }
 }
 

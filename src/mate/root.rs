@@ -2,11 +2,11 @@
 
 use super::defences::{self, Ranked};
 use super::direct::Outcome;
-use super::meter::Interrupted;
 use super::prover::{Prover, Rota, Step};
 use super::selective::Effort;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
+use crate::limits::Interrupted;
 
 /// The root is searched apart from other nodes, since only some of its moves may be allowed.
 pub struct Pass<'a> {

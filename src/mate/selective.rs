@@ -6,10 +6,10 @@
 
 use super::defences::Ranked;
 use super::direct::Outcome;
-use super::meter::Interrupted;
 use super::prover::{Prover, Rota};
 use crate::board::{Move, MoveList, Position};
 use crate::cpu::Cpu;
+use crate::limits::Interrupted;
 
 /// Units of effort that widen the search by a factor of e.
 pub const EFFORT_PER_NAT: f32 = 8.0;

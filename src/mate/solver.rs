@@ -2,14 +2,13 @@
 
 use super::direct::Outcome;
 use super::help::HelpSolutions;
-use super::meter::{Account, Allowance, Interrupted};
 use super::policy::Policy;
 use super::prover::{Crew, Experience, Prover, Rota, Step};
 use super::rules::{Goal, Rules};
 use super::selective::Effort;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
-use crate::limits::Signals;
+use crate::limits::{Account, Allowance, Interrupted, Signals};
 use crate::table::{Arena, ProofTable};
 
 /// A move that reaches the goal, and the fewest moves in which it does, itself included.
@@ -160,18 +159,22 @@ impl<'a> Solver<'a> {
     }
 
     /// The help-play solutions of `plies` plies, or shorter by whole moves: up to `most` of them and
-    /// one more. Shortest first, and in a fixed order if none is left out.
+    /// one more. Shortest first, and in a fixed order if none is left out. The error of an
+    /// interrupted search holds those found so far.
     pub fn help_solutions(
         &mut self,
         position: &Position,
         plies: u8,
         most: usize,
-    ) -> Result<Vec<Vec<Move>>, Interrupted> {
+    ) -> Result<Vec<Vec<Move>>, Vec<Vec<Move>>> {
         // Here both sides choose freely, so a ply costs what a move does in direct play.
-        let mut solutions = self.run(&HelpSolutions { position, plies, most }, 2 * u32::from(plies))?;
+        let step = HelpSolutions { position, plies, most, unfinished: Default::default() };
+        let outcome = self.run(&step, 2 * u32::from(plies));
+        let mut outcome = outcome.map_err(|Interrupted| step.unfinished.into_inner().unwrap_or_default());
+        let (Ok(solutions) | Err(solutions)) = &mut outcome;
         solutions.sort_by_cached_key(|line| {
             (line.len(), line.iter().map(|mv| (mv.from(), mv.to(), mv.bits())).collect::<Vec<_>>())
         });
-        Ok(solutions)
+        outcome
     }
 }

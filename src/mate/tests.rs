@@ -10,6 +10,7 @@ use super::policy::Policy;
 use super::*;
 use crate::board::samples::{composed_position, game, position, random_line, seeded};
 use crate::board::{Game, Move, Position};
+use crate::limits::Allowance;
 use crate::limits::Signals;
 use crate::table::Arena;
 

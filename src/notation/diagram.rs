@@ -69,7 +69,7 @@ pub fn rows(position: &Position, view: View) -> Vec<String> {
         Color::White => ranks.reverse(),
         Color::Black => files.reverse(),
     }
-    let moved = view.last_move.filter(|mv| !mv.is_null()).map(|mv| (mv.from(), landing(mv)));
+    let moved = view.last_move.filter(|mv| !mv.is_null()).map(|mv| (mv.from(), mv.landing()));
     let checked = (view.marks_check && position.in_check()).then(|| position.king(position.turn()));
     let row = |rank: Rank| {
         let squares = files.map(|file| Square::from_coords(file, rank));
@@ -141,11 +141,6 @@ fn background(square: Square, moved: Option<(Square, Square)>, checked: Option<S
     }
 }
 
-/// Where the man that moves comes to stand.
-pub fn landing(mv: Move) -> Square {
-    mv.castling_side().map_or(mv.to(), |side| Square::from_coords(side.king_to_file(), mv.from().rank()))
-}
-
 fn corner(square: Square) -> (i32, i32) {
     (SQUARE * square.file() as i32, SQUARE * (7 - square.rank() as i32))
 }
@@ -204,7 +199,7 @@ pub fn svg(position: &Position, arrows: &[Move], title: &str) -> String {
 
 fn arrow(mv: Move) -> String {
     const TIP_LENGTH: f64 = 14.0;
-    let to = Some(landing(mv)).filter(|&to| to != mv.from()).unwrap_or(mv.to());
+    let to = Some(mv.landing()).filter(|&to| to != mv.from()).unwrap_or(mv.to());
     let [(x1, y1), (x2, y2)] =
         [mv.from(), to].map(corner).map(|(x, y)| (f64::from(x + SQUARE / 2), f64::from(y + SQUARE / 2)));
     let shaft = 1.0 - TIP_LENGTH / (x2 - x1).hypot(y2 - y1);

@@ -6,6 +6,7 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup, Square};
 use thiserror::Error;
 
+use super::text::excerpt;
 use crate::board::Position;
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -57,6 +58,17 @@ pub struct Reading {
 
 /// Fields after the board may be left out from the end, and EPD operations are skipped.
 pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
+    let setup = read_setup(text)?;
+    let rights = text.trim_start_matches('\u{feff}').split_whitespace().nth(2);
+    let names_files = rights.is_some_and(|rights| rights.contains(|letter| !"KQkq-;".contains(letter)));
+    let mode = castling_mode(&setup, rules, names_files);
+    let claimed = setup.castling_rights;
+    let position = validate(setup, mode)?;
+    Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
+}
+
+/// As [`read`], whether or not the rules can handle the position.
+pub fn read_setup(text: &str) -> Result<Setup, FenError> {
     let fields: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
     let (fields, tail) = fields.split_at(fields.len().min(4));
     if fields.is_empty() {
@@ -73,12 +85,12 @@ pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
     }
     let mut setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
     (setup.halfmoves, setup.fullmoves) = read_counters(tail)?;
+    Ok(setup)
+}
 
-    let names_files = fields.get(2).is_some_and(|rights| rights.contains(|letter| !"KQkq-".contains(letter)));
-    let mode = castling_mode(&setup, rules, names_files);
-    let claimed = setup.castling_rights;
-    let position = validate(setup, mode)?;
-    Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
+/// What spreadsheets and shells leave round a field.
+pub fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | '"' | '\'')
 }
 
 /// The en passant field as written, whether or not the capture can be made.
@@ -135,6 +147,15 @@ pub fn write_unmistakably(position: &Position, mode: CastlingMode) -> String {
     fields.join(" ")
 }
 
+/// As [`write()`], but with file letters where [`Rules::Guess`] would read other rights from it.
+pub fn write_to_read_back(position: &Position) -> String {
+    let text = write(position);
+    match read(&text, Rules::Guess) {
+        Ok(reading) if reading.position.castling_rooks() == position.castling_rooks() => text,
+        _ => write_unmistakably(position, CastlingMode::Chess960),
+    }
+}
+
 fn validate(setup: Setup, mode: CastlingMode) -> Result<Position, FenError> {
     Position::from_setup(setup, mode).map_err(|kinds| {
         let kings = PositionErrorKinds::EMPTY_BOARD
@@ -173,9 +194,9 @@ fn read_counters(tail: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
             let looks_numeric =
                 counters.len() < 2 && first.starts_with(|letter: char| !letter.is_alphabetic());
             return Err(if looks_numeric {
-                FenError::Counter(first.into())
+                FenError::Counter(excerpt(first))
             } else {
-                FenError::Trailing(first.into())
+                FenError::Trailing(excerpt(first))
             });
         }
     }
@@ -184,7 +205,7 @@ fn read_counters(tail: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
         match counters.get(index).copied().or(stated).map(|word| word.trim_end_matches(';')) {
             None | Some("-") => Ok(0),
             Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
-            Some(word) => Err(FenError::Counter(word.into())),
+            Some(word) => Err(FenError::Counter(excerpt(word))),
         }
     };
     Ok((counter(0, "hmvc")?, NonZeroU32::new(counter(1, "fmvn")?).unwrap_or(NonZeroU32::MIN)))
@@ -285,5 +306,12 @@ mod tests {
         let rights = |mode| from_board(board.clone(), Color::White, mode).unwrap().castling_rooks().count();
         assert_eq!(rights(CastlingMode::Standard), 1);
         assert_eq!(rights(CastlingMode::Chess960), 4);
+    }
+
+    #[test]
+    fn a_chess960_right_keeps_its_file_only_where_it_would_be_lost() {
+        for text in ["4k3/8/8/8/8/8/8/1R2K3 w B - 0 1", "rk5r/8/8/8/8/8/8/RK5R w KQkq - 0 1", START] {
+            assert_eq!(write_to_read_back(&read(text, Rules::Guess).unwrap().position), text);
+        }
     }
 }

@@ -16,6 +16,9 @@ pub struct Lines<R> {
     pub number: usize,
     bytes: Vec<u8>,
     follows_return: bool,
+    max_bytes: usize,
+    /// What ends a line besides a line feed.
+    other_end: u8,
 }
 
 /// The decoder waits for three bytes to look for a byte-order mark, which would hold up a short first
@@ -53,16 +56,27 @@ impl<R: Read> Lines<R> {
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Marked { start: None, input });
         let input = BufReader::with_capacity(1 << 16, decoder);
-        Lines { input, number: 0, bytes: Vec::new(), follows_return: false }
+        Lines {
+            input,
+            number: 0,
+            bytes: Vec::new(),
+            follows_return: false,
+            max_bytes: MAX_LINE_BYTES,
+            other_end: b'\r',
+        }
+    }
+
+    /// Only a line feed ends a command, so that a return in a user's text cannot start another.
+    pub fn of_commands(input: R, max_bytes: usize) -> Lines<R> {
+        Lines { max_bytes, other_end: b'\n', ..Lines::new(input) }
     }
 
     /// The next line without its end. One beyond [`MAX_LINE_BYTES`] is an error.
     pub fn read(&mut self) -> io::Result<Option<String>> {
-        self.number += 1;
-        match self.gather()? {
-            Met::End => Ok(None),
-            Met::LongLine => Err(too_long()),
-            Met::Line => Ok(Some(decode(&self.bytes).into_owned())),
+        match self.read_start()? {
+            (Met::End, _) => Ok(None),
+            (Met::LongLine, _) => Err(too_long()),
+            (Met::Line, text) => Ok(Some(text)),
         }
     }
 
@@ -78,7 +92,13 @@ impl<R: Read> Lines<R> {
         Ok(met)
     }
 
-    fn skip_rest(&mut self) -> io::Result<()> {
+    /// Gives the next line, or the start of a long one, whose rest [`Lines::skip_rest`] passes over.
+    pub fn read_start(&mut self) -> io::Result<(Met, String)> {
+        self.number += 1;
+        Ok((self.gather()?, decode(&self.bytes).into_owned()))
+    }
+
+    pub fn skip_rest(&mut self) -> io::Result<()> {
         for _ in 0..MAX_SKIPPED_PARTS {
             if self.gather()? != Met::LongLine {
                 return Ok(());
@@ -102,11 +122,11 @@ impl<R: Read> Lines<R> {
             if buffer.is_empty() {
                 return Ok(if self.bytes.is_empty() { Met::End } else { Met::Line });
             }
-            let end = memchr::memchr2(b'\r', b'\n', buffer);
+            let end = memchr::memchr2(self.other_end, b'\n', buffer);
             let (length, is_return) = end.map_or((buffer.len(), false), |end| (end, buffer[end] == b'\r'));
             self.bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length);
-            if self.bytes.len() > MAX_LINE_BYTES {
+            if self.bytes.len() > self.max_bytes {
                 return Ok(Met::LongLine);
             }
             if end.is_some() {
@@ -122,7 +142,13 @@ pub fn too_long() -> io::Error {
     io::Error::other(format!("a line may have at most {MAX_LINE_BYTES} bytes"))
 }
 
+/// Whether a trimmed line of a list is blank or a comment.
+pub fn is_remark(line: &str) -> bool {
+    line.is_empty() || ["#", "%", ";", "//"].iter().any(|mark| line.starts_with(mark))
+}
+
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     // What Windows calls Latin-1 has dashes and quotation marks too.
     let text = str::from_utf8(bytes)
         .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed);
@@ -150,5 +176,10 @@ mod tests {
     fn an_endless_line_is_refused() {
         assert!(Lines::new(io::repeat(b'x')).read().is_err());
         assert!(Lines::new(io::repeat(b'x')).read_or_skip(&mut String::new()).is_err());
+    }
+
+    #[test]
+    fn a_first_line_in_latin_1_gets_no_mark() {
+        assert_eq!(Lines::new(&b"caf\xe9"[..]).read().unwrap().unwrap(), "café");
     }
 }

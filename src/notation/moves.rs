@@ -34,12 +34,7 @@ pub fn read(position: &Position, text: &str) -> Result<Move, MoveError> {
 
 /// `e2e4`, `e7e8q`; castling is `e1g1`, or in Chess960 `e1h1`.
 pub fn coordinates(mv: Move, mode: CastlingMode) -> String {
-    let to = match (mv.castling_side(), mode) {
-        (Some(side), CastlingMode::Standard) => {
-            shakmaty::Square::from_coords(side.king_to_file(), mv.from().rank())
-        }
-        _ => mv.to(),
-    };
+    let to = if mode == CastlingMode::Standard { mv.landing() } else { mv.to() };
     UciMove::Normal { from: mv.from(), to, promotion: mv.promotion() }.to_string()
 }
 

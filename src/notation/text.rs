@@ -20,8 +20,12 @@ pub fn escape_markup(text: &str) -> String {
 
 /// Enough of a user's text to recognise it in a message.
 pub fn excerpt(text: &str) -> String {
-    const MAX_CHARACTERS: usize = 40;
-    match text.char_indices().nth(MAX_CHARACTERS) {
+    abridge(text, 40)
+}
+
+/// [`one_line`], cut after so many characters.
+pub fn abridge(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => one_line(&text[..end]) + "...",
         None => one_line(text),
     }

@@ -8,6 +8,11 @@ pub fn side(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
 }
 
+/// `white` or `black`, in any case.
+pub fn color(word: &str) -> Option<Color> {
+    Color::ALL.into_iter().find(|color| word.eq_ignore_ascii_case(color.fold_wb("white", "black")))
+}
+
 pub fn role(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][crate::board::role_index(role)]
 }

@@ -150,11 +150,14 @@ fn gather(
         Ok(())
     };
     std::thread::scope(|scope| {
-        let workers: Vec<_> = sorters
+        let work = |sorter| expand(sorter).inspect_err(|_| feed().close());
+        let (first, others) = sorters.split_first_mut().expect("there is at least one thread");
+        // Fewer threads do the same work.
+        let spawned = others
             .iter_mut()
-            .map(|sorter| scope.spawn(|| expand(sorter).inspect_err(|_| feed().close())))
-            .collect();
-        workers.into_iter().try_for_each(|worker| worker.join().expect("no thread panics"))
+            .map_while(|sorter| std::thread::Builder::new().spawn_scoped(scope, move || work(sorter)).ok());
+        let helpers: Vec<_> = spawned.collect();
+        work(first).and(helpers.into_iter().try_for_each(|helper| helper.join().expect("no thread panics")))
     })
 }
 

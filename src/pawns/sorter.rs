@@ -75,10 +75,12 @@ pub struct Sorter<'a> {
 impl<'a> Sorter<'a> {
     /// Makes do with less than `bytes` if the system will not promise that much.
     pub fn new(bytes: usize, scratch: &'a Scratch) -> Sorter<'a> {
-        let (mut records, mut capacity) = (Vec::new(), (bytes / RECORD_BYTES).max(1));
-        while capacity > 1 && records.try_reserve_exact(capacity).is_err() {
+        // Most must stay free, for the other sorters and for stacks and buffers.
+        let mut capacity = (bytes / RECORD_BYTES).max(1);
+        while capacity > 1 && Vec::<Record>::new().try_reserve_exact(capacity.saturating_mul(4)).is_err() {
             capacity /= 2;
         }
+        let records = Vec::with_capacity(capacity);
         Sorter { records, capacity, runs: Vec::new(), scratch }
     }
 

@@ -82,7 +82,7 @@ impl Tally {
 }
 
 fn choose(set: u32, taken: u32) -> u128 {
-    (0..taken).fold(1, |ways, index| ways * u128::from(set - index) / u128::from(index + 1))
+    super::bound::choose(set as u8, taken as u8).into()
 }
 
 /// For each number of squares, the ways to fill them with one side's pieces.

@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::{Fault, Problem, Stipulation, epd, popeye};
-use crate::notation::lines::Lines;
+use crate::notation::lines::{Lines, Met, is_remark, too_long};
+use crate::notation::text::abridge;
+
+/// A cause may quote a word of any length.
+const MAX_CAUSE_CHARACTERS: usize = 300;
 
 /// Gives each problem or its fault, reading no further than it must.
 pub struct Collection<R> {
@@ -33,20 +37,20 @@ impl<R: Read> Collection<R> {
         if let Some((language, rest)) = self.block.take() {
             let (problems, rest) = popeye::read_problem(&mut self.lines, language, rest, self.stipulation)?;
             self.ready.extend(problems);
-            self.block = rest.map(|rest| (language, rest));
+            self.block = rest;
             return Ok(true);
         }
-        let Some(line) = self.lines.read()? else { return Ok(false) };
-        let text = line.trim();
+        let mut text = String::new();
+        let met = self.lines.read_or_skip(&mut text)?;
+        let (text, line) = (text.trim(), self.lines.number);
         self.block = popeye::opening(text);
-        if self.block.is_none()
-            && !text.is_empty()
-            && !["#", "%", ";", "//"].iter().any(|mark| text.starts_with(mark))
-        {
-            let line = self.lines.number;
-            self.ready
-                .push_back(epd::read(text, line, self.stipulation).map_err(|cause| Fault { line, cause }));
-        }
+        let problem = match met {
+            Met::End => return Ok(false),
+            Met::LongLine => Err(too_long().to_string()),
+            Met::Line if self.block.is_some() || is_remark(text) => return Ok(true),
+            Met::Line => epd::read(text, line, self.stipulation),
+        };
+        self.ready.push_back(problem.map_err(|cause| Fault { line, cause }));
         Ok(true)
     }
 }
@@ -68,6 +72,7 @@ impl<R: Read> Iterator for Collection<R> {
                 }
             }
         }
-        self.ready.pop_front()
+        let shorten = |fault: Fault| Fault { cause: abridge(&fault.cause, MAX_CAUSE_CHARACTERS), ..fault };
+        self.ready.pop_front().map(|problem| problem.map_err(shorten))
     }
 }

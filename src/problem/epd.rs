@@ -5,17 +5,23 @@ use shakmaty::{CastlingMode, Color};
 use super::{Options, Problem, Stipulation, popeye};
 use crate::mate::{Goal, MAX_MATE_MOVES};
 use crate::notation::fen::{self, Rules};
+use crate::notation::text::excerpt;
 
 const FEN_FIELDS: usize = 6;
 const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
 
+/// The standard's operations that take no operand.
+const BARE_OPCODES: [&str; 6] = ["noop", "resign", "draw_accept", "draw_claim", "draw_offer", "draw_reject"];
+
 fn starts_task(word: &str) -> bool {
-    word.contains(STIPULATION_SIGNS) || ["bm", "dm", "stip"].contains(&word)
+    word.contains(STIPULATION_SIGNS)
+        || ["bm", "dm", "stip", "stipulation"].iter().any(|opcode| word.eq_ignore_ascii_case(opcode))
 }
 
 pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
     let text = text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text);
     let mut operations = split_operations(text);
+    operations.iter_mut().for_each(join_stipulation);
     let mut first = std::mem::take(&mut operations[0]);
     let is_operation = |(index, word): (usize, &String)| {
         index >= FEN_FIELDS
@@ -41,23 +47,31 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
     let board = fen::read_board(first.first().map_or("", String::as_str)).map_err(bad_fen)?;
     let is_epd = operations.len() > 1;
     for operation in &operations {
-        match &operation[..] {
-            [opcode, name @ ..] if opcode == "id" => problem.headings.push(name.join(" ")),
+        let [opcode, words @ ..] = &operation[..] else { continue };
+        match opcode.to_ascii_lowercase().as_str() {
+            "id" => problem.headings.push(words.join(" ")),
             // Without a semicolon this is no EPD, and may be moves that were meant to be played.
-            [word, ..] if !is_epd && !starts_task(word) => {
-                return Err(format!("'{word}' follows the FEN, but is no stipulation"));
+            name if name == "moves" || (!is_epd && !starts_task(opcode)) => {
+                return Err(format!("'{opcode}' follows the FEN, but is no stipulation"));
+            }
+            name if words.is_empty()
+                && name.len() > 2
+                && name.chars().all(char::is_alphabetic)
+                && !BARE_OPCODES.contains(&name) =>
+            {
+                problem.notes.push(format!("ignoring '{}'", excerpt(opcode)))
             }
             _ if imposed.is_some() => {}
-            [opcode, words @ ..] if opcode == "dm" => set_direct_mate(&mut problem, &words.join(" "))?,
-            [opcode, words @ ..]
-                if opcode == "bm"
-                    && let Some(length) = words.concat().strip_prefix('#') =>
-            {
+            "dm" => set_direct_mate(&mut problem, &words.join(" "))?,
+            "bm" if let Some(length) = words.concat().strip_prefix('#') => {
                 set_direct_mate(&mut problem, length)?
             }
-            [opcode, words @ ..] if opcode == "stip" => problem.stipulation = Some(words.concat().parse()?),
-            [word, ..] if word.contains(STIPULATION_SIGNS) => {
+            "stip" | "stipulation" => problem.stipulation = Some(words.concat().parse()?),
+            _ if opcode.contains(STIPULATION_SIGNS) => {
                 problem.stipulation = Some(operation.concat().parse()?)
+            }
+            _ if let Some(word) = words.iter().find(|word| word.parse::<Stipulation>().is_ok()) => {
+                problem.notes.push(format!("ignoring '{}' after '{}'", excerpt(word), excerpt(opcode)))
             }
             _ => {}
         }
@@ -78,6 +92,17 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
         (problem.position, problem.mode) = (reading.position, reading.mode);
     }
     Ok(problem)
+}
+
+/// Makes one word of `h #2`, whose `h` could pass for a castling right or an operation.
+fn join_stipulation(words: &mut Vec<String>) {
+    let is_split = |pair: &[String]| {
+        ["h", "s", "H", "S"].contains(&pair[0].as_str()) && pair[1].starts_with(STIPULATION_SIGNS)
+    };
+    if let Some(index) = words.windows(2).position(is_split) {
+        let rest = words.remove(index + 1);
+        words[index] += &rest;
+    }
 }
 
 /// A negative length means that the mover is mated: the play after a key.
@@ -138,6 +163,10 @@ mod tests {
             (" w - - 3 9 s# 4", " w - - 3 9 s#4 "),
             (" b - - bm #3; id \"a; dm 9\";", " b - - 0 1 #3 a; dm 9"),
             (" w - - bm Rh8#; dm 1", " w - - 0 1 #1 "),
+            (" b - - 0 1; h #2", " b - - 0 1 h#2 "),
+            (" b h #1", " b - - 0 1 h#1 "),
+            ("; Stipulation s #2", " w K - 0 1 s#2 "),
+            (" w - - DM 3;", " w - - 0 1 #3 "),
             (" b - - 0 1; bm #-4;", " b - - 0 1 #5 "),
         ] {
             assert_eq!(summary(&format!("4k3/8/8/8/8/8/8/4K2R{tail}"))[1..], *expected, "{tail}");
@@ -151,6 +180,7 @@ mod tests {
             (" w - - dm x;", "not 'x'"),
             (" x - -", "w or b"),
             (" w - - 0 1 moves h1h2", "'moves' follows"),
+            (" w - - 0 1 moves h1h2;", "'moves' follows"),
             (" w - - -3 1", "counter"),
         ] {
             assert!(
@@ -158,5 +188,13 @@ mod tests {
                 "{tail}"
             );
         }
+    }
+
+    #[test]
+    fn what_may_change_the_problem_is_not_skipped_in_silence() {
+        let notes = |tail| read(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}"), 1, None).unwrap().notes;
+        assert_eq!(notes("#2; Circe"), ["ignoring 'Circe'"]);
+        assert_eq!(notes("0 1; Forderung h#2"), ["ignoring 'h#2' after 'Forderung'"]);
+        assert!(notes("bm Rh8#; noop; acd 9;").is_empty());
     }
 }

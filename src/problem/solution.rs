@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::tree::{self, Attack, Cut, Defence, Gardener, Scope};
 use super::{Problem, Stipulation};
 use crate::board::{Game, Move, Position};
-use crate::limits::Signals;
+use crate::limits::{Allowance, Interrupted, Signals};
 use crate::mate::policy::Policy;
-use crate::mate::{Allowance, Goal, Hunt, Interrupted, MAX_MATE_MOVES, Solver};
+use crate::mate::{Goal, Hunt, MAX_MATE_MOVES, Solver};
 use crate::table::Arena;
 
 pub const MAX_HELP_SOLUTIONS: usize = 100_000;
@@ -56,57 +56,56 @@ pub struct Workshop<'a> {
     pub problem: &'a Problem,
     pub solver: Solver<'a>,
     pub solution: Solution,
+    arena: &'a Arena,
+    threads: usize,
+    signals: &'a Signals,
 }
 
 impl<'a> Workshop<'a> {
-    /// Finds everything but the play below the first moves, which [`Workshop::grow`] adds.
-    pub fn solve(
-        problem: &'a Problem,
-        arena: &'a Arena,
-        threads: usize,
-        signals: &'a Signals,
-        progress: &mut dyn FnMut(Stage),
-    ) -> Workshop<'a> {
+    pub fn new(problem: &'a Problem, arena: &'a Arena, threads: usize, signals: &'a Signals) -> Workshop<'a> {
         let time = problem.options.max_time.or(problem.stipulation.is_none().then_some(OPEN_ENDED_TIME));
         let goal = problem.stipulation.map_or(Goal::Mate, Stipulation::goal);
         let solver = Solver::new(arena, goal, threads, signals, Allowance { nodes: None, time });
-        let mut workshop = Workshop {
-            problem,
-            solver,
-            solution: Solution { stipulation: problem.stipulation, ..Solution::default() },
-        };
+        let solution = Solution { stipulation: problem.stipulation, ..Solution::default() };
+        Workshop { problem, solver, solution, arena, threads, signals }
+    }
 
-        let early_key = find_early_key(problem, arena, threads, signals);
+    /// Finds everything but the play below the first moves, which [`Workshop::grow`] adds.
+    pub fn solve(&mut self, progress: &mut dyn FnMut(Stage)) -> &Solution {
+        let early_key = find_early_key(self.problem, self.arena, self.threads, self.signals);
         if let Some(key) = &early_key {
             progress(Stage::Key(key.mv));
         }
 
-        let found = workshop.find_solutions(progress);
-        let solution = &mut workshop.solution;
+        let found = self.find_solutions(progress);
+        let solution = &mut self.solution;
         if found.is_ok() {
             solution.verdict = if solution.keys.is_empty() && solution.help_solutions.is_empty() {
                 Verdict::NoSolution
             } else {
                 Verdict::Solved
             };
-            workshop.solution.cut = workshop.find_other_phases().err().map(Cut::from);
+            self.solution.cut = self.find_other_phases().err().map(Cut::from);
         } else if let Some(key) = early_key.filter(|early| solution.keys.iter().all(|key| key.mv != early.mv))
         {
             solution.keys.push(key);
         }
-        workshop
+        &self.solution
     }
 
     fn find_solutions(&mut self, progress: &mut dyn FnMut(Stage)) -> Result<(), Interrupted> {
-        let Workshop { problem, solver, solution } = self;
+        let Workshop { problem, solver, solution, .. } = self;
         let (position, most) = (&problem.position, problem.options.max_solutions);
         let moves = match problem.stipulation {
             Some(Stipulation::Help { plies, .. }) => {
                 let most = most.unwrap_or(usize::MAX).min(MAX_HELP_SOLUTIONS);
-                solution.help_solutions = solver.help_solutions(position, plies, most)?;
+                let found = solver.help_solutions(position, plies, most);
+                let outcome = if found.is_ok() { Ok(()) } else { Err(Interrupted) };
+                let (Ok(found) | Err(found)) = found;
+                solution.help_solutions = found;
                 solution.has_more = solution.help_solutions.len() > most;
                 solution.help_solutions.truncate(most);
-                return Ok(());
+                return outcome;
             }
             Some(Stipulation::Forced { moves, .. }) => moves,
             None => MAX_MATE_MOVES,
@@ -139,12 +138,13 @@ impl<'a> Workshop<'a> {
 
     /// Tries and set play.
     fn find_other_phases(&mut self) -> Result<(), Interrupted> {
-        let Workshop { problem: Problem { position, options, .. }, solver, solution } = self;
+        let Workshop { problem: Problem { position, options, .. }, solver, solution, .. } = self;
         let has_set_play = options.set_play && !position.in_check();
         match solution.stipulation {
             Some(Stipulation::Help { plies, .. }) if has_set_play && plies > 1 => {
-                solution.help_set_play =
-                    solver.help_solutions(&position.pass(), plies - 1, MAX_HELP_SOLUTIONS)?;
+                solution.help_set_play = solver
+                    .help_solutions(&position.pass(), plies - 1, MAX_HELP_SOLUTIONS)
+                    .map_err(|_| Interrupted)?;
             }
             Some(Stipulation::Forced { moves, .. }) if options.is_post_key => {
                 // If the play fails, the key that was played is shown as a try.

@@ -1,7 +1,8 @@
 //! The solution of a direct or self problem as a tree: attacks, their threats, and the defences.
 
 use crate::board::{Move, Position};
-use crate::mate::{Interrupted, Key, Solver};
+use crate::limits::Interrupted;
+use crate::mate::{Key, Solver};
 
 /// A move of the attacker.
 #[derive(Clone, Debug)]

@@ -2,9 +2,10 @@
 
 use super::format::grouped;
 use super::tree::{Attack, Gardener, Scope};
-use super::{Stipulation, Workshop};
+use super::{Stipulation, Verdict, Workshop};
 use crate::board::{Move, Position};
-use crate::mate::{Goal, Interrupted, Solver};
+use crate::limits::Interrupted;
+use crate::mate::{Goal, Solver};
 use crate::notation::moves::{self, san};
 
 /// Refutations that get their own explanation; the others are only named.
@@ -29,22 +30,22 @@ pub fn read_line(position: &Position, text: &str) -> Result<Vec<Move>, String> {
 }
 
 pub fn explain(workshop: &mut Workshop, line: &[Move], room: usize) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (mut lines, has_timed_out) = (Vec::new(), workshop.solution.verdict == Verdict::Undetermined);
     let explained = match workshop.solution.stipulation {
         Some(Stipulation::Forced { moves, .. }) => explain_forced(workshop, line, moves, room, &mut lines),
-        Some(Stipulation::Help { .. }) => {
+        Some(Stipulation::Help { plies, .. }) => {
+            let numbered = |line| grouped::numbered(&workshop.problem.position, line, usize::from(plies % 2));
             let solutions =
                 workshop.solution.help_solutions.iter().filter(|solution| solution.starts_with(line));
-            lines
-                .extend(solutions.map(|solution| grouped::numbered(&workshop.problem.position, solution, 0)));
-            let start = grouped::numbered(&workshop.problem.position, line, 0);
-            lines.insert(0, format!("{} of the solutions found start with {start}", lines.len()));
-            Ok(())
+            lines.extend(solutions.map(|solution| numbered(solution)));
+            lines.insert(0, format!("{} of the solutions found start with {}", lines.len(), numbered(line)));
+            if has_timed_out { Err(Interrupted) } else { Ok(()) }
         }
-        None => Err(Interrupted),
+        None if has_timed_out => Err(Interrupted),
+        None => return vec!["Every move fails: no mate was found.".into()],
     };
     if explained.is_err() {
-        lines.push("No more can be said: no mate was found in the time.".into());
+        lines.push("No more can be said: the time ran out.".into());
     }
     lines
 }

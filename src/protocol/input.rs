@@ -1,9 +1,11 @@
 //! Reading the client's lines on a thread of their own.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::time::Instant;
 
 use crossbeam_channel::Receiver;
+
+use crate::notation::lines::{Lines, Met};
 
 /// The moves of the longest game that the rules allow take under 100 kB.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
@@ -11,7 +13,7 @@ pub const MAX_LINE_BYTES: usize = 4 << 20;
 const QUEUED_LINES: usize = 8;
 
 pub struct Line {
-    /// Without blanks at either end. Bytes that are not UTF-8 are replaced.
+    /// Without blanks at either end.
     pub text: String,
     /// When a clock that this line starts began to run.
     pub received: Instant,
@@ -22,24 +24,20 @@ pub struct Line {
 /// The channel closes when the input ends or fails.
 pub fn spawn_reader(input: impl Read + Send + 'static) -> io::Result<Receiver<Line>> {
     let (sender, lines) = crossbeam_channel::bounded(QUEUED_LINES);
-    std::thread::Builder::new().name("reader".into()).spawn(move || {
-        let mut input = BufReader::new(input);
-        while let Ok(Some(line)) = read_line(&mut input) {
-            let is_too_long = line.is_too_long;
-            if sender.send(line).is_err() || (is_too_long && input.skip_until(b'\n').is_err()) {
-                break;
-            }
-        }
-    })?;
+    std::thread::Builder::new()
+        .name("reader".into())
+        .spawn(move || lines_of(input).try_for_each(|line| sender.send(line)))?;
     Ok(lines)
 }
 
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
-    let mut bytes = Vec::new();
-    if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(None);
-    }
-    let is_too_long = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
-    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-    Ok(Some(Line { text, received: Instant::now(), is_too_long }))
+pub fn lines_of(input: impl Read) -> impl Iterator<Item = Line> {
+    let (mut lines, mut is_too_long) = (Lines::of_commands(input, MAX_LINE_BYTES), false);
+    std::iter::from_fn(move || {
+        if is_too_long {
+            lines.skip_rest().ok()?;
+        }
+        let (met, text) = lines.read_start().ok().filter(|(met, _)| *met != Met::End)?;
+        is_too_long = met == Met::LongLine;
+        Some(Line { text: text.trim().into(), received: Instant::now(), is_too_long })
+    })
 }

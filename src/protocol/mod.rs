@@ -1,9 +1,11 @@
 //! The front end: it reads commands, hands jobs to the engine, and alone writes the output.
 
+#[cfg(feature = "_fuzzing")]
+pub mod fuzzing;
 mod input;
 mod outbox;
 pub mod uci;
-pub mod words;
+mod words;
 mod xboard;
 
 use std::io::{self, Read, Write};
@@ -17,6 +19,12 @@ use outbox::Outbox;
 
 /// How long work that cannot be cut short may delay the end. cutechess allows five seconds.
 const PATIENCE_AT_END: Duration = Duration::from_secs(3);
+/// For the answers of work that has then been cut short.
+const LAST_MOMENT: Duration = Duration::from_millis(500);
+/// No more lines are read while the engine is this many jobs behind.
+const MAX_BACKLOG: usize = 1000;
+/// Most jobs end with no report to wake the front end.
+const BACKLOG_POLL: Duration = Duration::from_millis(5);
 
 enum Flow {
     Continue,
@@ -31,6 +39,10 @@ trait FrontEnd {
     fn on_report(&mut self, report: Report);
     /// No more lines will come: stops every search.
     fn wind_down(&mut self);
+    /// Stops even the work that may outlast the input.
+    fn give_up(&mut self) {}
+    /// Whether it has to catch up before it takes another line.
+    fn is_flooded(&mut self) -> bool;
     /// Whether the client is still owed an answer.
     fn owes_answer(&self) -> bool;
     fn outbox(&mut self) -> &mut Outbox;
@@ -78,25 +90,43 @@ impl<W: Write> Connection<W> {
         let ending = self.relay(front_end);
         front_end.wind_down();
         let greeting = ending?;
-        let deadline = Instant::now() + PATIENCE_AT_END;
-        while front_end.owes_answer() {
-            // The next protocol must not take this one's reports for its own, however late they are.
-            let report = if greeting.is_some() {
-                self.reports.recv().ok()
-            } else {
-                self.reports.recv_deadline(deadline).ok()
-            };
-            let Some(report) = report else { break };
+        if greeting.is_none() {
+            self.settle(front_end, Some(PATIENCE_AT_END))?;
+        }
+        front_end.give_up();
+        // The next protocol must not take this one's reports for its own, however late they are.
+        self.settle(front_end, greeting.is_none().then_some(LAST_MOMENT))?;
+        Ok(greeting)
+    }
+
+    /// Sends the answers that are owed.
+    fn settle(&mut self, front_end: &mut impl FrontEnd, patience: Option<Duration>) -> io::Result<()> {
+        let deadline = patience.map(|patience| Instant::now() + patience);
+        let next = || {
+            deadline.map_or_else(
+                || self.reports.recv().ok(),
+                |deadline| self.reports.recv_deadline(deadline).ok(),
+            )
+        };
+        front_end.outbox().flush(&mut self.output)?;
+        while front_end.owes_answer()
+            && let Some(report) = next()
+        {
             front_end.on_report(report);
             front_end.outbox().flush(&mut self.output)?;
         }
-        front_end.outbox().flush(&mut self.output)?;
-        Ok(greeting)
+        Ok(())
     }
 
     fn relay(&mut self, front_end: &mut impl FrontEnd) -> io::Result<Option<Line>> {
         loop {
             front_end.outbox().flush(&mut self.output)?;
+            if front_end.is_flooded() {
+                if let Ok(report) = self.reports.recv_timeout(BACKLOG_POLL) {
+                    front_end.on_report(report);
+                }
+                continue;
+            }
             select! {
                 recv(self.lines) -> line => {
                     let Ok(line) = line else { return Ok(None) };

@@ -1,7 +1,5 @@
 //! The words and numbers of a command.
 
-use shakmaty::Color;
-
 /// The first word, and the rest without its leading blanks.
 pub fn split_first(text: &str) -> (&str, &str) {
     let text = text.trim_start();
@@ -35,11 +33,6 @@ pub fn count(word: &str) -> Option<u64> {
 /// As [`count`], at most `u32::MAX`.
 pub fn small_count(word: &str) -> Option<u32> {
     count(word).map(|number| number.try_into().unwrap_or(u32::MAX))
-}
-
-/// `white` or `black`, in any case.
-pub fn color(word: &str) -> Option<Color> {
-    Color::ALL.into_iter().find(|color| word.eq_ignore_ascii_case(color.fold_wb("white", "black")))
 }
 
 #[cfg(test)]

@@ -75,6 +75,8 @@ impl Book {
             .filter_map(|entry| Some((*legal.iter().find(|&&mv| encode(mv) == entry.mv)?, entry.weight)))
             .collect();
         moves.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
+        let mut listed = std::collections::HashSet::new();
+        moves.retain(|(mv, _)| listed.insert(mv.bits()));
         moves
     }
 
@@ -154,5 +156,13 @@ mod tests {
         for (bytes, cause) in [(&b""[..], "size"), (&[0; 17], "size"), (&text.as_bytes()[..64], "order")] {
             assert!(open(bytes).err().unwrap().to_string().contains(cause));
         }
+    }
+
+    #[test]
+    fn a_position_does_not_get_the_moves_of_its_twin_with_en_passant() {
+        let [plain, twin] =
+            ["-", "f6"].map(|square| position(&format!("4k3/8/8/4Pp2/8/8/8/4K3 w - {square}")));
+        let book = book_of(vec![(plain.key(), 0o0_04_03, 1), (twin.key(), 0o0_04_05, 1)]).unwrap();
+        assert_eq!(book.moves(&plain), [(find_move(&plain, "Kd1"), 1)]);
     }
 }

@@ -2,35 +2,49 @@
 
 use bytemuck::Zeroable;
 
-use super::history::nudge;
+use super::history::{LANDINGS, Landing, nudge};
 use super::tunables::*;
 use crate::board::{Position, STRUCTURE_KEYS};
 use crate::score::Score;
 
 const SLOTS: usize = 1 << 13;
+const LINE_SLOTS: usize = 1 << 15;
 /// The evaluation would fade to nothing over this many plies without a capture or a pawn move.
 const FADING_PLIES: i32 = 220;
 
-/// By structure, its key, and the side to move.
 #[derive(Zeroable)]
-pub struct Corrections([[[i16; 2]; SLOTS]; STRUCTURE_KEYS]);
+pub struct Corrections {
+    /// By structure, its key, and the side to move.
+    structures: [[[i16; 2]; SLOTS]; STRUCTURE_KEYS],
+    /// By a hash of the last two moves.
+    lines: [i16; LINE_SLOTS],
+}
+
+#[inline(always)]
+fn line_slot([last, before]: [Landing; 2]) -> usize {
+    (before.index() * (LANDINGS + 1) + last.index()) % LINE_SLOTS
+}
 
 impl Corrections {
     #[inline(always)]
-    pub fn correct(&self, position: &Position, eval: Score) -> Score {
-        let mut correction = 0;
-        for ((table, key), weight) in self.0.iter().zip(position.structure_keys()).zip(CORRECTION_WEIGHTS) {
+    pub fn correct(&self, position: &Position, line: [Landing; 2], eval: Score) -> Score {
+        let (piece, side) = (piece_correction_weight(), side_correction_weight());
+        let weights: [i32; STRUCTURE_KEYS] = [pawn_correction_weight(), piece, piece, side, side];
+        let mut correction = i32::from(self.lines[line_slot(line)]) * line_correction_weight();
+        for ((table, key), weight) in self.structures.iter().zip(position.structure_keys()).zip(weights) {
             correction += i32::from(table[usize::from(key) % SLOTS][position.turn() as usize]) * weight;
         }
         let unfaded = (FADING_PLIES - i32::from(position.halfmoves())).max(0);
-        Score::estimate(eval.centipawns() * unfaded / FADING_PLIES + correction / 1024)
+        Score::estimate(eval.points() * unfaded / FADING_PLIES + correction / 1024)
     }
 
     /// A search of `depth` found the position `error` better than its corrected evaluation.
     #[inline(always)]
-    pub fn learn(&mut self, position: &Position, error: i32, depth: i32) {
-        let bonus = (error * depth / 8).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
-        for (table, key) in self.0.iter_mut().zip(position.structure_keys()) {
+    pub fn learn(&mut self, position: &Position, line: [Landing; 2], error: i32, depth: i32) {
+        let bonus =
+            (error * depth * correction_rate() / 64).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+        nudge(&mut self.lines[line_slot(line)], bonus, CORRECTION_LIMIT);
+        for (table, key) in self.structures.iter_mut().zip(position.structure_keys()) {
             nudge(&mut table[usize::from(key) % SLOTS][position.turn() as usize], bonus, CORRECTION_LIMIT);
         }
     }

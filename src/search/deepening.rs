@@ -76,13 +76,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
-        let (root, allowed) = (self.root(), self.team.request.playable_moves());
+        let (root, allowed) = (self.root(), &self.team.playable);
         let mut picker = Picker::new(self.recall::<true>(root, 0).best_move, Move::NULL);
         let context = self.context(root, 0);
         let mut moves: Vec<Move> =
             std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context)).collect();
         moves.retain(|mv| allowed.contains(mv));
-        moves.retain(|&mv| self.team.ranked_moves.is_none() || self.team.ranked(mv).is_some());
         moves.into_iter().map(|mv| RootMove { mv, nodes: 0, line: None }).collect()
     }
 
@@ -134,7 +133,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let (mut alpha, mut beta, mut width) = (-Score::INFINITE, Score::INFINITE, aspiration_window());
         if let Some(expected) = expected {
             if !expected.is_mate() {
-                width += expected.centipawns().pow(2) / aspiration_score_divisor();
+                width += expected.points().pow(2) / aspiration_score_divisor();
             }
             (alpha, beta) = (alpha.max(expected - width), beta.min(expected + width));
         }
@@ -155,7 +154,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 beta = (score + width).min(Score::INFINITE);
                 reduction = if score.is_mate() { 0 } else { (reduction + 1).min(MAX_FAIL_HIGH_REDUCTION) };
             }
-            width = (width + width / 2).min(Score::INFINITE.centipawns());
+            width = (width + width / 2).min(Score::INFINITE.points());
         }
     }
 
@@ -168,9 +167,9 @@ impl<'a, C: Cpu> Worker<'a, C> {
     ) -> Score {
         let (root, total, depth) = (self.root(), moves.len(), self.root_depth as u32);
         let mut recalled = self.recall::<true>(root, 0);
-        // The root is never stored, but its last result serves the same purpose.
+        // The root's result is never stored, but the last one serves the same purpose.
         recalled.result = moves[first].line.as_ref().map(|line| (line.score, line.bound));
-        let eval = self.evaluate(root);
+        let eval = self.evaluate(root, &mut recalled, 0);
         let node = self.open_node(root, query, recalled, eval);
         let context = self.context(root, 0);
         let mut best_score = -Score::INFINITE;

@@ -6,7 +6,8 @@ use shakmaty::Bitboard;
 use super::tunables::*;
 use crate::board::{Move, Position, piece_index, role_index};
 
-const LANDINGS: usize = 12 * 64;
+pub const LANDINGS: usize = 12 * 64;
+const QUIET_SLOTS: usize = 8 * 64 * 64;
 /// How many plies back the moves lie that a quiet move is rated as a follow-up to.
 pub const FOLLOWED_PLIES: [usize; 3] = [1, 2, 4];
 
@@ -24,7 +25,7 @@ impl Landing {
     }
 
     #[inline(always)]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         usize::from(self.0)
     }
 }
@@ -34,6 +35,8 @@ impl Landing {
 pub struct Context {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
+    /// By role, the squares that a cheaper man attacks.
+    pub dangers: [Bitboard; 6],
     /// See [`Position::checking_squares`].
     pub checks: [Bitboard; 6],
     /// The moves [`FOLLOWED_PLIES`] ago.
@@ -46,12 +49,37 @@ impl Context {
     pub fn is_safe_check(&self, position: &Position, mv: Move) -> bool {
         (self.checks[role_index(position.mover(mv).role)] & !self.threats).contains(mv.to())
     }
+
+    /// 1 if a quiet move escapes the attack of a cheaper man, and -1 if it walks into one.
+    #[inline(always)]
+    pub fn safety_gain(&self, position: &Position, mv: Move) -> i32 {
+        let danger = self.dangers[role_index(position.mover(mv).role)];
+        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
+    }
+}
+
+/// A quiet move, as the histories know it.
+#[derive(Clone, Copy)]
+pub struct Quiet {
+    /// By colour, whether origin and target are attacked, and origin and target.
+    slot: u16,
+    landing: Landing,
+    earlier: [Landing; FOLLOWED_PLIES.len()],
+}
+
+impl Quiet {
+    #[inline(always)]
+    pub fn of(position: &Position, context: &Context, mv: Move) -> Quiet {
+        let attacked = |square| usize::from(context.threats.contains(square));
+        let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
+        let slot = (kind * 64 * 64 + mv.squares()) as u16;
+        Quiet { slot, landing: Landing::of(position, mv), earlier: context.earlier }
+    }
 }
 
 #[derive(Zeroable)]
 pub struct History {
-    /// By colour, whether origin and target are attacked, and origin and target.
-    quiet: [[[i16; 64 * 64]; 4]; 2],
+    quiet: [i16; QUIET_SLOTS],
     /// By an earlier move's landing, then this move's.
     follow_up: [[i16; LANDINGS]; LANDINGS],
     /// By victim, then landing.
@@ -71,9 +99,8 @@ pub fn bonus(depth: i32) -> i32 {
 }
 
 #[inline(always)]
-fn quiet_slot(threats: Bitboard, mv: Move) -> (usize, usize) {
-    let attacked = 2 * usize::from(threats.contains(mv.from())) + usize::from(threats.contains(mv.to()));
-    (attacked, mv.squares())
+pub fn penalty(depth: i32) -> i32 {
+    -(history_penalty_per_ply() * depth + history_penalty_offset()).min(history_max_penalty())
 }
 
 /// Promotions without capture take the king's place.
@@ -84,12 +111,10 @@ fn victim_slot(position: &Position, mv: Move) -> usize {
 
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let (attacked, squares) = quiet_slot(context.threats, mv);
-        let landing = Landing::of(position, mv).index();
-        let [reply, plan, slow_plan] =
-            context.earlier.map(|earlier| i32::from(self.follow_up[earlier.index()][landing]));
-        i32::from(self.quiet[position.turn() as usize][attacked][squares]) + reply + plan + slow_plan / 2
+    pub fn quiet(&self, mv: Quiet) -> i32 {
+        let after = |earlier: Landing| i32::from(self.follow_up[earlier.index()][mv.landing.index()]);
+        let [reply, plan, slow_plan] = [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
+        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + reply + plan + slow_plan / 2
     }
 
     #[inline(always)]
@@ -99,17 +124,26 @@ impl History {
 
     #[inline(always)]
     pub fn update(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
-        let landing = Landing::of(position, mv).index();
         if mv.is_noisy() {
+            let landing = Landing::of(position, mv).index();
             nudge(&mut self.noisy[victim_slot(position, mv)][landing], bonus, HISTORY_LIMIT);
-            return;
+        } else {
+            self.update_quiet(Quiet::of(position, context, mv), bonus);
         }
-        let (attacked, squares) = quiet_slot(context.threats, mv);
-        nudge(&mut self.quiet[position.turn() as usize][attacked][squares], bonus, HISTORY_LIMIT);
-        for earlier in context.earlier {
+    }
+
+    #[inline(always)]
+    pub fn update_quiet(&mut self, mv: Quiet, bonus: i32) {
+        self.update_regardless_of_line(mv, bonus);
+        for earlier in mv.earlier {
             if earlier != Landing::NONE {
-                nudge(&mut self.follow_up[earlier.index()][landing], bonus, HISTORY_LIMIT);
+                nudge(&mut self.follow_up[earlier.index()][mv.landing.index()], bonus, HISTORY_LIMIT);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn update_regardless_of_line(&mut self, mv: Quiet, bonus: i32) {
+        nudge(&mut self.quiet[usize::from(mv.slot) % QUIET_SLOTS], bonus, HISTORY_LIMIT);
     }
 }

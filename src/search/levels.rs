@@ -22,7 +22,7 @@ pub(super) struct Handicap {
     nodes: u64,
     /// How many of the best moves it weighs.
     candidates: usize,
-    /// In centipawns: a move worse by this much is chosen e times less often.
+    /// In points: a move worse by this much is chosen e times less often.
     temperature: f64,
     /// The chance of judging quiet moves by the position that they leave, blind to the reply.
     carelessness: f64,
@@ -109,7 +109,7 @@ impl Handicap {
             let noise = if score.is_mate() { 0.0 } else { -(-rng.f64().ln()).ln() };
             let has_habits = self.carelessness > 0.0 && !score.is_mate();
             let habit = if has_habits { habit(position, line.moves[0]) } else { 0.0 };
-            f64::from(score.centipawns()) + self.temperature * cooling * (noise + habit)
+            f64::from(score.points()) + self.temperature * cooling * (noise + habit)
         };
         let candidates = analysis.lines.iter().take(self.candidates).filter(|line| !line.moves.is_empty());
         let chosen = candidates.map(&mut appeal).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));

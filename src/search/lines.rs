@@ -57,6 +57,8 @@ pub struct Analysis {
     pub elapsed: Duration,
     pub table_permille: u32,
     pub tablebase_hits: u64,
+    /// For the mover and its opponent: whether a score that is not decisive leaves a chance to win.
+    pub may_win: [bool; 2],
 }
 
 impl Analysis {
@@ -69,7 +71,14 @@ impl Analysis {
             bound: Bound::Exact,
             moves: request.playable_moves().into_iter().take(1).collect(),
         };
-        Analysis { lines: vec![line], nodes: 0, elapsed, table_permille: 0, tablebase_hits: 0 }
+        Analysis {
+            lines: vec![line],
+            nodes: 0,
+            elapsed,
+            table_permille: 0,
+            tablebase_hits: 0,
+            may_win: [true; 2],
+        }
     }
 
     pub fn best(&self) -> &Line {

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, Context};
-use super::node::{Node, Query};
+use super::history::{self, Context, Quiet};
+use super::node::{Node, Query, temper};
 use super::picker::Picker;
 use super::pruning::{Candidate, Verdict};
 use super::tunables::*;
@@ -71,19 +71,22 @@ impl<C: Cpu> Worker<'_, C> {
             0 if !query.excluded.is_null() => Break(query.alpha),
             0 if position.in_check() => Break(Score::mated_in(query.ply)),
             0 => Break(Score::DRAW),
-            _ => Continue((best_score, best_move)),
+            _ => {
+                let trust = 64 * (4 * query.depth) / (4 * query.depth + cutoff_doubt());
+                Continue((temper(best_score, query.beta, trust), best_move))
+            }
         }
     }
 
     #[inline(always)]
     pub fn candidate(&self, node: &Node, context: &Context, mv: Move, number: i32) -> Candidate {
         let history = &self.memory.history;
-        let history = if mv.is_noisy() {
-            history.noisy(node.position, mv)
-        } else {
-            history.quiet(node.position, context, mv)
+        let quiet = (!mv.is_noisy()).then_some(Quiet::of(node.position, context, mv));
+        let history = match quiet {
+            Some(quiet) => history.quiet(quiet),
+            None => history.noisy(node.position, mv),
         };
-        Candidate { mv, number, history, is_safe_check: context.is_safe_check(node.position, mv) }
+        Candidate { mv, quiet, number, history, is_safe_check: context.is_safe_check(node.position, mv) }
     }
 
     /// Principal-variation search: a move after the first is scouted, reduced if it is late, and
@@ -99,17 +102,27 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Score {
         let mut child = node.position.clone();
         self.advance(&mut child, candidate.mv, query.ply);
+        self.frames[query.ply].quiet = candidate.quiet;
         let (alpha, is_first) = (query.alpha, candidate.number == 1);
         let mut depth = query.depth - 1 + extension;
         let mut score = alpha;
 
         if !is_first && query.depth >= 2 {
-            let reduced = (depth - candidate.reduction::<PV>(node, child.in_check())).min(depth).max(1);
+            let reduction =
+                candidate.reduction::<PV>(node, child.in_check(), self.frames[query.ply + 1].cutoffs);
+            let reduced = (depth - reduction).min(depth).max(1);
+            self.frames[query.ply].reduction = depth - reduced;
             score = -self
                 .search::<false>(&child, query.scout(alpha, reduced, reduced < depth || !query.is_cut_node));
+            self.frames[query.ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(query.ply > 0 && score > best_score + deeper_search_margin() + 2 * depth);
-                score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+                depth -= i32::from(
+                    query.ply > 0 && score < best_score + shallower_search_margin() && !score.is_mate(),
+                );
+                if reduced < depth {
+                    score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+                }
             }
         } else if !(PV && is_first) {
             score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
@@ -129,15 +142,15 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn reward_cutoff(&mut self, node: &Node, context: &Context, best: Move, failed: &[Move]) {
-        let bonus = history::bonus(node.query.depth);
-        self.memory.history.update(node.position, context, best, bonus);
+        self.frames[node.query.ply].cutoffs += 1;
+        self.memory.history.update(node.position, context, best, history::bonus(node.query.depth));
         if !best.is_noisy() {
             self.frames[node.query.ply].killer = best;
         }
         // A capture that works says little against the quiet moves.
         for &mv in failed {
             if mv.is_noisy() || !best.is_noisy() {
-                self.memory.history.update(node.position, context, mv, -bonus);
+                self.memory.history.update(node.position, context, mv, history::penalty(node.query.depth));
             }
         }
     }

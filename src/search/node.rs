@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::history::{self, Landing};
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -13,6 +14,8 @@ use crate::table::Entry;
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
 
 const TABLEBASE_PLIES: i32 = 6;
+/// A capped or faded evaluation can be any way off the raw one.
+const MAX_DOUBT: i32 = 150;
 
 /// A step either settles the node's score or lets the next step run.
 pub type Step = ControlFlow<Score>;
@@ -59,9 +62,18 @@ pub struct Recalled {
     pub result: Option<(Score, Bound)>,
     pub depth: i32,
     pub was_pv: bool,
+    /// Without corrections.
+    pub eval: Option<Score>,
+    pub is_found: bool,
 }
 
 impl Recalled {
+    /// An entry with no result of a search yet.
+    #[inline(always)]
+    pub fn entry(&self) -> Entry {
+        Entry { eval: self.eval.map(|eval| eval.to_stored(0)), was_pv: self.was_pv, ..Entry::BLANK }
+    }
+
     /// The stored score, if it shows on which side of `threshold` the value lies.
     #[inline(always)]
     pub fn score_against(&self, threshold: Score) -> Option<Score> {
@@ -86,6 +98,14 @@ pub struct Node<'p> {
     pub is_improving: bool,
 }
 
+impl Node<'_> {
+    /// How far the evaluation was corrected, which measures how little it can be trusted.
+    #[inline(always)]
+    pub fn correction(&self) -> i32 {
+        self.eval.zip(self.recalled.eval).map_or(0, |(corrected, raw)| (corrected - raw).abs().min(MAX_DOUBT))
+    }
+}
+
 impl<C: Cpu> Worker<'_, C> {
     /// The value of `position`: exact within the query's window, otherwise a bound. Only `PV`
     /// nodes have an open window; they take no shortcut, so that the line is whole.
@@ -106,8 +126,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn visit<const PV: bool>(&mut self, position: &Position, query: Query) -> ControlFlow<Score, Score> {
         self.end_of_line::<PV>(position, query.alpha, query.beta, query.ply)?;
-        let eval = self.evaluate(position);
-        let recalled = self.recall::<PV>(position, query.ply);
+        let mut recalled = self.recall::<PV>(position, query.ply);
         let is_whole = query.excluded.is_null();
         if !PV && is_whole && recalled.depth >= query.depth {
             table_cutoff(position, &recalled, query.beta)?;
@@ -117,7 +136,11 @@ impl<C: Cpu> Worker<'_, C> {
             self.consult_tablebases(position, &query)?;
         }
 
+        let eval = self.evaluate(position, &mut recalled, query.ply);
         let mut node = self.open_node(position, query, recalled, eval);
+        if is_whole {
+            self.judge_last_move(&mut node);
+        }
         if !PV && is_whole {
             self.prune_node(&node)?;
         }
@@ -167,12 +190,21 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn recall<const PV: bool>(&self, position: &Position, ply: usize) -> Recalled {
         let Some(entry) = self.table.probe(position.key()) else {
-            return Recalled { best_move: Move::NULL, result: None, depth: 0, was_pv: PV };
+            return Recalled {
+                best_move: Move::NULL,
+                result: None,
+                depth: 0,
+                was_pv: PV,
+                eval: None,
+                is_found: false,
+            };
         };
         let horizon = FIFTY_MOVE_PLIES.saturating_sub(position.halfmoves()).into();
         Recalled {
             best_move: entry.best_move,
-            result: Some((Score::from_stored(entry.score, ply, horizon), entry.bound)),
+            result: entry.bound.map(|bound| (Score::from_stored(entry.score, ply, horizon), bound)),
+            eval: entry.eval.map(|eval| Score::estimate(eval.into())),
+            is_found: true,
             depth: entry.depth.into(),
             was_pv: PV || entry.was_pv,
         }
@@ -184,21 +216,51 @@ impl<C: Cpu> Worker<'_, C> {
         let Some(score) = self.team.probe_tablebases(position, query.ply) else { return Continue(()) };
         let (stored, depth) =
             (score.to_stored(query.ply), (query.depth + TABLEBASE_PLIES).min(u8::MAX.into()) as u8);
-        let entry = Entry { best_move: Move::NULL, score: stored, depth, bound: Bound::Exact, was_pv: false };
+        let entry = Entry { score: stored, depth, bound: Some(Bound::Exact), ..Entry::BLANK };
         self.table.store(position.key(), entry);
         Break(score)
     }
 
-    /// The corrected static evaluation; none in check. It takes about as long as the position's
-    /// table entry does to arrive from memory, so it comes first, and entries need not hold it.
+    /// The corrected static evaluation; none in check. The table and `recalled` keep the raw one.
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position) -> Option<Score> {
+    pub fn evaluate(&mut self, position: &Position, recalled: &mut Recalled, ply: usize) -> Option<Score> {
         if position.in_check() {
             return None;
         }
-        let raw = self.evaluator.evaluate(self.cpu, position);
+        let raw = match recalled.eval {
+            Some(raw) => raw,
+            None => *recalled.eval.insert(self.evaluator.evaluate(self.cpu, position)),
+        };
+        if !recalled.is_found {
+            self.table.store(position.key(), recalled.entry());
+        }
         let (lowest, highest) = self.caps[position.turn()];
-        Some(self.memory.corrections.correct(position, raw).max(lowest).min(highest))
+        Some(self.memory.corrections.correct(position, self.last_moves(ply), raw).max(lowest).min(highest))
+    }
+
+    #[inline(always)]
+    fn last_moves(&self, ply: usize) -> [Landing; 2] {
+        let [last, before, _] = self.plain_context(ply).earlier;
+        [last, before]
+    }
+
+    /// What the move that led here did to the evaluation shows how good it was, and whether it
+    /// was reduced too much or too little.
+    #[inline(always)]
+    fn judge_last_move(&mut self, node: &mut Node) {
+        let parent = self.frames[node.query.ply - 1];
+        let (Some(before), Some(after)) = (parent.eval, node.eval) else { return };
+        let gain = -after - before;
+        if let Some(mv) = parent.quiet {
+            let bonus = (gain + eval_gain_offset()) * eval_gain_history() / 4;
+            let limit = eval_gain_max_history();
+            self.memory.history.update_regardless_of_line(mv, bonus.clamp(-limit, limit));
+        }
+        if parent.reduction >= hindsight_deeper_reduction() && gain > 0 {
+            node.query.depth += 1;
+        } else if parent.reduction >= 1 && node.query.depth >= 2 && gain < -hindsight_shallower_loss() {
+            node.query.depth -= 1;
+        }
     }
 
     #[inline(always)]
@@ -213,6 +275,7 @@ impl<C: Cpu> Worker<'_, C> {
         let is_improving = eval > earlier(2).or_else(|| earlier(4));
         self.frames[query.ply].eval = eval;
         self.frames[query.ply + 1].killer = Move::NULL;
+        self.frames[query.ply + 2].cutoffs = 0;
         Node { position, query, recalled, eval, is_improving }
     }
 
@@ -229,15 +292,22 @@ impl<C: Cpu> Worker<'_, C> {
             best_move,
             score: score.to_stored(ply),
             depth: depth.min(u8::MAX.into()) as u8,
-            bound,
-            was_pv: node.recalled.was_pv,
+            bound: Some(bound),
+            ..node.recalled.entry()
         };
         self.table.store(node.position.key(), entry);
+        if bound == Bound::Upper
+            && let Some(last) = self.frames[ply - 1].quiet
+        {
+            // An expected cutoff that did not come is the greater surprise.
+            let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
+            self.memory.history.update_quiet(last, history::bonus(depth) * share / 64);
+        }
         if let Some(eval) = node.eval
             && !best_move.is_noisy()
             && bound.settles(score, eval)
         {
-            self.memory.corrections.learn(node.position, score - eval, depth);
+            self.memory.corrections.learn(node.position, self.last_moves(ply), score - eval, depth);
         }
     }
 }
@@ -247,5 +317,15 @@ pub fn table_cutoff(position: &Position, recalled: &Recalled, beta: Score) -> St
     match recalled.score_against(beta) {
         Some(score) if position.halfmoves() <= LAST_TRUSTED_HALFMOVE => Break(score),
         _ => Continue(()),
+    }
+}
+
+/// A shallow search overstates how far it beat beta, so only `trust` 64ths of that are kept.
+#[inline(always)]
+pub fn temper(score: Score, beta: Score, trust: i32) -> Score {
+    if score <= beta || score.is_decisive() || beta.is_decisive() {
+        score
+    } else {
+        beta + (score - beta) * trust / 64
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{Context, History};
+use super::history::{Context, History, Quiet};
 use super::tunables::*;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
@@ -50,6 +50,15 @@ impl Picker {
             bad_noisy: MoveList::new(),
             bad_noisy_given: 0,
         }
+    }
+
+    /// Only captures and queenings, for a caller that tests the exchanges itself.
+    #[inline(always)]
+    pub fn noisy(table_move: Move) -> Picker {
+        let mut picker = Picker::new(if table_move.is_noisy() { table_move } else { Move::NULL }, Move::NULL);
+        picker.keep_noisy_together();
+        picker.skip_quiets();
+        picker
     }
 
     /// For a caller that tests the exchanges itself.
@@ -103,7 +112,8 @@ impl Picker {
                     MoveKinds::Quiet,
                     #[inline(always)]
                     |mv| {
-                        history.quiet(position, context, mv)
+                        history.quiet(Quiet::of(position, context, mv))
+                            + safety_bonus() * context.safety_gain(position, mv)
                             + safe_check_bonus() * i32::from(context.is_safe_check(position, mv))
                             + KILLER_BONUS * i32::from(mv == killer)
                     },

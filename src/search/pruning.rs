@@ -3,18 +3,25 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
-use super::history::Landing;
-use super::node::{Node, Query, Step};
+use super::history::{Landing, Quiet};
+use super::node::{Node, Query, Step, temper};
+use super::picker::Picker;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Cpu;
 use crate::score::{Bound, Score};
+use crate::table::Entry;
+
+/// Natural logarithms, in 64ths.
+static LOGARITHMS: LazyLock<[i16; 64]> =
+    LazyLock::new(|| std::array::from_fn(|count| ((count.max(1) as f64).ln() * 64.0).round() as i16));
 
 /// A move about to be searched.
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub mv: Move,
+    pub quiet: Option<Quiet>,
     /// Its place in the order, from 1.
     pub number: i32,
     pub history: i32,
@@ -32,20 +39,17 @@ impl Candidate {
     /// The part of the reduction that is known before the move is played.
     #[inline(always)]
     fn base_reduction(&self, depth: i32) -> i32 {
-        static BY_DEPTH_AND_NUMBER: LazyLock<[[i16; 64]; 64]> = LazyLock::new(|| {
-            let log = |count: usize| (count.max(1) as f64).ln();
-            let plies = |depth, number| REDUCTION_BASE + log(depth) * log(number) / REDUCTION_LOG_DIVISOR;
-            std::array::from_fn(|depth| {
-                std::array::from_fn(|number| (plies(depth, number) * f64::from(PLY)) as i16)
-            })
-        });
-        i32::from(BY_DEPTH_AND_NUMBER[depth.clamp(0, 63) as usize][self.number.clamp(0, 63) as usize])
-            - self.history / reduction_history_divisor()
+        let logs = &*LOGARITHMS;
+        let log = |count: i32| i32::from(logs[count.clamp(0, 63) as usize]);
+        let divisor =
+            if self.mv.is_noisy() { reduction_noisy_history_divisor() } else { reduction_history_divisor() };
+        reduction_base() + log(depth) * log(self.number) * reduction_slope() / (64 * 64)
+            - self.history / divisor
     }
 
     /// How many plies less to search this move at first.
     #[inline(always)]
-    pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool) -> i32 {
+    pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool, replies_cut: i32) -> i32 {
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(self.mv.is_noisy(), reduction_noisy())
@@ -53,6 +57,8 @@ impl Candidate {
             + term(node.recalled.was_pv, reduction_was_pv())
             + term(node.query.is_cut_node, reduction_cut_node())
             + term(!node.is_improving, reduction_not_improving())
+            + term(replies_cut > 2, reduction_many_cutoffs())
+            + node.correction() * reduction_correction()
             + term(gives_check, reduction_check())
             + term(node.recalled.best_move.is_noisy() && !self.mv.is_noisy(), reduction_noisy_table_move()))
             / PLY
@@ -63,17 +69,32 @@ impl Candidate {
     pub fn verdict(&self, node: &Node, alpha: Score) -> Verdict {
         let depth = node.query.depth;
         let affordable_loss = if self.mv.is_noisy() {
+            let at_most = noisy_futility_base()
+                + noisy_futility_per_ply() * depth
+                + 2 * node.position.immediate_gain(self.mv);
+            if depth <= futility_max_depth()
+                && !alpha.is_win()
+                && node.eval.is_some_and(|eval| eval + at_most <= alpha)
+                && !node.position.play(self.mv).in_check()
+            {
+                return Verdict::Skip;
+            }
             noisy_exchange_per_ply() * depth
         } else if self.is_safe_check {
             return Verdict::Search;
         } else {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
-            let is_late = self.number > (late_move_base() + depth * depth) >> u32::from(!node.is_improving);
+            let is_late = self.number
+                > (late_move_base() + late_move_growth() * depth * depth / 16)
+                    >> u32::from(!node.is_improving);
             let is_futile = reduced_depth <= futility_max_depth()
                 && !alpha.is_win()
-                && node
-                    .eval
-                    .is_some_and(|eval| eval + futility_base() + futility_per_ply() * reduced_depth <= alpha);
+                && node.eval.is_some_and(|eval| {
+                    eval + futility_base()
+                        + futility_per_ply() * reduced_depth
+                        + self.history * futility_history() / 1024
+                        <= alpha
+                });
             let keeps_failing =
                 depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
             if is_late || is_futile || keeps_failing {
@@ -96,10 +117,12 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let guess = node.recalled.refine(eval);
 
-        let margin = (reverse_futility_per_ply() * (depth - i32::from(node.is_improving)))
+        let margin = (reverse_futility_per_ply() * depth
+            - reverse_futility_improving() * i32::from(node.is_improving)
+            + node.correction() * reverse_futility_correction() / 64)
             .max(reverse_futility_min_margin());
         if depth <= reverse_futility_max_depth() && !node.recalled.was_pv && guess - margin >= beta {
-            return Break(beta + (guess - beta) / 2);
+            return Break(temper(guess, beta, reverse_futility_trust()));
         }
         // Quiescence sees no quiet mate, which is all that can improve on a won game.
         let is_open = alpha < Score::estimate(razoring_max_alpha());
@@ -109,11 +132,49 @@ impl<C: Cpu> Worker<'_, C> {
                 return Break(score);
             }
         }
-        if guess >= beta && depth >= null_move_min_depth() {
-            self.try_null_move(node, guess)
-        } else {
-            Continue(())
+        if guess - null_move_margin() >= beta && depth >= null_move_min_depth() {
+            self.try_null_move(node, guess)?;
         }
+        if depth >= probcut_min_depth() {
+            self.try_good_captures(node, eval)?;
+        }
+        Continue(())
+    }
+
+    /// ProbCut: a capture that beats beta by far in a shallow search almost surely beats it in a
+    /// deep one.
+    #[inline(always)]
+    fn try_good_captures(&mut self, node: &Node, eval: Score) -> Step {
+        let Node { position, query, recalled, .. } = *node;
+        let (bar, depth) = (query.beta + probcut_margin(), (query.depth - probcut_reduction_plies()).max(0));
+        if bar.is_decisive() || recalled.result.is_some_and(|(score, _)| score < bar) {
+            return Continue(());
+        }
+        let mut picker = Picker::noisy(recalled.best_move);
+        let context = self.plain_context(query.ply);
+        while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
+            if !position.exchange_reaches(mv, (bar - eval) / 2) {
+                continue;
+            }
+            let mut child = position.clone();
+            self.advance(&mut child, mv, query.ply);
+            let mut score = -self.quiesce::<false>(&child, -bar, -bar + 1, query.ply + 1);
+            if score >= bar && depth > 0 {
+                score = -self.search::<false>(&child, query.scout(bar - 1, depth, !query.is_cut_node));
+            }
+            self.retract();
+            if self.aborted {
+                return Break(Score::DRAW);
+            }
+            if score >= bar {
+                let (stored, depth, bound) =
+                    (score.to_stored(query.ply), depth as u8 + 1, Some(Bound::Lower));
+                let entry = Entry { best_move: mv, score: stored, depth, bound, ..recalled.entry() };
+                self.table.store(position.key(), entry);
+                return Break(if score.is_decisive() { score } else { score - probcut_margin() });
+            }
+        }
+        Continue(())
     }
 
     /// If passing still holds beta, a real move almost surely does.
@@ -128,7 +189,7 @@ impl<C: Cpu> Worker<'_, C> {
         let reduced = depth - null_move_reduction_plies() - depth / null_move_depth_divisor() - surplus;
 
         // No repetition reaches back across a pass, so the list of keys needs no entry for it.
-        self.frames[ply].landing = Landing::NONE;
+        self.frames[ply].begin(Landing::NONE);
         let passed = node.position.pass();
         self.table.prefetch(passed.key());
         let score = -self.search::<false>(&passed, node.query.scout(beta - 1, reduced, !is_cut_node));
@@ -161,7 +222,7 @@ impl<C: Cpu> Worker<'_, C> {
         {
             return Continue(0);
         }
-        let bar = expected - singular_margin_per_ply() * depth;
+        let bar = expected - singular_margin_per_ply() * depth / 16;
         let others = Query {
             alpha: bar - 1,
             beta: bar,

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::node::table_cutoff;
+use super::node::{table_cutoff, temper};
 use super::picker::Picker;
 use super::tunables::*;
 use super::worker::Worker;
@@ -38,19 +38,16 @@ impl<C: Cpu> Worker<'_, C> {
         ply: usize,
     ) -> ControlFlow<Score, Score> {
         self.end_of_line::<PV>(position, alpha, beta, ply)?;
-        // Out of check the mover may decline every capture; in check it is mated until it escapes.
-        let eval = self.evaluate(position);
-        if let Some(eval) = eval.filter(|&eval| eval - quiescence_sure_margin() >= beta && !beta.is_mate()) {
-            return Break(eval);
-        }
-        let recalled = self.recall::<PV>(position, ply);
+        let mut recalled = self.recall::<PV>(position, ply);
         if !PV {
             table_cutoff(position, &recalled, beta)?;
         }
+        // Out of check the mover may decline every capture; in check it is mated until it escapes.
+        let eval = self.evaluate(position, &mut recalled, ply);
         let mut best_score = eval.map_or(Score::mated_in(ply), |eval| recalled.refine(eval));
         if eval.is_some() {
             if best_score >= beta {
-                return Break(best_score);
+                return Break(temper(best_score, beta, quiescence_trust()));
             }
             alpha = alpha.max(best_score);
         }
@@ -94,10 +91,11 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
 
+        best_score = temper(best_score, beta, quiescence_trust());
         let bound = if best_score >= beta { Bound::Lower } else { Bound::Upper };
         self.table.store(
             position.key(),
-            Entry { best_move, score: best_score.to_stored(ply), depth: 0, bound, was_pv: recalled.was_pv },
+            Entry { best_move, score: best_score.to_stored(ply), bound: Some(bound), ..recalled.entry() },
         );
         Continue(best_score)
     }

@@ -4,14 +4,17 @@
 //! that is missing or cannot be read is passed over, and the search does without it.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::{fmt, fs, io};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{Dtz, SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{Dtz, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 
 use super::Request;
-use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, Position};
+use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, MoveList, Position};
 use crate::score::Score;
 
 /// Distances may be rounded by a ply, and the search should not have to find the only way.
@@ -21,8 +24,9 @@ const TOP_RANK: i32 = 1 << 20;
 
 pub struct Tablebases {
     tables: Tablebase<Chess>,
-    wdl_files: usize,
-    dtz_files: usize,
+    /// The names of the files in use.
+    files: HashSet<PathBuf>,
+    first_failure: Once,
     /// Folders and files that were passed over, with the cause.
     faults: Vec<String>,
 }
@@ -39,14 +43,18 @@ pub struct RankedMove {
 impl Tablebases {
     /// `folders` are separated as in the system's `PATH`. It is an error if they hold no table.
     pub fn open(folders: &str) -> io::Result<Tablebases> {
-        let mut found =
-            Tablebases { tables: Tablebase::new(), wdl_files: 0, dtz_files: 0, faults: Vec::new() };
+        let mut found = Tablebases {
+            tables: Tablebase::new(),
+            files: HashSet::new(),
+            first_failure: Once::new(),
+            faults: Vec::new(),
+        };
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
             if let Err(error) = found.add_folder(&folder) {
                 found.faults.push(format!("{}: {error}", folder.display()));
             }
         }
-        if found.wdl_files > 0 {
+        if found.count(Chess::TBW) > 0 {
             return Ok(found);
         }
         let cause = found.faults.last().map_or("there is no .rtbw file", String::as_str);
@@ -56,17 +64,19 @@ impl Tablebases {
     fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
-            let count = match path.extension().and_then(|extension| extension.to_str()) {
-                Some("rtbw") => &mut self.wdl_files,
-                Some("rtbz") => &mut self.dtz_files,
-                _ => continue,
+            let Some(kind) = [Chess::TBW, Chess::TBZ].into_iter().find(|kind| is_of(kind, &path)) else {
+                continue;
             };
-            match self.tables.add_file(&path) {
-                Ok(()) => *count += 1,
+            match check_signature(&path, kind).and_then(|()| self.tables.add_file(&path)) {
+                Ok(()) => self.files.extend(path.file_name().map(PathBuf::from)),
                 Err(error) => self.faults.push(format!("{}: {error}", path.display())),
             }
         }
         Ok(())
+    }
+
+    fn count(&self, kind: TableType) -> usize {
+        self.files.iter().filter(|name| is_of(&kind, name)).count()
     }
 
     #[inline(always)]
@@ -77,7 +87,7 @@ impl Tablebases {
     /// The score of a covered position just after a capture or a pawn move.
     #[cold]
     pub fn score(&self, position: &Position, ply: usize) -> Option<Score> {
-        Some(match readable(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
+        Some(match self.readable(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
             Wdl::Win => Score::tablebase_win_in(ply),
             Wdl::Loss if position.is_checkmate() => Score::mated_in(ply),
             Wdl::Loss => -Score::tablebase_win_in(ply),
@@ -95,7 +105,7 @@ impl Tablebases {
         let distances = root.legal_moves().into_iter().map(|mv| Some((mv, self.distance(&mut game, mv)?)));
         let distances: Vec<(Move, i32)> = distances.collect::<Option<_>>()?;
         // A move that wins a position which is not won shows that a file is damaged.
-        let stated = readable(self.tables.probe_wdl_after_zeroing(&root.to_chess()))?;
+        let stated = self.readable(self.tables.probe_wdl_after_zeroing(&root.to_chess()))?;
         if distances.iter().map(|(_, plies)| plies.signum()).max()? > stated.signum().max(0) {
             return None;
         }
@@ -114,6 +124,27 @@ impl Tablebases {
         Some(ranked)
     }
 
+    /// Where distances are lacking, at least no result is thrown away.
+    pub fn keep_best_results(&self, root: &Position, moves: &mut MoveList) {
+        let result = |mv| self.readable(self.tables.probe_wdl_after_zeroing(&root.play(mv).to_chess()));
+        if self.covers(root)
+            && let Some(results) = moves.iter().map(|&mv| result(mv)).collect::<Option<Vec<Wdl>>>()
+        {
+            let best = results.iter().min();
+            *moves = moves
+                .iter()
+                .zip(&results)
+                .filter(|&(_, result)| Some(result) == best)
+                .map(|(&mv, _)| mv)
+                .collect();
+        }
+    }
+
+    /// Only the first failure is logged, since a search repeats it thousands of times.
+    fn readable<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
+        probed.inspect_err(|error| self.first_failure.call_once(|| log::debug!("{error}"))).ok()
+    }
+
     /// Plies until the winner captures, moves a pawn or mates, `mv` included: negative for a loss,
     /// and zero for a draw.
     fn distance(&self, game: &mut Game, mv: Move) -> Option<i32> {
@@ -124,10 +155,10 @@ impl Tablebases {
             Some(Ending::Checkmate { .. }) => 1,
             Some(_) => 0,
             None if child.halfmoves() == 0 => {
-                Dtz::before_zeroing(-readable(self.tables.probe_wdl_after_zeroing(&child.to_chess()))?).0
+                Dtz::before_zeroing(-self.readable(self.tables.probe_wdl_after_zeroing(&child.to_chess()))?).0
             }
             None => {
-                let plies = -readable(self.tables.probe_dtz(&child.to_chess()))?.ignore_rounding().0;
+                let plies = -self.readable(self.tables.probe_dtz(&child.to_chess()))?.ignore_rounding().0;
                 plies + plies.signum()
             }
         })
@@ -152,14 +183,22 @@ impl RankedMove {
     }
 }
 
-fn readable<T>(probed: Result<T, SyzygyError>) -> Option<T> {
-    probed.inspect_err(|error| log::debug!("{error}")).ok()
+fn is_of(kind: &TableType, path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == kind.ext)
+}
+
+fn check_signature(path: &Path, kind: TableType) -> io::Result<()> {
+    let mut signature = [0; 4];
+    if path.metadata()?.is_file() {
+        fs::File::open(path)?.read_exact(&mut signature)?;
+    }
+    if signature == kind.magic { Ok(()) } else { Err(io::Error::other("it is no Syzygy table")) }
 }
 
 /// What was found.
 impl fmt::Display for Tablebases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (wdl, dtz, men) = (self.wdl_files, self.dtz_files, self.tables.max_pieces());
+        let (wdl, dtz, men) = (self.count(Chess::TBW), self.count(Chess::TBZ), self.tables.max_pieces());
         write!(f, "found {wdl} WDL and {dtz} DTZ tables of up to {men} men")?;
         match self.faults.first() {
             Some(first) => write!(f, "; passed over {}, such as {first}", self.faults.len()),

@@ -84,7 +84,7 @@ impl<'a> Budget<'a> {
         self.stable_iterations =
             if previous.moves.first() == best.moves.first() { self.stable_iterations + 1 } else { 0 };
         let stability = STABILITY_SCALES[self.stable_iterations.min(STABILITY_SCALES.len() - 1)];
-        let trend = 1.0 + f64::from(previous.score - best.score) * SCALE_PER_CENTIPAWN_LOST;
+        let trend = 1.0 + f64::from(previous.score - best.score) * SCALE_PER_POINT_LOST;
         stability
             * trend.clamp(SCORE_SCALE_RANGE.0, SCORE_SCALE_RANGE.1)
             * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * node_share)

@@ -1,4 +1,4 @@
-//! The search's numbers. Margins are in centipawns, depths in plies, and reductions in 1/1024 ply.
+//! The search's numbers. Margins are in points of the evaluation, depths in plies, and reductions in 1/1024 ply.
 
 #[cfg(feature = "tune")]
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -67,36 +67,64 @@ tunables! {
     // Pruning a whole node.
     reverse_futility_max_depth = 8, 3, 14;
     reverse_futility_per_ply = 70, 20, 160;
+    reverse_futility_improving = 70, 0, 160;
+    /// In 64ths, as are all shares and trusts.
+    reverse_futility_correction = 32, 0, 128;
+    reverse_futility_trust = 32, 0, 64;
     reverse_futility_min_margin = 20, 0, 80;
     razoring_max_depth = 4, 0, 8;
     razoring_per_ply = 300, 100, 600;
     razoring_max_alpha = 600, 200, 2000;
     null_move_min_depth = 3, 2, 6;
+    null_move_margin = 0, -50, 150;
     null_move_reduction_plies = 4, 2, 6;
     null_move_depth_divisor = 3, 2, 8;
     null_move_eval_divisor = 200, 80, 400;
     null_move_max_eval_plies = 3, 0, 6;
     /// From here a null-move cutoff is checked for zugzwang.
     null_move_verification_depth = 12, 8, 24;
+    probcut_min_depth = 5, 3, 250;
+    probcut_margin = 230, 80, 500;
+    probcut_reduction_plies = 4, 3, 6;
     internal_reduction_min_depth = 4, 2, 8;
+    /// A move reduced this much gets a ply back if it raised the evaluation.
+    hindsight_deeper_reduction = 3, 1, 8;
+    /// A reduced move that lowered the evaluation this much loses another ply.
+    hindsight_shallower_loss = 100, 0, 400;
+    /// A cutoff's lead over beta is trusted by `4 * depth / (4 * depth + this)`.
+    cutoff_doubt = 4, 0, 16;
 
     // Pruning single moves.
     late_move_base = 3, 2, 8;
+    /// In 16ths of the depth squared.
+    late_move_growth = 16, 6, 32;
     futility_max_depth = 8, 3, 14;
     futility_base = 110, 20, 300;
     futility_per_ply = 100, 30, 200;
+    /// For every 1024 of history.
+    futility_history = 5, 0, 20;
+    noisy_futility_base = 200, 0, 600;
+    noisy_futility_per_ply = 150, 50, 400;
     history_pruning_max_depth = 4, 0, 8;
     history_pruning_per_ply = -4000, -10000, -1000;
     quiet_exchange_per_ply_squared = -22, -60, -5;
     noisy_exchange_per_ply = -95, -200, -30;
 
     // Singular extensions.
-    singular_min_depth = 6, 4, 10;
+    singular_min_depth = 6, 4, 250;
     singular_entry_slack = 3, 1, 5;
-    singular_margin_per_ply = 1, 1, 4;
+    /// In 16ths.
+    singular_margin_per_ply = 20, 8, 64;
     double_extension_margin = 16, 8, 60;
 
     // Late move reductions.
+    reduction_base = 870, 0, 2048;
+    /// Times the logarithms of the depth and of the move's number.
+    reduction_slope = 427, 200, 800;
+    reduction_many_cutoffs = 700, 0, 2048;
+    /// For each point of correction.
+    reduction_correction = -6, -30, 0;
+    reduction_noisy_history_divisor = 9, 4, 32;
     reduction_noisy = -1024, -2048, 0;
     reduction_pv = -600, -2048, 0;
     reduction_was_pv = -700, -2048, 0;
@@ -107,10 +135,10 @@ tunables! {
     reduction_history_divisor = 9, 4, 32;
     /// A reduced search that beats the best move by this much is repeated one ply deeper.
     deeper_search_margin = 50, 10, 150;
+    shallower_search_margin = 10, 0, 50;
 
     // Quiescence.
-    /// An evaluation this far above beta is trusted without waiting for the table.
-    quiescence_sure_margin = 30, 0, 150;
+    quiescence_trust = 40, 0, 64;
     quiescence_futility = 150, 40, 400;
     quiescence_exchange = -30, -150, 0;
     quiescence_moves = 2, 1, 8;
@@ -119,10 +147,28 @@ tunables! {
     history_bonus_per_ply = 260, 150, 500;
     history_bonus_offset = -120, -150, 100;
     history_max_bonus = 2200, 1000, 4000;
+    history_penalty_per_ply = 260, 100, 600;
+    history_penalty_offset = -120, -150, 200;
+    history_max_penalty = 2200, 500, 4000;
+    /// Of the bonus, for a quiet move to which no answer was found.
+    unanswered_share = 16, 0, 128;
+    unanswered_cut_share = 48, 0, 128;
+    /// A quiet move's history grows by a quarter of this for each point that it gains.
+    eval_gain_history = 24, 0, 80;
+    eval_gain_offset = 40, -50, 150;
+    eval_gain_max_history = 700, 0, 3000;
+    safety_bonus = 10_000, 0, 30_000;
     safe_check_bonus = 12_000, 0, 24000;
     victim_weight = 16, 4, 32;
     /// A capture may lose its ordering score over this and still be tried early.
     good_capture_divisor = 64, 16, 256;
+
+    // Corrections to the static evaluation; the weights are out of 1024.
+    pawn_correction_weight = 56, 0, 200;
+    piece_correction_weight = 30, 0, 200;
+    side_correction_weight = 40, 0, 200;
+    line_correction_weight = 40, 0, 200;
+    correction_rate = 8, 0, 32;
 }
 
 // Aspiration windows.
@@ -130,16 +176,12 @@ pub const ASPIRATION_MIN_DEPTH: u32 = 4;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
-pub const REDUCTION_BASE: f64 = 0.85;
-pub const REDUCTION_LOG_DIVISOR: f64 = 2.4;
 
 // Move ordering.
 pub const HISTORY_LIMIT: i32 = 16_384;
 
 // Corrections to the static evaluation.
 pub const CORRECTION_LIMIT: i32 = 1024;
-/// Out of 1024: pawns, minor pieces, major pieces, Black's pieces, White's pieces.
-pub const CORRECTION_WEIGHTS: [i32; crate::board::STRUCTURE_KEYS] = [56, 32, 28, 40, 40];
 
 // Time.
 /// The clock is shared out as if this many moves remained.
@@ -152,5 +194,5 @@ pub const NODE_SHARE_BASE: f64 = 2.0;
 pub const NODE_SHARE_SLOPE: f64 = 1.45;
 /// By the number of iterations that have agreed on the best move.
 pub const STABILITY_SCALES: [f64; 6] = [1.5, 1.25, 1.1, 1.0, 0.92, 0.85];
-pub const SCALE_PER_CENTIPAWN_LOST: f64 = 0.008;
+pub const SCALE_PER_POINT_LOST: f64 = 0.008;
 pub const SCORE_SCALE_RANGE: (f64, f64) = (0.85, 1.5);

@@ -7,11 +7,11 @@ use bytemuck::Zeroable;
 use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
-use super::history::{Context, FOLLOWED_PLIES, History, Landing};
+use super::history::{Context, FOLLOWED_PLIES, History, Landing, Quiet};
 use super::tablebases::RankedMove;
 use super::time::Budget;
 use super::{Analysis, Line, Request};
-use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
+use crate::board::{FIFTY_MOVE_PLIES, Move, MoveList, Position};
 use crate::cpu::Cpu;
 use crate::eval::{Evaluator, Network};
 use crate::limits::Signals;
@@ -40,6 +40,8 @@ pub struct Team<'a> {
     /// If the tablebases settle the root, the moves to search. They are then not probed again, so
     /// that the search can look for the mate.
     pub ranked_moves: Option<Vec<RankedMove>>,
+    /// The moves to search at the root.
+    pub playable: MoveList,
     tablebase_hits: AtomicU64,
 }
 
@@ -52,8 +54,16 @@ impl<'a> Team<'a> {
     ) -> Team<'a> {
         let ranked_moves = request.tablebases.as_ref().and_then(|tablebases| tablebases.rank(request));
         let tablebase_hits = AtomicU64::new(ranked_moves.as_ref().map_or(0, |moves| moves.len() as u64));
+        let mut playable = request.playable_moves();
+        match (&ranked_moves, &request.tablebases) {
+            (Some(ranked), _) => playable.retain(|mv| ranked.iter().any(|ranked| ranked.mv == *mv)),
+            (None, Some(tablebases)) if request.lines == 1 => {
+                tablebases.keep_best_results(request.game.position(), &mut playable)
+            }
+            _ => {}
+        }
         let (nodes, dismissed) = Default::default();
-        Team { request, signals, network, table, nodes, dismissed, ranked_moves, tablebase_hits }
+        Team { request, signals, network, table, nodes, dismissed, ranked_moves, playable, tablebase_hits }
     }
 
     /// What the tablebases say of a move at the root.
@@ -87,7 +97,9 @@ impl<'a> Team<'a> {
         lines.sort_by_key(|line| {
             line.moves.first().and_then(|&mv| self.ranked(mv)).map(|ranked| -ranked.rank)
         });
+        let turn = self.request.game.position().turn();
         Analysis {
+            may_win: [turn, !turn].map(|color| self.request.may_win[color] && self.ranked_moves.is_none()),
             lines,
             nodes: self.nodes.load(Relaxed),
             elapsed: self.signals.elapsed(),
@@ -118,8 +130,31 @@ pub struct Frame {
     pub eval: Option<Score>,
     /// The move being searched from here.
     pub landing: Landing,
+    /// The same move, if it is a quiet one outside quiescence.
+    pub quiet: Option<Quiet>,
+    /// The plies that its search is reduced by.
+    pub reduction: i32,
+    /// At this ply, since the node two plies up began.
+    pub cutoffs: i32,
     /// The last quiet move that caused a cutoff at this ply.
     pub killer: Move,
+}
+
+impl Frame {
+    const EMPTY: Frame = Frame {
+        eval: None,
+        landing: Landing::NONE,
+        quiet: None,
+        reduction: 0,
+        cutoffs: 0,
+        killer: Move::NULL,
+    };
+
+    /// Begins a move, or a pass, that is not reduced and teaches the histories nothing.
+    #[inline(always)]
+    pub fn begin(&mut self, landing: Landing) {
+        (self.landing, self.quiet, self.reduction) = (landing, None, 0);
+    }
 }
 
 pub struct Worker<'a, C> {
@@ -132,7 +167,7 @@ pub struct Worker<'a, C> {
     pub evaluator: Evaluator<'a>,
     /// For the evaluation, by the side to move.
     pub caps: ByColor<(Score, Score)>,
-    pub frames: [Frame; MAX_PLY + 2],
+    pub frames: [Frame; MAX_PLY + 3],
     /// For each ply, the best line found from there.
     pub variations: Vec<ArrayVec<Move, MAX_PLY>>,
     /// The keys of the positions before the current one, the game's included.
@@ -161,7 +196,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             budget,
             evaluator: Evaluator::new(team.network, game.position()),
             caps: ByColor::new_with(|color| team.request.score_caps(color)),
-            frames: [Frame { eval: None, landing: Landing::NONE, killer: Move::NULL }; MAX_PLY + 2],
+            frames: [Frame::EMPTY; MAX_PLY + 3],
             variations: (0..MAX_PLY + 2).map(|_| ArrayVec::new()).collect(),
             keys: game.repeatable().iter().map(Position::key).collect(),
             nodes: 0,
@@ -178,7 +213,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// [`Worker::retract`] steps back.
     #[inline(always)]
     pub fn advance(&mut self, position: &mut Position, mv: Move, ply: usize) {
-        self.frames[ply].landing = Landing::of(position, mv);
+        self.frames[ply].begin(Landing::of(position, mv));
         self.keys.push(position.key());
         self.evaluator.push(position, mv);
         position.make(mv);
@@ -243,8 +278,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn context(&self, position: &Position, ply: usize) -> Context {
+        let [pawns, minor, rooks, threats] = position.threats_by_value();
         Context {
-            threats: position.threats(),
+            threats,
+            dangers: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],
             checks: position.checking_squares(),
             ..self.plain_context(ply)
         }
@@ -255,7 +292,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
     pub fn plain_context(&self, ply: usize) -> Context {
         let earlier = FOLLOWED_PLIES
             .map(|back| ply.checked_sub(back).map_or(Landing::NONE, |ply| self.frames[ply].landing));
-        Context { threats: Bitboard::EMPTY, checks: [Bitboard::EMPTY; 6], earlier }
+        Context {
+            threats: Bitboard::EMPTY,
+            dangers: [Bitboard::EMPTY; 6],
+            checks: [Bitboard::EMPTY; 6],
+            earlier,
+        }
     }
 
     /// The line from `ply` becomes `mv` and the line that its search found.

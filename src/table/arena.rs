@@ -35,6 +35,20 @@ impl Arena {
         Ok(Arena { memory: memory.into(), resident: false })
     }
 
+    /// On failure the old size stands, and mostly the old contents.
+    pub fn resize(&mut self, megabytes: usize) -> io::Result<()> {
+        let old = self.megabytes();
+        *self = match Arena::new(megabytes) {
+            // It may fit in place of the old one, if not beside it.
+            Err(_) if megabytes <= 2 * old => {
+                *self = Arena::new(1)?;
+                Arena::new(megabytes).inspect_err(|_| _ = Arena::new(old).map(|arena| *self = arena))?
+            }
+            arena => arena?,
+        };
+        Ok(())
+    }
+
     pub fn megabytes(&self) -> usize {
         self.memory.len() / MEGABYTE
     }
@@ -72,9 +86,13 @@ fn available_bytes() -> Option<usize> {
     if !cfg!(target_os = "linux") {
         return None;
     }
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
+    let read = |path| std::fs::read_to_string(path).ok();
+    let report = read("/proc/meminfo")?;
     let figure = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    figure.split_whitespace().next()?.parse::<usize>().ok()?.checked_mul(1024)
+    let on_machine = figure.split_whitespace().next()?.parse::<usize>().ok()?.checked_mul(1024);
+    // In a container that figure is the host's.
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    limits.into_iter().filter_map(|path| read(path)?.trim().parse().ok()).chain(on_machine).min()
 }
 
 #[cfg(test)]

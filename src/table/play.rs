@@ -15,6 +15,8 @@ const GENERATIONS: u8 = 32;
 const DEPTH_PER_GENERATION: i32 = 4;
 /// A shallower result replaces a position's old one unless it falls this many plies short.
 const REPLACEMENT_SLACK: i32 = 4;
+/// Makes every estimate positive, and keeps it in the 15 bits below the proofs' tag.
+const EVAL_OFFSET: i16 = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -23,21 +25,29 @@ pub struct Entry {
     /// As [`Score::to_stored`](crate::score::Score::to_stored) gives it.
     pub score: i16,
     pub depth: u8,
-    pub bound: Bound,
+    /// None if the position has only been evaluated.
+    pub bound: Option<Bound>,
+    /// The network's estimate, which takes longer to repeat than to look up.
+    pub eval: Option<i16>,
     /// Whether the position has been on a principal variation.
     pub was_pv: bool,
 }
 
 impl Entry {
+    pub const BLANK: Entry =
+        Entry { best_move: Move::NULL, score: 0, depth: 0, bound: None, eval: None, was_pv: false };
+
     #[inline(always)]
     fn pack(self, generation: u8) -> u64 {
         let bound = match self.bound {
-            Bound::Upper => 1,
-            Bound::Lower => 2,
-            Bound::Exact => 3,
+            None => 0,
+            Some(Bound::Upper) => 1,
+            Some(Bound::Lower) => 2,
+            Some(Bound::Exact) => 3,
         };
         u64::from(self.best_move.bits())
             | u64::from(self.score as u16) << 16
+            | self.eval.map_or(0, |eval| (eval + EVAL_OFFSET) as u64) << 32
             | u64::from(self.depth) << 48
             | bound << 56
             | u64::from(self.was_pv) << 58
@@ -51,10 +61,14 @@ impl Entry {
             score: (data >> 16) as i16,
             depth: (data >> 48) as u8,
             bound: match (data >> 56) & 3 {
-                2 => Bound::Lower,
-                3 => Bound::Exact,
-                _ => Bound::Upper,
+                0 => None,
+                1 => Some(Bound::Upper),
+                2 => Some(Bound::Lower),
+                _ => Some(Bound::Exact),
             },
+            eval: Some((data >> 32) as i16)
+                .filter(|&field| field != 0)
+                .map(|field| field.wrapping_sub(EVAL_OFFSET)),
             was_pv: (data >> 58) & 1 != 0,
         }
     }
@@ -116,7 +130,7 @@ impl<'a> PlayTable<'a> {
                     entry.best_move = old.best_move;
                 }
                 let depth = i32::from(entry.depth) + REPLACEMENT_SLACK + 2 * i32::from(entry.was_pv);
-                if entry.bound != Bound::Exact && self.age(data) == 0 && depth <= i32::from(old.depth) {
+                if entry.bound != Some(Bound::Exact) && self.age(data) == 0 && depth <= i32::from(old.depth) {
                     entry = Entry { best_move: entry.best_move, ..old };
                 }
                 target = slot;
@@ -151,7 +165,8 @@ mod tests {
             best_move: Move::from_bits(0x1234),
             score: -31_990,
             depth,
-            bound: Bound::Lower,
+            bound: Some(Bound::Lower),
+            eval: Some(-9000),
             was_pv: false,
         }
     }

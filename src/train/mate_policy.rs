@@ -7,9 +7,9 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use crate::board::{Game, Move, Position};
-use crate::limits::{Signals, searching_thread};
+use crate::limits::{Allowance, Signals, searching_thread};
+use crate::mate::Hunt;
 use crate::mate::policy::{Description, Policy, Scene, WIDTH};
-use crate::mate::{Allowance, Hunt};
 use crate::table::Arena;
 
 const TABLE_MEGABYTES: usize = 32;

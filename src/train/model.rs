@@ -3,30 +3,40 @@
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
-use super::samples::{Sample, sigmoid};
+use super::samples::{Inputs, Sample, sigmoid};
 use crate::eval::Network;
 use crate::eval::features::FEATURES;
-use crate::eval::network::{HIDDEN, HIDDEN_ONE, MAX_OUTPUT_WEIGHT, OUTPUT_ONE};
+use crate::eval::network::{BUCKETS, HIDDEN, HIDDEN_ONE, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, RELATED, Units};
+use crate::eval::relations::RELATIONS;
 
 /// Every weight stays within this, so that the quantised sums cannot overflow.
 pub const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
-const BIASES: usize = FEATURES;
-const OUTPUTS: usize = FEATURES + 1;
-/// The output's bias is the first value of this row.
-const OUTPUT_BIAS: usize = FEATURES + 3;
 /// Units handled at once: as many as stay in the vector registers.
 const BLOCK: usize = 64;
+const HIDDEN_QUANTUM: f32 = HIDDEN_ONE as f32;
+const OUTPUT_QUANTUM: f32 = OUTPUT_ONE as f32;
 
 type Row = [f32; HIDDEN];
 
-/// The weights in the order of [`Network::rows`]; or a gradient or moment for each of them.
+/// The weights of a [`Network`]; or a gradient or moment for each of them.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Model([Row; FEATURES + 4]);
+#[repr(C, align(32))]
+pub struct Model {
+    features: [Row; FEATURES],
+    /// Two rows for each relation, as in the network.
+    relations: [[f32; RELATED]; 2 * RELATIONS],
+    biases: Row,
+    outputs: [[Row; 2]; BUCKETS],
+    output_biases: [f32; BUCKETS],
+}
 
-fn quantum(row: usize) -> f32 {
-    (if row < OUTPUTS { HIDDEN_ONE } else { OUTPUT_ONE }) as f32
+fn widen<const N: usize>(row: [i16; N], quantum: f32) -> [f32; N] {
+    row.map(|weight| f32::from(weight) / quantum)
+}
+
+fn round<const N: usize>(row: [f32; N], quantum: f32) -> [i16; N] {
+    row.map(|weight| (weight * quantum).round() as i16)
 }
 
 impl Model {
@@ -36,118 +46,154 @@ impl Model {
 
     pub fn random(rng: &mut Rng) -> Box<Model> {
         let mut model = Model::zeroed();
-        for weight in model.0[..OUTPUT_BIAS].as_flattened_mut() {
+        let mut outputs = [[0.0; HIDDEN]; 2];
+        for weight in model.features.as_flattened_mut().iter_mut().chain(outputs.as_flattened_mut()) {
             *weight = (rng.f32() - 0.5) * 0.1;
         }
-        model.0[BIASES] = [0.2; HIDDEN];
+        model.outputs.fill(outputs);
+        model.biases = [0.2; HIDDEN];
         model
     }
 
     pub fn from_network(network: &Network) -> Box<Model> {
         let mut model = Model::zeroed();
-        for (index, units) in network.rows().enumerate() {
-            model.0[index] = units.0.map(|weight| f32::from(weight) / quantum(index));
+        for (row, units) in model.features.iter_mut().zip(&network.feature_weights) {
+            *row = widen(units.0, HIDDEN_QUANTUM);
         }
-        model.0[OUTPUT_BIAS][0] = network.output_bias as f32 / (HIDDEN_ONE * OUTPUT_ONE) as f32;
+        for (row, units) in
+            model.relations.iter_mut().zip(network.relation_weights.iter().flat_map(|row| row.0))
+        {
+            *row = widen(units, HIDDEN_QUANTUM);
+        }
+        model.biases = widen(network.hidden_biases.0, HIDDEN_QUANTUM);
+        model.outputs = network.output_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
+        model.output_biases =
+            network.output_biases.map(|bias| bias as f32 / (HIDDEN_QUANTUM * OUTPUT_QUANTUM));
         model
     }
 
     pub fn quantise(&self) -> Box<Network> {
         let mut network: Box<Network> = bytemuck::zeroed_box();
-        for (index, units) in network.rows_mut().enumerate() {
-            units.0 = self.0[index].map(|weight| (weight * quantum(index)).round() as i16);
+        for (units, &row) in network.feature_weights.iter_mut().zip(&self.features) {
+            units.0 = round(row, HIDDEN_QUANTUM);
         }
-        network.output_bias = (self.0[OUTPUT_BIAS][0] * (HIDDEN_ONE * OUTPUT_ONE) as f32).round() as i32;
+        for (units, &row) in
+            network.relation_weights.iter_mut().flat_map(|row| &mut row.0).zip(&self.relations)
+        {
+            *units = round(row, HIDDEN_QUANTUM);
+        }
+        network.hidden_biases.0 = round(self.biases, HIDDEN_QUANTUM);
+        network.output_weights = self.outputs.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
+        network.output_biases =
+            self.output_biases.map(|bias| (bias * HIDDEN_QUANTUM * OUTPUT_QUANTUM).round() as i32);
         network
     }
 
     pub fn values(&self) -> &[f32] {
-        self.0.as_flattened()
+        bytemuck::cast_slice(std::slice::from_ref(self))
     }
 
     pub fn values_mut(&mut self) -> &mut [f32] {
-        self.0.as_flattened_mut()
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
-    /// Pulls the weights of neighbouring squares towards each other by `amount`. With few games,
+    /// Pulls the weights of neighbouring squares and buckets towards each other by `amount`. With few games,
     /// this keeps rarely seen features from memorising the games that they occur in.
     #[inline(always)]
     pub fn smooth(&mut self, amount: f32) {
-        for board in self.0[..FEATURES].as_chunks_mut::<64>().0 {
+        for board in self.features.as_chunks_mut::<64>().0 {
             for square in 0..64 {
                 let neighbours =
                     [(square % 8 < 7).then_some(square + 1), (square < 56).then_some(square + 8)];
                 for neighbour in neighbours.into_iter().flatten() {
                     let (before, after) = board.split_at_mut(neighbour);
-                    for (here, there) in before[square].iter_mut().zip(&mut after[0]) {
-                        let flow = (*there - *here) * amount;
-                        *here += flow;
-                        *there -= flow;
-                    }
+                    level(&mut before[square], &mut after[0], amount);
                 }
             }
+        }
+        for bucket in 1..BUCKETS {
+            let (before, after) = self.outputs.split_at_mut(bucket);
+            level(before[bucket - 1].as_flattened_mut(), after[0].as_flattened_mut(), amount);
         }
     }
 
     /// The squared error on one sample. Adds its gradient to `gradient`, if there is one.
     #[inline(always)]
     pub fn error(&self, sample: &Sample, gradient: Option<&mut Model>) -> f32 {
-        let features = sample.features();
-        let (clipped, output) = self.forward(&features);
+        let inputs = sample.inputs();
+        let (clipped, output) = self.forward(&inputs);
         let predicted = sigmoid(output);
         let miss = predicted - sample.target;
         if let Some(gradient) = gradient {
-            self.backward(&features, &clipped, 2.0 * miss * predicted * (1.0 - predicted), gradient);
+            self.backward(&inputs, &clipped, 2.0 * miss * predicted * (1.0 - predicted), gradient);
         }
         miss * miss
     }
 
     /// Each view's clipped sums, and the output.
     #[inline(always)]
-    fn forward(&self, features: &[[u16; 2]]) -> ([Row; 2], f32) {
-        let mut clipped = [[0.0; HIDDEN]; 2];
+    fn forward(&self, inputs: &Inputs) -> ([Row; 2], f32) {
+        let mut clipped = [self.biases; 2];
         // Separate totals let the compiler vectorise a sum that it may not reorder.
         let mut totals = [0.0; 8];
-        for view in 0..2 {
-            for block in 0..HIDDEN / BLOCK {
-                let mut sums: [f32; BLOCK] = self.0[BIASES].as_chunks().0[block];
-                for feature in features {
-                    add(&mut sums, &self.0[usize::from(feature[view])].as_chunks().0[block]);
+        for (view, row) in clipped.iter_mut().enumerate() {
+            let mut related = [0.0; RELATED];
+            for relation in &inputs.relations {
+                add(&mut related, &self.relations[usize::from(relation[view])]);
+            }
+            add(&mut row.as_chunks_mut().0[0], &related);
+            for (block, units) in row.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+                let mut sums = *units;
+                for feature in &inputs.features {
+                    add(&mut sums, &self.features[usize::from(feature[view])].as_chunks().0[block]);
                 }
-                for (unit, sum) in clipped[view].as_chunks_mut::<BLOCK>().0[block].iter_mut().zip(sums) {
+                for (unit, sum) in units.iter_mut().zip(sums) {
                     *unit = sum.clamp(0.0, 1.0);
                 }
             }
-            for (units, weights) in
-                clipped[view].as_chunks::<8>().0.iter().zip(self.0[OUTPUTS + view].as_chunks::<8>().0)
-            {
+            let weights = self.outputs[inputs.bucket][view].as_chunks::<8>().0;
+            for (units, weights) in row.as_chunks::<8>().0.iter().zip(weights) {
                 for lane in 0..8 {
                     totals[lane] += units[lane] * units[lane] * weights[lane];
                 }
             }
         }
-        (clipped, totals.iter().sum::<f32>() + self.0[OUTPUT_BIAS][0])
+        (clipped, totals.iter().sum::<f32>() + self.output_biases[inputs.bucket])
     }
 
     /// `slope` is the error's derivative by the output.
     #[inline(always)]
-    fn backward(&self, features: &[[u16; 2]], clipped: &[Row; 2], slope: f32, gradient: &mut Model) {
-        gradient.0[OUTPUT_BIAS][0] += slope;
+    fn backward(&self, inputs: &Inputs, clipped: &[Row; 2], slope: f32, gradient: &mut Model) {
+        let bucket = inputs.bucket;
+        gradient.output_biases[bucket] += slope;
         for view in 0..2 {
             let mut by_sum = [0.0; HIDDEN];
             for unit in 0..HIDDEN {
                 let value = clipped[view][unit];
-                gradient.0[OUTPUTS + view][unit] += slope * value * value;
+                gradient.outputs[bucket][view][unit] += slope * value * value;
                 let unclipped = if value < 1.0 { value } else { 0.0 };
-                by_sum[unit] = 2.0 * slope * unclipped * self.0[OUTPUTS + view][unit];
+                by_sum[unit] = 2.0 * slope * unclipped * self.outputs[bucket][view][unit];
             }
-            add(&mut gradient.0[BIASES], &by_sum);
+            add(&mut gradient.biases, &by_sum);
             for (block, &slopes) in by_sum.as_chunks::<BLOCK>().0.iter().enumerate() {
-                for feature in features {
-                    add(&mut gradient.0[usize::from(feature[view])].as_chunks_mut().0[block], &slopes);
+                for feature in &inputs.features {
+                    add(&mut gradient.features[usize::from(feature[view])].as_chunks_mut().0[block], &slopes);
                 }
             }
+            let slopes = by_sum.as_chunks().0[0];
+            for relation in &inputs.relations {
+                add(&mut gradient.relations[usize::from(relation[view])], &slopes);
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn level(here: &mut [f32], there: &mut [f32], amount: f32) {
+    for (here, there) in here.iter_mut().zip(there) {
+        let flow = (*there - *here) * amount;
+        *here += flow;
+        *there -= flow;
     }
 }
 
@@ -166,7 +212,7 @@ mod tests {
     use crate::board::samples::{position, random_line, seeded};
     use crate::cpu::Portable;
     use crate::eval::Evaluator;
-    use crate::eval::network::CENTIPAWNS_PER_UNIT;
+    use crate::eval::network::POINTS_PER_UNIT;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -175,19 +221,27 @@ mod tests {
         let mut gradient = Model::zeroed();
         model.error(&sample, Some(&mut gradient));
 
-        let feature = usize::from(sample.features()[0][1]);
-        for (row, unit) in
-            [(feature, 3), (feature, 100), (BIASES, 70), (OUTPUTS, 5), (OUTPUTS + 1, 9), (OUTPUT_BIAS, 0)]
-        {
+        let Inputs { features, relations, bucket } = sample.inputs();
+        let (feature, relation) = (usize::from(features[0][1]), usize::from(relations[0][0]));
+        let weights: [&dyn Fn(&mut Model) -> &mut f32; 7] = [
+            &|model| &mut model.features[feature][3],
+            &|model| &mut model.features[feature][100],
+            &|model| &mut model.relations[relation][4],
+            &|model| &mut model.biases[70],
+            &|model| &mut model.outputs[bucket][0][5],
+            &|model| &mut model.outputs[bucket][1][9],
+            &|model| &mut model.output_biases[bucket],
+        ];
+        for (index, weight) in weights.into_iter().enumerate() {
             let step = 0.01;
-            model.0[row][unit] += step;
+            *weight(&mut model) += step;
             let above = model.error(&sample, None);
-            model.0[row][unit] -= 2.0 * step;
+            *weight(&mut model) -= 2.0 * step;
             let measured = (above - model.error(&sample, None)) / (2.0 * step);
-            model.0[row][unit] += step;
+            *weight(&mut model) += step;
             assert!(
-                measured != 0.0 && (gradient.0[row][unit] / measured - 1.0).abs() < 0.05,
-                "row {row}, unit {unit}"
+                measured != 0.0 && (*weight(&mut gradient) / measured - 1.0).abs() < 0.05,
+                "weight {index}"
             );
         }
     }
@@ -206,7 +260,7 @@ mod tests {
             for (position, _) in line.steps() {
                 let has_lone_king = position.us().count() == 1 || position.them().count() == 1;
                 let Some(sample) = Sample::new(&position, 0.5).filter(|_| !has_lone_king) else { continue };
-                let trained = model.forward(&sample.features()).1 * CENTIPAWNS_PER_UNIT as f32;
+                let trained = model.forward(&sample.inputs()).1 * POINTS_PER_UNIT as f32;
                 let played = Evaluator::new(Network::embedded(), &position).evaluate(Portable, &position);
                 prop_assert!((crate::score::Score::estimate(trained as i32) - played).abs() <= 1);
             }

@@ -7,9 +7,10 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::games::{self, Damage, GamesError, Record};
-use crate::board::{Position, piece_index};
+use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
-use crate::eval::network::CENTIPAWNS_PER_UNIT;
+use crate::eval::network::{POINTS_PER_UNIT, bucket};
+use crate::eval::relations;
 use crate::score::Score;
 
 const MAX_MEN: usize = 32;
@@ -50,18 +51,40 @@ impl Sample {
         })
     }
 
-    /// The active inputs in the mover's view, each with its twin in the opponent's.
     #[inline(always)]
-    pub fn features(&self) -> ArrayVec<[u16; 2], MAX_MEN> {
+    pub fn inputs(&self) -> Inputs {
         let views = [View::new(self.turn, self.kings[0]), View::new(!self.turn, self.kings[1])];
-        let mut features = ArrayVec::new();
+        let (mut men, mut features, mut relations) = (Men::default(), ArrayVec::new(), ArrayVec::new());
         for (index, square) in self.occupied.into_iter().enumerate() {
             let code = usize::from(self.pieces[index / 2] >> (4 * (index % 2)) & 15);
             let piece = Role::ALL[code % 6].of(Color::from_white(code >= 6));
-            features.push(views.map(|view| view.feature(piece, square) as u16));
+            features.push([views[0].feature(piece, square) as u16, views[1].feature(piece, square) as u16]);
+            men.toggle(piece, square);
         }
-        features
+        for (color, active) in [Color::Black, Color::White].into_iter().zip(&relations::find(&men)) {
+            for &input in active.inputs() {
+                let row = 2 * input + u16::from(color != self.turn);
+                relations.push([row, row ^ 1]);
+            }
+        }
+        Inputs { features, relations, bucket: bucket(&men) }
     }
+}
+
+/// The rows of weights that a position calls up: in the mover's view, and in the opponent's.
+pub struct Inputs {
+    pub features: ArrayVec<[u16; 2], MAX_MEN>,
+    pub relations: ArrayVec<[u16; 2], { 2 * relations::MAX_ACTIVE }>,
+    pub bucket: usize,
+}
+
+/// How a position's label is made from its game.
+#[derive(Clone, Copy)]
+pub struct Labelling {
+    /// The share of the game's result.
+    pub result_weight: f32,
+    /// The rest averages the scores from here to the end, each weighing this much of the one before.
+    pub lookahead: f32,
 }
 
 #[derive(Default)]
@@ -77,30 +100,37 @@ impl Dataset {
         self.seen.len()
     }
 
-    /// Adds a file's games, but none twice. A label is the game's result by `result_weight`, and
-    /// the search's score for the rest.
-    pub fn add(&mut self, input: impl Read, result_weight: f32) -> Result<Damage, GamesError> {
+    /// Adds a file's games, but none twice.
+    pub fn add(&mut self, input: impl Read, labelling: Labelling) -> Result<Damage, GamesError> {
         games::read(input, |record, checksum| {
             if !self.seen.insert((record.seed, record.number, checksum)) {
                 self.repeated_games += 1;
             } else if checksum.is_multiple_of(HELD_OUT) {
-                label(&record, result_weight, &mut self.held_out);
+                label(&record, labelling, &mut self.held_out);
             } else {
-                label(&record, result_weight, &mut self.training);
+                label(&record, labelling, &mut self.training);
             }
         })
     }
 }
 
 /// Keeps the calm positions: the search never relies on the evaluation of the others.
-fn label(record: &Record, result_weight: f32, samples: &mut Vec<Sample>) {
+fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
+    let score = |stored| Score::from_stored(stored, 0, usize::MAX);
+    let result = |mover| record.winner.map_or(0.5, |winner| f32::from(winner == mover));
+    let mut outlooks = vec![0.0; record.plies.len()];
+    let mut outlook = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
+    for (slot, &(_, stored)) in outlooks.iter_mut().zip(&record.plies).rev() {
+        let expected = sigmoid(score(stored).points() as f32 / POINTS_PER_UNIT as f32);
+        outlook = expected + labelling.lookahead * (1.0 - outlook - expected);
+        *slot = outlook;
+    }
+
     let mut position = record.start.clone();
-    for &(mv, stored) in &record.plies {
-        let score = Score::from_stored(stored, 0, usize::MAX);
-        if !position.in_check() && !mv.is_noisy() && !score.is_mate() {
-            let result = record.winner.map_or(0.5, |winner| f32::from(winner == position.turn()));
-            let expected = sigmoid(score.centipawns() as f32 / CENTIPAWNS_PER_UNIT as f32);
-            samples.extend(Sample::new(&position, result_weight * result + (1.0 - result_weight) * expected));
+    for (&(mv, stored), outlook) in record.plies.iter().zip(outlooks) {
+        if !position.in_check() && !mv.is_noisy() && !score(stored).is_mate() {
+            let target = outlook + labelling.result_weight * (result(position.turn()) - outlook);
+            samples.extend(Sample::new(&position, target));
         }
         position = position.play(mv);
     }
@@ -124,10 +154,14 @@ mod tests {
         let bytes =
             Record { seed: 1, number: 2, winner: Some(Color::White), start, plies: plies.into() }.to_bytes();
 
-        let mut dataset = Dataset::default();
-        dataset.add(&bytes.repeat(2)[..], 0.5).unwrap();
-        let targets: Vec<f32> =
-            dataset.training.iter().chain(&dataset.held_out).map(|sample| sample.target).collect();
-        assert_eq!((targets, dataset.repeated_games), (vec![0.25, 0.75], 1));
+        let labelled = |result_weight, lookahead| {
+            let mut dataset = Dataset::default();
+            dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
+            assert_eq!(dataset.repeated_games, 1);
+            dataset.training.iter().chain(&dataset.held_out).map(|sample| sample.target).collect::<Vec<_>>()
+        };
+        assert_eq!(labelled(0.5, 0.0), [0.25, 0.75]);
+        // The win lies three plies and two plies ahead.
+        assert_eq!(labelled(0.0, 0.5), [0.5 - 0.5 / 8.0, 0.5 + 0.5 / 4.0]);
     }
 }

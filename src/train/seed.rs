@@ -8,7 +8,7 @@ use shakmaty::{Color, Role, Square};
 use crate::board::exchange_value;
 use crate::eval::Network;
 use crate::eval::features::View;
-use crate::eval::network::{CENTIPAWNS_PER_UNIT, HIDDEN, HIDDEN_ONE, OUTPUT_ONE, Units};
+use crate::eval::network::{HIDDEN, HIDDEN_ONE, OUTPUT_ONE, POINTS_PER_UNIT, Units};
 
 const HALF: i32 = (HIDDEN_ONE + 1) / 2;
 
@@ -26,13 +26,13 @@ pub fn network() -> Box<Network> {
                 Units(shares.map(|share| -share));
         }
     }
-    let weight = (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE / (4 * HALF * CENTIPAWNS_PER_UNIT)) as i16;
+    let weight = (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE / (4 * HALF * POINTS_PER_UNIT)) as i16;
     network.hidden_biases = Units([HALF as i16; HIDDEN]);
-    network.output_weights = [Units([weight; HIDDEN]), Units([-weight; HIDDEN])];
+    network.output_weights.fill([Units([weight; HIDDEN]), Units([-weight; HIDDEN])]);
     network
 }
 
-/// Centipawns for a white man; the same on both wings, as the mirrored views require.
+/// Points for a white man; the same on both wings, as the mirrored views require.
 fn value(role: Role, square: Square) -> i32 {
     let inward = |line: i32| line.min(7 - line);
     let rank = square.rank() as i32;
@@ -68,7 +68,7 @@ mod tests {
                 if piece.color == position.turn() { value } else { -value }
             });
             let expected: i32 = values.sum();
-            let found = Evaluator::new(&network, &position).evaluate(Portable, &position).centipawns();
+            let found = Evaluator::new(&network, &position).evaluate(Portable, &position).points();
             assert!((found - expected).abs() <= expected.abs() / 50, "{fen}: {found}, not {expected}");
         }
     }

@@ -8,7 +8,8 @@ use super::store::Store;
 use super::{Question, Reason, Verdict};
 use crate::board::{MAX_MOVES, Move, Position};
 use crate::cpu::Cpu;
-use crate::mate::{Interrupted, Meter, mating_move};
+use crate::limits::{Interrupted, Meter};
+use crate::mate::mating_move;
 
 /// At some 100 bytes each.
 const MAX_POSITIONS: usize = 6_000_000;
@@ -75,7 +76,7 @@ impl<'a> Explorer<'a> {
                     let Some(number) = self.dequeue() else {
                         return Ok(Some(Verdict::Unwinnable(self.reason())));
                     };
-                    if self.store.len() + MAX_MOVES > MAX_POSITIONS {
+                    if !self.make_room() {
                         return Ok(Some(Verdict::Undetermined));
                     }
                     let mut cost = 1;
@@ -90,6 +91,15 @@ impl<'a> Explorer<'a> {
                 Ok(None)
             },
         )
+    }
+
+    /// For one expansion.
+    #[inline(always)]
+    fn make_room(&mut self) -> bool {
+        self.store.len() + MAX_MOVES <= MAX_POSITIONS
+            && self.store.make_room(MAX_MOVES)
+            && self.visits.try_reserve(MAX_MOVES).is_ok()
+            && self.goals.try_reserve(1).is_ok()
     }
 
     fn reason(&self) -> Reason {

@@ -76,7 +76,10 @@ impl Guide {
     pub fn rate(&mut self, position: &Position, mv: Move, bearing: &Bearing) -> [u8; ORDERS] {
         self.rated += 1;
         if 2 * self.rated > self.counts.len() && self.counts.len() < MAX_COUNTS {
-            self.counts = vec![0; MAX_COUNTS.min(8 * self.counts.len())];
+            match bytemuck::try_zeroed_vec(MAX_COUNTS.min(8 * self.counts.len())) {
+                Ok(counts) => self.counts = counts,
+                Err(()) => self.rated = 0,
+            }
         }
         let (winner, king) = (self.winner, position.king(!self.winner));
         let closed = position.by_color(!winner) | position.attacked_by(winner);

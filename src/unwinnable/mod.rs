@@ -31,8 +31,7 @@ use shakmaty::Color;
 
 use crate::board::{Move, Position};
 use crate::cpu::{Cpu, with_best_cpu};
-use crate::limits::Signals;
-use crate::mate::{Account, Allowance, Interrupted, Meter};
+use crate::limits::{Account, Allowance, Interrupted, Meter, Signals};
 pub use counters::{Counters, SEVENTY_FIVE_MOVE_PLIES};
 use explorer::Explorer;
 use glance::Glance;

@@ -9,7 +9,8 @@ use super::cornering::Cornering;
 use super::{Question, material};
 use crate::board::{Move, MoveKinds, MoveList, Position, mix};
 use crate::cpu::Cpu;
-use crate::mate::{Interrupted, Meter, mating_move};
+use crate::limits::{Interrupted, Meter};
+use crate::mate::mating_move;
 
 const MAX_PLIES: usize = 100;
 /// A ply rates every move, and takes about as long as this many positions.

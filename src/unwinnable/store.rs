@@ -70,7 +70,7 @@ struct Node {
 pub struct Store {
     nodes: Vec<Node>,
     /// Open addressing: a hash, and a number plus one.
-    slots: Vec<(u32, u32)>,
+    slots: Vec<[u32; 2]>,
     /// Whether a position is new again when it is met with a lower count of halfmoves.
     counts_halfmoves: bool,
 }
@@ -78,7 +78,7 @@ pub struct Store {
 impl Store {
     pub fn new(root: &Position, counts_halfmoves: bool) -> Store {
         let nodes = Vec::with_capacity(FIRST_SLOTS / 2);
-        let mut store = Store { nodes, slots: vec![(0, 0); FIRST_SLOTS], counts_halfmoves };
+        let mut store = Store { nodes, slots: vec![[0; 2]; FIRST_SLOTS], counts_halfmoves };
         store.add(root, 0, Move::NULL);
         store
     }
@@ -87,16 +87,24 @@ impl Store {
         self.nodes.len()
     }
 
-    /// The position's number, if it is new.
+    /// Whether the system grants the memory for so many more positions.
+    #[inline(always)]
+    pub fn make_room(&mut self, positions: usize) -> bool {
+        while 2 * self.nodes.len() + positions >= self.slots.len() {
+            if self.double_slots().is_none() {
+                return false;
+            }
+        }
+        self.nodes.try_reserve(positions).is_ok()
+    }
+
+    /// The position's number, if it is new. There must be [room](Store::make_room) for it.
     #[inline(always)]
     pub fn add(&mut self, position: &Position, parent: u32, last_move: Move) -> Option<u32> {
-        if 2 * self.nodes.len() >= self.slots.len() {
-            self.double_slots();
-        }
         let (packed, halfmoves) = (Packed::new(position), position.halfmoves());
         let (hash, mask) = (packed.hash(), self.slots.len() - 1);
         let mut slot = hash as usize & mask;
-        while let (other_hash, taken @ 1..) = self.slots[slot] {
+        while let [other_hash, taken @ (1..)] = self.slots[slot] {
             if other_hash == hash
                 && let other = &self.nodes[taken as usize - 1]
                 && other.packed == packed
@@ -109,22 +117,23 @@ impl Store {
             slot = (slot + 1) & mask;
         }
         self.nodes.push(Node { packed, parent, last_move, halfmoves });
-        self.slots[slot] = (hash, self.nodes.len() as u32);
+        self.slots[slot] = [hash, self.nodes.len() as u32];
         Some(self.nodes.len() as u32 - 1)
     }
 
     #[cold]
-    fn double_slots(&mut self) {
-        let mut slots = vec![(0, 0); 2 * self.slots.len()];
+    fn double_slots(&mut self) -> Option<()> {
+        let mut slots: Vec<[u32; 2]> = bytemuck::try_zeroed_vec(2 * self.slots.len()).ok()?;
         let mask = slots.len() - 1;
-        for &entry in self.slots.iter().filter(|entry| entry.1 != 0) {
-            let mut slot = entry.0 as usize & mask;
-            while slots[slot].1 != 0 {
+        for &entry in self.slots.iter().filter(|entry| entry[1] != 0) {
+            let mut slot = entry[0] as usize & mask;
+            while slots[slot][1] != 0 {
                 slot = (slot + 1) & mask;
             }
             slots[slot] = entry;
         }
         self.slots = slots;
+        Some(())
     }
 
     #[inline(always)]

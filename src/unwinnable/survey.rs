@@ -7,7 +7,7 @@ use shakmaty::Color;
 use super::sketch::Sketch;
 use crate::board::Position;
 use crate::cpu::Cpu;
-use crate::mate::{Interrupted, Meter};
+use crate::limits::{Interrupted, Meter};
 
 /// Limits on memory.
 const MAX_SEEN: usize = 3 << 20;

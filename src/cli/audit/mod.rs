@@ -1,7 +1,6 @@
 //! `proofmate audit`: wrongly decided games in PGN files.
 
 mod report;
-mod source;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,10 +8,14 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
+use same_file::Handle;
 
+use super::input::{self, is_standard_input};
+use super::output::{self, back_up, file_name};
 use super::pipeline::in_order;
 use super::{Failure, Threads};
+use crate::audit::ORIGINAL_RESULT;
 use crate::notation::pgn::{RawGame, Splitter};
 use crate::unwinnable::DEFAULT_NODES;
 use report::{Report, Tally};
@@ -29,7 +32,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Write the wrongly decided games here, with their right results
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_name())]
     pgn_out: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
@@ -77,28 +80,41 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
 
 /// Creating the file empties it, so it must not be one of the inputs, nor go for a mistyped one.
 fn create_apart(path: &Path, inputs: &[PathBuf]) -> Result<File, Failure> {
-    let existing = fs::canonicalize(path).ok().filter(|path| path.is_file());
+    let existing = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     for input in inputs {
-        let input = if source::is_standard_input(input) {
-            Path::new("/dev/stdin")
+        let handle = if is_standard_input(input) {
+            Handle::stdin().ok()
         } else {
-            fs::metadata(input).map_err(|error| Failure::in_file(input, error))?;
-            input
+            let is_file = fs::metadata(input).map_err(|error| Failure::in_file(input, error))?.is_file();
+            is_file.then(|| Handle::from_path(input).ok()).flatten()
         };
-        if existing.is_some() && fs::canonicalize(input).ok() == existing {
+        if existing.is_some() && handle == existing {
             return Err(Failure::Usage("--pgn-out must not be one of the files to read"));
         }
+    }
+    if existing.is_some() && holds_other_work(path) {
+        let copy = back_up(path).map_err(|error| Failure::in_file(path, error))?;
+        super::warn(format_args!("what {} held is now in {}", path.display(), copy.display()));
     }
     File::create(path).map_err(|error| Failure::in_file(path, error))
 }
 
+/// Whether a file is neither empty nor the output of an earlier audit.
+fn holds_other_work(path: &Path) -> bool {
+    let first_game = File::open(path).ok().and_then(|file| Splitter::new(file).next()?.ok()?.parse().ok());
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
+        && first_game.is_none_or(|game| game.tag(ORIGINAL_RESULT).is_none())
+}
+
+/// It counts the bytes as they are stored.
 fn progress_bar(files: &[PathBuf]) -> ProgressBar {
     let size = |path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
-    let (progress, template) = match files.iter().map(size).sum() {
-        Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {bytes} of {total_bytes}, {msg}, {eta} left"),
-        None => (ProgressBar::new_spinner(), "{spinner} {bytes}, {msg}"),
+    let Some(bytes) = files.iter().map(size).sum() else {
+        return output::progress_bar("{spinner} {bytes}, {msg}");
     };
-    progress.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+    let bar = output::progress_bar("{wide_bar} {bytes} of {total_bytes}, {msg}, {eta} left");
+    bar.set_length(bytes);
+    bar
 }
 
 struct Audit<'a, W> {
@@ -113,7 +129,7 @@ impl<W: Write + Send> Audit<'_, W> {
     /// Only a failure to write is an error; faults of the input are reported and counted.
     fn read(&mut self, path: &Path, names_file: bool) -> io::Result<()> {
         let (arguments, mut games, mut fault) = (self.arguments, 0u64, None);
-        match source::open(path, &self.progress) {
+        match input::open(path).and_then(|stored| input::unpack(self.progress.wrap_read(stored))) {
             Err(error) => fault = Some(error),
             Ok(input) => {
                 let Shard { index, count } = arguments.shard;

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Arguments;
 use crate::audit::{Finding, Judgement, Rule, judge};
+use crate::cli::output::tags_object;
 use crate::notation::fen;
 use crate::notation::moves::coordinates;
 use crate::notation::pgn::{RawGame, Record};
@@ -74,8 +75,10 @@ impl Report {
                         true => format!("{}\n", json(game, &record, &finding, path)),
                         false => format!("{prefix}{}\n", words(game, &record, &finding)),
                     };
-                    finding.correct(&mut record);
-                    report.corrected += &record.to_string();
+                    if arguments.pgn_out.is_some() {
+                        finding.correct(&mut record);
+                        report.corrected += &record.to_string();
+                    }
                 }
             }
         }
@@ -84,7 +87,7 @@ impl Report {
 }
 
 fn words(game: &RawGame, record: &Record, finding: &Finding) -> String {
-    let known = |name| record.tag(name).filter(|value| !value.is_empty() && !value.starts_with('?'));
+    let known = |name| record.known_tag(name);
     let players = known("White")
         .or(known("Black"))
         .map(|_| format!("{} - {}", record.tag("White").unwrap_or("?"), record.tag("Black").unwrap_or("?")));
@@ -96,13 +99,11 @@ fn words(game: &RawGame, record: &Record, finding: &Finding) -> String {
 }
 
 fn json(game: &RawGame, record: &Record, finding: &Finding, path: &Path) -> Value {
-    let tags: Map<_, _> =
-        record.tags.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect();
     let mut object = json!({
         "game": game.number,
         "file": path.display().to_string(),
         "line": game.line,
-        "tags": tags,
+        "tags": tags_object(record),
         "result": record.result.to_string(),
         "right_result": finding.right_result.to_string(),
         "rule": finding.rule.name(),

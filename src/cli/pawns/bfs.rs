@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
-use super::{Memory, progress_bar, tally, width};
+use super::{Memory, tally, width};
+use crate::cli::output::progress_bar;
 use crate::cli::{Failure, Threads, warn};
 use crate::pawns::diagram::{Category, Width};
 use crate::pawns::search::{Observer, Settings, search};

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 use num_bigint::BigInt;
 use serde_json::{Value, json};
 
-use super::progress_bar;
+use crate::cli::output::progress_bar;
 use crate::cli::{Failure, Threads};
 use crate::pawns::bound::{Rule, Totals, bounds};
+
+const NEEDED_MEGABYTES: usize = 512;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +21,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    if Vec::<u8>::new().try_reserve_exact(NEEDED_MEGABYTES << 20).is_err() {
+        return Err(Failure::Input(format!(
+            "the count needs {NEEDED_MEGABYTES} MB of memory, which the system refuses"
+        )));
+    }
     let bar = progress_bar("{elapsed} counting {wide_bar} {percent}%");
     let totals = bounds(arguments.threads.count(), &|done, parts| {
         bar.set_length(parts as u64);

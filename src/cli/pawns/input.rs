@@ -1,9 +1,8 @@
 //! The files, folders and standard input that the tools read records from.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::cli::input::{is_standard_input, open};
 use crate::cli::warn;
 use crate::pawns::diagram::Width;
 use crate::pawns::folder::{Folder, parent, record_files, verify};
@@ -79,11 +78,8 @@ impl Input {
         mut sink: impl FnMut(Record) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
         for path in &self.files {
-            let mut reader = if is_standard_input(path) {
-                Reader::checking(Box::new(io::stdin()), Path::new("standard input"), self.width())
-            } else {
-                Reader::checking(Box::new(File::open(path).map_err(FileError::at(path))?), path, self.width())
-            };
+            let name = if is_standard_input(path) { Path::new("standard input") } else { path };
+            let mut reader = Reader::checking(open(path).map_err(FileError::at(path))?, name, self.width());
             while let Some(record) = reader.read()? {
                 sink(record)?;
             }
@@ -113,8 +109,4 @@ impl Input {
         merge(&mut [sorter], sink)?;
         Ok(count)
     }
-}
-
-pub fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
 }

@@ -8,11 +8,9 @@ mod print;
 mod sort;
 mod tally;
 
-use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::io::Write;
 
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
 use crate::pawns::FileError;
@@ -76,15 +74,4 @@ impl Memory {
 
 fn width(text: &str) -> Result<Width, &'static str> {
     text.parse().ok().and_then(Width::new).ok_or("expected a number from 1 to 8")
-}
-
-/// Shown only on a terminal, and cleared when dropped.
-fn progress_bar(template: &str) -> ProgressBar {
-    if !io::stderr().is_terminal() {
-        return ProgressBar::hidden();
-    }
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
 }

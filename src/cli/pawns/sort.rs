@@ -5,8 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Memory;
-use super::input::{Board, Input, is_standard_input};
+use super::input::{Board, Input};
 use crate::cli::Failure;
+use crate::cli::input::is_standard_input;
+use crate::cli::output::file_name;
 use crate::pawns::diagram::Width;
 use crate::pawns::folder::{Folder, parent, rename};
 use crate::pawns::record::{Reader, Writer};
@@ -18,7 +20,7 @@ pub struct SortArguments {
     /// A file of records, or - for standard input
     file: PathBuf,
     /// Where to write [default: in place of the file]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = file_name())]
     output: Option<PathBuf>,
     #[command(flatten)]
     board: Board,
@@ -32,7 +34,7 @@ pub struct MergeArguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Where to write; it may be one of the inputs
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = file_name())]
     output: PathBuf,
     #[command(flatten)]
     board: Board,
@@ -56,9 +58,6 @@ pub fn merge(arguments: &MergeArguments, out: &mut impl Write) -> Result<(), Fai
 
 /// The output appears whole or not at all.
 fn write_classes(input: &Input, output: &Path, memory: &Memory, out: &mut impl Write) -> Result<(), Failure> {
-    if is_standard_input(output) {
-        return Err(Failure::Usage("--output must name a file"));
-    }
     // A link is followed, so that the file behind it is the one replaced.
     let target = if output.is_symlink() { fs::canonicalize(output) } else { Ok(output.into()) };
     let target = target.map_err(|error| Failure::in_file(output, error))?;

@@ -63,8 +63,13 @@ impl Play<'_> {
             return self.console.say(format!("mate needs a number of moves from 1 to {MAX_MATE_MOVES}."));
         };
         let mut sign = self.thinker.sign("Looking for a mate. Ctrl-C gives up.");
+        let started = std::time::Instant::now();
         let mut prove = |moves| {
-            let limits = Limits { mate: Some(moves), move_time: Some(MATE_TIME), ..Limits::default() };
+            let limits = Limits {
+                mate: Some(moves),
+                move_time: Some(MATE_TIME.saturating_sub(started.elapsed())),
+                ..Limits::default()
+            };
             self.thinker.think(self.sitting.game(), Level::FULL, limits, &[], &mut sign)
         };
         let mut thought = prove(length)?;

@@ -35,7 +35,7 @@ const COMMANDS: [(Command, &[&str], bool); 26] = [
     (Command::Ascii, &["ascii"], false),
     (Command::Board, &["board", "show"], false),
     (Command::Color, &["color", "colour"], true),
-    (Command::Draw, &["draw", "offer"], true),
+    (Command::Draw, &["draw", "offer"], false),
     (Command::Eval, &["eval"], false),
     (Command::Fen, &["fen"], true),
     (Command::Flip, &["flip"], false),
@@ -83,6 +83,9 @@ B bishop, N knight; a pawn has no letter. Ctrl-C makes the engine move at once.
 
 /// The command and the rest of its line. `r a1` is no command, since it may be a rook's move.
 pub fn read(line: &str) -> Option<(Command, &str)> {
+    let is_offer =
+        ["offer draw", "offer a draw", "draw offer"].iter().any(|words| line.eq_ignore_ascii_case(words));
+    let line = if is_offer { "draw" } else { line };
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let word = word.to_lowercase();
     let fits = |names: &[&str], takes_more| {

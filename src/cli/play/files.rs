@@ -1,9 +1,10 @@
-//! Reading games from files, and replacing files without ever leaving half of one.
+//! The files that games are loaded from and saved to.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::cli::output::real;
 use crate::notation::lines::Lines;
 use crate::notation::pgn::RawGame;
 
@@ -32,7 +33,8 @@ impl Origin {
         let ink = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count();
         let mut lines = Lines::new(&content[..]);
         let all: usize = std::iter::from_fn(|| lines.read().ok()?).map(|line| ink(&line)).sum();
-        (all == ink(&game.text)).then(|| Origin::new(path, &content, 0))
+        let has_escaped_line = game.text.lines().any(|line| line.starts_with('%'));
+        (all == ink(&game.text) && !has_escaped_line).then(|| Origin::new(path, &content, 0))
     }
 
     pub fn is_still(&self, path: &Path, content: &[u8]) -> bool {
@@ -46,11 +48,6 @@ pub fn typed_path(text: &str) -> PathBuf {
     let text = unquoted.unwrap_or(text);
     let at_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     at_home.unwrap_or_else(|| text.into())
-}
-
-/// Through any links.
-fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 /// What a file that is about to be saved to holds; nothing if it is missing.
@@ -78,31 +75,4 @@ pub fn appended(others: &[u8], game: &str) -> Vec<u8> {
         _ => text.into_bytes(),
     };
     [others, &added].concat()
-}
-
-/// Writes beside the file and renames, so that it holds the old content or the new.
-pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let path = real(path);
-    let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Unlike the default, this leaves a new file's permissions to the user's mask.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
-    }
-    draft.write_all(content)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
-}
-
-/// Copies a file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
-pub fn back_up(path: &Path) -> io::Result<PathBuf> {
-    let name = |number: u32| {
-        path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
-    };
-    let free = (1..).map(name).find(|name| name.symlink_metadata().is_err()).expect("some name is free");
-    fs::copy(path, &free).map(|_| free)
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files;
+use crate::cli::output::Replacement;
 
 /// Each running game holds the lock of one slot.
 const SLOTS: u32 = 100;
@@ -43,7 +43,7 @@ impl Keeper {
 
     pub fn keep(&mut self, game: String) -> io::Result<()> {
         if self.written.as_ref() != Some(&game) {
-            files::replace(&self.path, game.as_bytes())?;
+            Replacement::begin(&self.path)?.finish(game.as_bytes())?;
             self.written = Some(game);
         }
         Ok(())

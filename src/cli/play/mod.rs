@@ -62,7 +62,7 @@ pub struct Arguments {
     #[arg(long)]
     long: bool,
     /// The longest that the engine thinks about a move [default: 0.8, or 3 at level 10]
-    #[arg(long, value_name = "SECONDS", value_parser = super::solve::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = super::input::seconds)]
     time: Option<Duration>,
     /// Let the engine resign a lost game
     #[arg(long)]
@@ -180,7 +180,9 @@ impl Play<'_> {
             Command::Save => self.save(argument),
             Command::Load => self.load(argument),
             Command::Replay => self.replay(argument),
-            Command::Fen if argument.is_empty() => self.console.print(&fen::write(self.sitting.position())),
+            Command::Fen if argument.is_empty() => {
+                self.console.print(&fen::write_to_read_back(self.sitting.position()))
+            }
             Command::New | Command::Fen => self.new_game(argument),
             Command::Color => self.choose_side(argument),
             Command::Switch => self.switch(),

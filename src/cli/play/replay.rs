@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::command::{self, Command};
 use super::sitting::{Finish, against_engine};
 use super::{Play, entry};
 use crate::notation::pgn::Note;
@@ -16,6 +17,8 @@ impl Play<'_> {
             _ => self.open_typed(argument)?.map(|(sitting, _)| sitting),
         };
         let Some(mut sitting) = opened else { return Ok(()) };
+        // Saving an early position must not pass for saving the file's game again.
+        sitting.origin.take_if(|_| argument.is_empty());
         sitting.go_to(0);
         self.console.say(format!("Replaying {}.", sitting.record().title()))?;
         let current = std::mem::replace(&mut self.sitting, sitting);
@@ -43,8 +46,13 @@ impl Play<'_> {
             "play" | "take" | "takeover" | "take over" | "go" | "continue" => {
                 return self.take_over().map(|_| true);
             }
-            "resign" | "r" | "draw" | "switch" | "help" | "h" | "?" => {
-                return self.console.say(GUIDE).map(|()| line != "help");
+            _ if let Some((
+                command
+                @ (Command::Resign | Command::Draw | Command::Switch | Command::Color | Command::Help),
+                _,
+            )) = command::read(line) =>
+            {
+                return self.console.say(GUIDE).map(|()| command != Command::Help);
             }
             word => match word.parse::<u16>() {
                 // To just before White's move of that number.

@@ -8,7 +8,7 @@ use shakmaty::{CastlingMode, Color};
 use super::Play;
 use super::sitting::{Seats, Sitting, against_engine};
 use crate::board::Position;
-use crate::cli::show::read_fen;
+use crate::cli::input::read_fen;
 use crate::notation::moves;
 use crate::notation::pgn::Record;
 use crate::search::Level;

@@ -265,6 +265,7 @@ pub fn saved_settings(record: &Record) -> (Option<Seats>, Option<Level>) {
     let seats = match setting("engine=") {
         Some("white") => Some(against_engine(Color::Black)),
         Some("black") => Some(against_engine(Color::White)),
+        Some("both") => Some(Seats::new_with(|_| true)),
         Some("none") => Some(Seats::default()),
         _ => None,
     };

@@ -8,6 +8,8 @@ use super::Play;
 use super::files::{self, Origin};
 use super::keeper::Keeper;
 use super::sitting::{Seats, Sitting, against_engine, saved_settings};
+use crate::cli::input::unpack;
+use crate::cli::output::{Replacement, back_up};
 use crate::notation::pgn::{RawGame, Splitter};
 use crate::notation::words;
 use crate::search::Level;
@@ -80,10 +82,10 @@ impl Play<'_> {
             Saving::Cancelled => return Ok("Not saved.".into()),
             Saving::After(0) => (0, String::new()),
             Saving::After(kept) => (kept, ", after the games that it held".into()),
-            Saving::WithBackup => (0, format!("; what it held is in {}", files::back_up(path)?.display())),
+            Saving::WithBackup => (0, format!("; what it held is in {}", back_up(path)?.display())),
         };
         let content = files::appended(&old[..kept], &self.sitting.to_record(self.level).to_string());
-        files::replace(path, &content)?;
+        Replacement::begin(path)?.finish(&content)?;
         self.sitting.mark_saved(Origin::new(path, &content, kept));
         Ok(format!("Saved to {}{remark}.", path.display()))
     }
@@ -260,7 +262,7 @@ fn path_and_number(argument: &str) -> (PathBuf, Option<usize>) {
 /// Reads up to `most` games. Gives their number, and the first few with the last.
 fn read_games(path: &Path, most: usize) -> io::Result<(usize, Vec<RawGame>)> {
     let mut games: Vec<RawGame> = Vec::new();
-    for game in Splitter::new(File::open(path)?).take(most.max(1)) {
+    for game in Splitter::new(unpack(File::open(path)?)?).take(most.max(1)) {
         games.truncate(LISTED_GAMES);
         games.push(game?);
     }

@@ -40,9 +40,12 @@ impl Thinker {
         static HANDLER: Once = Once::new();
         HANDLER.call_once(|| {
             // If a host program has a handler of its own, that stands.
-            let _ = ctrlc::set_handler(move || match is_terminal || IS_BUSY.load(SeqCst) {
-                true => IS_INTERRUPTED.store(true, SeqCst),
-                false => std::process::exit(INTERRUPTED_STATUS),
+            let _ = ctrlc::set_handler(move || {
+                // A second Ctrl-C that finds the first unheeded ends a wait for a file.
+                let is_repeated = IS_INTERRUPTED.swap(true, SeqCst);
+                if !IS_BUSY.load(SeqCst) && (is_repeated || !is_terminal) {
+                    std::process::exit(INTERRUPTED_STATUS);
+                }
             });
         });
         let (engine, reports) = Engine::start()?;
@@ -81,6 +84,7 @@ impl Thinker {
             match self.reports.recv_timeout(POLL) {
                 Ok(Report::Played(analysis)) => break analysis.best().clone(),
                 Ok(Report::Unproved(conclusion)) => unproved = Some(conclusion),
+                Ok(Report::Problem(cause)) => return Err(io::Error::other(cause)),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(io::Error::other("the engine has stopped"));
                 }

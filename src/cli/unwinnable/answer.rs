@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::Arguments;
 use super::query::Query;
-use crate::limits::Signals;
-use crate::mate::{Allowance, Goal, Solver};
+use crate::limits::{Allowance, Signals};
+use crate::mate::{Goal, Solver};
 use crate::notation::fen;
 use crate::notation::moves::coordinates;
 use crate::notation::text::one_line;

@@ -10,9 +10,10 @@ use shakmaty::{Color, Position as _};
 
 use super::Arguments;
 use super::answer::{Answer, Judge, error_line};
-use super::query::{Query, numbered_lines};
+use super::query::Query;
 use crate::board::Move;
 use crate::cli::Failure;
+use crate::cli::input::numbered_lines;
 use crate::cli::pipeline::in_order;
 use crate::notation::fen;
 use crate::notation::text::excerpt;
@@ -61,7 +62,7 @@ pub fn check(
                 writeln!(
                     out,
                     "{fault} line {number}: {} {}",
-                    fen::write(&trial.query.position),
+                    fen::write_to_read_back(&trial.query.position),
                     trial.query.winner
                 )
             }

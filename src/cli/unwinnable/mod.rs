@@ -5,18 +5,18 @@ mod labelled;
 mod query;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::value_parser;
 
+use super::input::{Abandonable, Source, Stream, numbered_lines};
 use super::pipeline::in_order;
 use super::{Failure, Threads};
 use crate::table::Arena;
 use crate::unwinnable::DEFAULT_NODES;
 use answer::{Judge, Method};
-use query::{Query, numbered_lines};
+use query::Query;
 
 /// The table of `--min`. Pages that a search does not reach cost nothing.
 const SHORTEST_MEGABYTES: usize = 256;
@@ -26,7 +26,7 @@ pub struct Arguments {
     /// A FEN and then white or black, which by default is the side that moved last; or a file of
     /// such lines [default: standard input]
     #[arg(value_name = "FEN")]
-    query: Vec<String>,
+    query: Vec<OsString>,
     /// Add the helpmate, its length, the nodes and the time
     #[arg(long)]
     show_info: bool,
@@ -71,33 +71,28 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
     if let Some(path) = &arguments.test {
         return labelled::check(path, &judge, arguments, out);
     }
-    let text = arguments.query.join(" ");
-    if text.is_empty() || text == "-" {
-        return answer_each(io::stdin(), &judge, arguments, out);
-    }
-    match (Query::read(&text), File::open(&text)) {
-        (Ok(query), _) => Ok(out.write_all(judge.answer(&query).line(&query, arguments).as_bytes())?),
-        (_, Ok(file)) => answer_each(file, &judge, arguments, out),
-        (Err(cause), Err(error)) => {
-            let cause = if super::looks_like_fen(&text) {
-                cause
-            } else {
-                Failure::neither_fen_nor_file(&text, error).to_string()
-            };
-            out.write_all(answer::error_line(None, &text, &cause, arguments).as_bytes())?;
-            super::warn_beside_output(&cause);
-            Err(Failure::Reported)
-        }
-    }
+    let (text, cause) = match Source::of(&arguments.query) {
+        Source::Stream(input, _) => return answer_each(input, &judge, arguments, out),
+        Source::Fen(text) => match Query::read(&text) {
+            Ok(query) => return Ok(out.write_all(judge.answer(&query).line(&query, arguments).as_bytes())?),
+            Err(cause) => (text, cause),
+        },
+        Source::Neither(text, cause) => (text, cause),
+    };
+    out.write_all(answer::error_line(None, &text, &cause, arguments).as_bytes())?;
+    super::warn_beside_output(&cause);
+    Err(Failure::Reported)
 }
 
 fn answer_each(
-    input: impl Read + Send,
+    input: Stream,
     judge: &Judge,
     arguments: &Arguments,
     out: &mut (impl Write + Send),
 ) -> Result<(), Failure> {
-    let mut has_fault = false;
+    // Once the output has closed, no thread may go on waiting for input.
+    let (input, keeper) = Abandonable::new(input)?;
+    let (mut keeper, mut has_fault) = (Some(keeper), false);
     let work = |(number, line): (usize, Result<String, String>)| {
         let text = line.map_err(|cause| answer::error_line(Some(number), "", &cause, arguments))?;
         let query =
@@ -107,7 +102,7 @@ fn answer_each(
     in_order(arguments.threads.count(), numbered_lines(input), work, |line: Result<String, String>| {
         has_fault |= line.is_err();
         let (Ok(line) | Err(line)) = line;
-        out.write_all(line.as_bytes()).and_then(|()| out.flush())
+        out.write_all(line.as_bytes()).and_then(|()| out.flush()).inspect_err(|_| drop(keeper.take()))
     })?;
     if has_fault { Err(Failure::Reported) } else { Ok(()) }
 }

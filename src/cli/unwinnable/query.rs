@@ -1,14 +1,11 @@
 //! Reading lines of `FEN [white|black]`.
 
-use std::io::Read;
-
 use shakmaty::{CastlingMode, Color};
 
 use crate::board::Position;
-use crate::notation::fen::{self, Rules};
-use crate::notation::lines::{Lines, Met, too_long};
+use crate::notation::fen::{self, Rules, is_padding};
 use crate::notation::text::excerpt;
-use crate::protocol::words::color;
+use crate::notation::words::color;
 
 #[derive(Clone)]
 pub struct Query {
@@ -17,11 +14,6 @@ pub struct Query {
     pub as_chess960: Option<Box<Position>>,
     pub mode: CastlingMode,
     pub winner: Color,
-}
-
-/// What spreadsheets and shells leave round a field.
-fn is_padding(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | '"' | '\'')
 }
 
 impl Query {
@@ -48,29 +40,4 @@ impl Query {
             .map(|other| Box::new(other.position));
         Ok(Query { position: reading.position, as_chess960, mode: reading.mode, winner })
     }
-}
-
-/// Each line that is neither blank nor a `#` comment, or why it cannot be read, up to any `quit`.
-pub fn numbered_lines(input: impl Read) -> impl Iterator<Item = (usize, Result<String, String>)> {
-    let (mut lines, mut has_failed) = (Lines::new(input), false);
-    std::iter::from_fn(move || {
-        while !has_failed {
-            let mut text = String::new();
-            let line = match lines.read_or_skip(&mut text) {
-                Ok(Met::End) => break,
-                Ok(Met::Line) => match text.trim_matches(is_padding) {
-                    "quit" => break,
-                    content if content.is_empty() || content.starts_with('#') => continue,
-                    _ => Ok(text),
-                },
-                Ok(Met::LongLine) => Err(too_long().to_string()),
-                Err(error) => {
-                    has_failed = true;
-                    Err(error.to_string())
-                }
-            };
-            return Some((lines.number, line));
-        }
-        None
-    })
 }

@@ -136,6 +136,11 @@ impl Record {
         self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
+    /// `None` too for a value such as `????.??.??`.
+    pub fn known_tag(&self, name: &str) -> Option<&str> {
+        self.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty())
+    }
+
     pub fn set_tag(&mut self, name: &str, value: &str) {
         match self.tags.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.into(),
@@ -152,7 +157,7 @@ impl Record {
 
     /// The players and the event, as far as they are known, on one line.
     pub fn title(&self) -> String {
-        let known = |name| self.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty());
+        let known = |name| self.known_tag(name);
         let players = format!("{} - {}", known("White").unwrap_or("?"), known("Black").unwrap_or("?"));
         let parts = [Some(players.as_str()), known("Event"), known("Date")];
         one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))

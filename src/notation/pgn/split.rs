@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
-use std::ops::Range;
 
 use super::tokens::{Token, Tokens};
 use super::{MAX_GAME_BYTES, ROSTER};
@@ -159,7 +158,7 @@ struct Draft {
     line: usize,
     part: Part,
     comment: Comment,
-    first_tag: Range<usize>,
+    first_tag: String,
     /// A bit for each tag of the roster that has been read.
     roster: u8,
     tags: usize,
@@ -231,24 +230,21 @@ impl Draft {
     }
 
     fn scan(&mut self, line: &str, start: usize) -> Option<usize> {
-        let offset = self.text.len();
-        self.text.push_str(line);
         let mut tokens = Tokens::new(&line[start..]);
         let (mut next_game, mut leads_line) = (None, start == 0);
         while let Some(token) = tokens.next() {
             let index = start + tokens.start;
             if self.is_left_by(token, leads_line) {
-                self.text.truncate(offset + index);
                 next_game = Some(index);
                 break;
             }
             if let (Token::Tag { name, .. }, 0) = (token, self.tags) {
-                let name_start = offset + index + line[index..].find(name).unwrap_or_default();
-                self.first_tag = name_start..name_start + name.len();
+                self.first_tag = name.into();
             }
             self.note(token);
             leads_line = false;
         }
+        self.text.push_str(&line[..next_game.unwrap_or(line.len())]);
         if self.text.len() > MAX_GAME_BYTES {
             self.is_too_large = self.part != Part::Before;
             self.text.clear();
@@ -263,7 +259,7 @@ impl Draft {
             (Part::Moves, Token::BrokenTag(text)) => leads_line && is_meant_as_tag(text),
             // Blank lines may stand among the tags, so a game without moves ends where they repeat.
             (Part::Tags, Token::Tag { name, .. }) => {
-                let repeats_first = self.text.get(self.first_tag.clone()) == Some(name);
+                let repeats_first = self.first_tag == name;
                 (repeats_first && self.tags > 1)
                     || (self.follows_blank && (repeats_first || self.roster & roster_bit(name) != 0))
             }

@@ -16,6 +16,8 @@ mod terms;
 mod tests;
 mod variant;
 
+pub use placements::choose;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use num_bigint::BigInt;
@@ -79,8 +81,12 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) 
         indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(take_items)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("no thread panics")).collect()
+        // Fewer threads do the same work.
+        let helpers: Vec<_> = (1..threads)
+            .map_while(|_| std::thread::Builder::new().spawn_scoped(scope, take_items).ok())
+            .collect();
+        let others = helpers.into_iter().flat_map(|helper| helper.join().expect("no thread panics"));
+        take_items().into_iter().chain(others).collect()
     });
     results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()

@@ -18,7 +18,7 @@ pub fn object(report: Report) -> Value {
     let Report { problem, solution, .. } = report;
     let (position, mode) = (&problem.position, problem.mode);
     let mut object = json!({
-        "fen": fen::write(position),
+        "fen": fen::write_to_read_back(position),
         "stipulation": solution.stipulation.map(|stipulation| stipulation.to_string()),
         "verdict": match solution.verdict {
             Verdict::Solved => "solved",

@@ -53,6 +53,9 @@ impl Report<'_> {
         let Solution { verdict, searched, keys, help_solutions, has_more, cut, .. } = self.solution;
         let mut remarks = Vec::new();
         match verdict {
+            Verdict::NoSolution if self.problem.stipulation.is_none() => {
+                remarks.push(format!("No solution of up to {searched} moves."))
+            }
             Verdict::NoSolution => remarks.push("No solution.".into()),
             Verdict::Undetermined => {
                 let known = if *searched > 0 {

@@ -3,11 +3,12 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
+use shakmaty::attacks::between;
 use shakmaty::{Bitboard, Board, CastlingMode, Color, Square};
 
 use super::Layout;
 use super::twins::{Setting, Twin};
-use super::vocabulary::{COMMANDS, Command, Language, SWITCHES, Switch};
+use super::vocabulary::{COMMANDS, Command, Language, SWITCHES, Switch, opening};
 use super::words::{Reading, Words};
 use crate::board::Position;
 use crate::notation::fen;
@@ -17,6 +18,10 @@ use crate::problem::{Fault, Options, Problem, Stipulation};
 /// Twins, headings and notes in one problem.
 const MAX_PARTS: usize = 1000;
 
+/// Every twin has its own copy of them.
+const MAX_HEADING_BYTES: usize = 20_000;
+
+type Block = (Language, String);
 type Problems = Vec<Result<Problem, Fault>>;
 
 /// A problem's commands so far.
@@ -37,24 +42,24 @@ struct Draft {
     en_passant: Option<Square>,
 }
 
-/// Reads from `text` on, up to `NextProblem` or `EndProblem`. Also gives the unread rest of the
-/// line, if the block goes on. After a fault the problem's other commands are still passed over.
+/// Reads from `text` on, up to `NextProblem` or `EndProblem`. Also gives the language and the
+/// rest of the line, if a block goes on there. After a fault the problem's other commands are still passed over.
 pub fn read_problem<R: Read>(
     lines: &mut Lines<R>,
     language: Language,
     text: String,
     imposed: Option<Stipulation>,
-) -> io::Result<(Problems, Option<String>)> {
+) -> io::Result<(Problems, Option<Block>)> {
     let mut words = Words::new(lines, language, text);
     words.peek();
     let mut draft = Draft::new(words.line_number(), language);
     let (mut fault, mut is_empty) = (None, true);
     let rest = loop {
         let outcome = match words.keyword(COMMANDS) {
-            Some(Command::End) => break None,
-            Some(Command::Next) => break Some(words.rest_of_line()),
+            Some(Command::End) => break opening(&words.rest_of_line()),
+            Some(Command::Next) => break Some((language, words.rest_of_line())),
             Some(Command::Begin) if is_empty => continue,
-            Some(Command::Begin) => break Some(words.rest_of_line()),
+            Some(Command::Begin) => break Some((language, words.rest_of_line())),
             Some(command) => draft.obey(command, &mut words),
             None => match words.take() {
                 Some(word) => Err(format!("'{word}' is unknown, ambiguous or not orthodox chess")),
@@ -106,16 +111,32 @@ impl Draft {
                     self.setting.board.set_piece_at(square, piece);
                 }
             }
-            Command::Forsyth => self.setting.board.extend(words.forsyth()?),
+            Command::Forsyth => {
+                let board = words.forsyth()?;
+                if board.occupied().intersects(self.setting.board.occupied()) {
+                    return Err("Forsyth puts men on occupied squares; is NextProblem missing?".into());
+                }
+                self.setting.board.extend(board);
+            }
             Command::Stipulation => {
-                self.setting.stipulation = Some(words.take().unwrap_or_default().parse()?)
+                let stipulation = words.take().unwrap_or_default().parse()?;
+                if *self.setting.stipulation.get_or_insert(stipulation) != stipulation {
+                    return Err("there are two stipulations; is NextProblem or Twin missing?".into());
+                }
             }
             Command::Option => {
                 while let Some(switch) = words.keyword(SWITCHES) {
                     self.switch_on(switch, words)?;
                 }
             }
-            Command::Heading => self.headings.push(words.rest_of_line().replace('\u{a0}', " ")),
+            Command::Heading => {
+                let heading = words.rest_of_line().replace('\u{a0}', " ");
+                if self.headings.iter().chain([&heading]).map(String::len).sum::<usize>() > MAX_HEADING_BYTES
+                {
+                    return Err(format!("a problem's headings may have at most {MAX_HEADING_BYTES} bytes"));
+                }
+                self.headings.push(heading);
+            }
             Command::Remark => drop(words.rest_of_line()),
             Command::Protocol => self
                 .notes
@@ -153,7 +174,10 @@ impl Draft {
             Switch::MaxTime => self.options.max_time = Some(Duration::from_secs(number()? as u64)),
             Switch::NoCastling => self.no_castling.extend(words.squares()?),
             Switch::EnPassant => match words.squares()?[..] {
-                [over] | [_, over, _] => self.en_passant = Some(over),
+                [over] => self.en_passant = Some(over),
+                [from, over, to] if from.file() == to.file() && between(from, to) == over.into() => {
+                    self.en_passant = Some(over)
+                }
                 _ => return Err("EnPassant needs the three squares of a double step".into()),
             },
             // `Intelligent` may take a number.
@@ -227,6 +251,8 @@ impl Draft {
         setup.ep_square = self.en_passant;
         let position =
             Position::from_setup(setup, CastlingMode::Standard).map_err(|_| "the position is not valid")?;
+        let unplayable = self.en_passant.filter(|_| position.en_passant().is_none());
+        let note = unplayable.map(|square| format!("no capture en passant on {square} is possible"));
         Ok(Problem {
             line,
             headings: self.headings.clone(),
@@ -234,7 +260,7 @@ impl Draft {
             mode: CastlingMode::Standard,
             stipulation: Some(stipulation),
             options,
-            notes: Vec::new(),
+            notes: note.into_iter().collect(),
             layout: self.layout.clone(),
         })
     }

@@ -7,6 +7,8 @@ use shakmaty::{Board, Piece, Role, Square};
 use super::vocabulary::{COLORS, Language, Vocabulary};
 use crate::notation::lines::Lines;
 
+const MAX_PROBLEM_BYTES: usize = 4 << 20;
+
 /// Why a problem cannot be solved as written.
 pub type Reading<T> = Result<T, String>;
 
@@ -16,6 +18,7 @@ pub struct Words<'a, R> {
     line: String,
     /// How much of `line` has been read.
     offset: usize,
+    bytes_read: usize,
     /// Ends the words, and is the caller's to report.
     pub error: Option<io::Error>,
     pub has_read_n: bool,
@@ -23,7 +26,7 @@ pub struct Words<'a, R> {
 
 impl<'a, R: Read> Words<'a, R> {
     pub fn new(lines: &'a mut Lines<R>, language: Language, line: String) -> Self {
-        Words { lines, language, line, offset: 0, error: None, has_read_n: false }
+        Words { lines, language, line, offset: 0, bytes_read: 0, error: None, has_read_n: false }
     }
 
     pub fn line_number(&self) -> usize {
@@ -37,6 +40,11 @@ impl<'a, R: Read> Words<'a, R> {
             }
             (self.line, self.offset) =
                 (self.lines.read().map_err(|error| self.error = Some(error)).ok()??, 0);
+            self.bytes_read += self.line.len();
+            if self.bytes_read > MAX_PROBLEM_BYTES {
+                self.error =
+                    Some(io::Error::other(format!("a problem may have at most {MAX_PROBLEM_BYTES} bytes")));
+            }
         }
         None
     }

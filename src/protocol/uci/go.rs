@@ -7,7 +7,8 @@ use shakmaty::Color;
 use crate::board::{Move, Position};
 use crate::limits::{Clock, DEFAULT_MATE_MOVES, Limits};
 use crate::notation::moves;
-use crate::protocol::words::{color, count, small_count};
+use crate::notation::words::color;
+use crate::protocol::words::{count, small_count};
 
 const NUMERIC_KEYWORDS: [&str; 10] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft"];
@@ -93,6 +94,7 @@ pub fn read(text: &str, position: &Position) -> Go {
     } else if go.is_infinite {
         go.limits.nodes.get_or_insert(u64::MAX);
     }
+    go.limits.is_analysis = go.is_infinite && go.limits.is_for_a_move();
     for (ignored, what) in [(unknown, "unknown words"), (unplayable, "illegal searchmoves")] {
         if !ignored.is_empty() {
             go.complaints.push(format!("ignoring {what}: {}", ignored.join(" ")));

@@ -16,7 +16,7 @@ use vampirc_uci::UciMessage;
 use super::input::{Line, MAX_LINE_BYTES};
 use super::outbox::Outbox;
 use super::words::{split_at_keyword, split_first};
-use super::{Flow, FrontEnd};
+use super::{Flow, FrontEnd, MAX_BACKLOG};
 use crate::board::{Game, MAX_PERFT_DEPTH};
 use crate::engine::options::{self, Setting};
 use crate::engine::{Engine, Report};
@@ -59,6 +59,7 @@ pub(super) struct Uci<'a> {
     outbox: Outbox,
     is_greeted: bool,
     debugs: bool,
+    shows_chances: bool,
     rules: Rules,
     /// The arguments of the last `position`, unless its line was garbled.
     position_text: Option<String>,
@@ -76,6 +77,7 @@ impl<'a> Uci<'a> {
             outbox: Outbox::default(),
             is_greeted: false,
             debugs: false,
+            shows_chances: false,
             rules: Rules::Standard,
             position_text: Some("startpos".into()),
             game: Some((Game::default(), CastlingMode::Standard)),
@@ -126,13 +128,7 @@ impl<'a> Uci<'a> {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        // cutechess asks engines of many variants for Chess960 in this way.
-        let setting = match (name, value) {
-            ("UCI_Variant", "chess" | "standard") => Ok(Setting::Chess960(false)),
-            ("UCI_Variant", "chess960" | "fischerandom") => Ok(Setting::Chess960(true)),
-            _ => options::read(name, value),
-        };
-        match setting.and_then(|setting| Ok((self.engine.configure(&setting)?, setting))) {
+        match options::read(name, value).and_then(|setting| Ok((self.engine.configure(&setting)?, setting))) {
             Ok((Some(remark), _)) => self.tell(remark),
             Ok((_, Setting::Chess960(is_on))) => {
                 self.rules = if is_on { Rules::Chess960 } else { Rules::Standard };
@@ -140,6 +136,7 @@ impl<'a> Uci<'a> {
                 self.game =
                     self.position_text.as_deref().and_then(|text| position::read(text, self.rules).ok());
             }
+            Ok((_, Setting::ShowWdl(is_on))) => self.shows_chances = is_on,
             Ok(_) => {}
             Err(error) => self.complain(error),
         }
@@ -214,7 +211,7 @@ impl<'a> Uci<'a> {
     }
 
     fn show(&mut self, analysis: &Analysis, mode: CastlingMode) {
-        output::info_lines(analysis, mode).for_each(|line| self.outbox.send(line));
+        output::info_lines(analysis, mode, self.shows_chances).for_each(|line| self.outbox.send(line));
     }
 }
 
@@ -253,8 +250,8 @@ impl FrontEnd for Uci<'_> {
             Report::Progress(Progress::RootMove { depth, mv, number, .. }) => {
                 self.outbox.send(output::current_move(depth, mv, number, mode))
             }
-            Report::Disproved { moves, nodes, elapsed } => {
-                self.outbox.send(output::proof_progress(moves, nodes, elapsed))
+            Report::Disproved { depth, nodes, elapsed } => {
+                self.outbox.send(output::proof_progress(depth, nodes, elapsed))
             }
             Report::Unproved(conclusion) => self.tell(conclusion),
             Report::Played(analysis) => {
@@ -288,6 +285,20 @@ impl FrontEnd for Uci<'_> {
         self.release_moves();
     }
 
+    fn give_up(&mut self) {
+        self.pending.iter().for_each(|go| go.signals.stop());
+    }
+
+    /// A `stop` could not get through, so the oldest search is ended.
+    fn is_flooded(&mut self) -> bool {
+        let is_flooded = self.engine.backlog().max(self.pending.len()) >= MAX_BACKLOG;
+        if let Some(oldest) = self.pending.front().filter(|_| is_flooded) {
+            oldest.signals.stop();
+            self.release_moves();
+        }
+        is_flooded
+    }
+
     fn owes_answer(&self) -> bool {
         !self.pending.is_empty() || self.unanswered_pings > 0
     }
@@ -299,6 +310,6 @@ impl FrontEnd for Uci<'_> {
 
 impl Drop for Uci<'_> {
     fn drop(&mut self) {
-        self.pending.iter().for_each(|go| go.signals.stop());
+        self.give_up();
     }
 }

@@ -43,7 +43,11 @@ pub fn greeting() -> impl Iterator<Item = UciMessage> {
 }
 
 /// One for each line of the analysis.
-pub fn info_lines(analysis: &Analysis, mode: CastlingMode) -> impl Iterator<Item = String> {
+pub fn info_lines(
+    analysis: &Analysis,
+    mode: CastlingMode,
+    shows_chances: bool,
+) -> impl Iterator<Item = String> {
     let Analysis { nodes, table_permille, .. } = analysis;
     let (speed, time) = (analysis.nodes_per_second(), analysis.elapsed.as_millis());
     let hits = if analysis.tablebase_hits > 0 {
@@ -64,8 +68,12 @@ pub fn info_lines(analysis: &Analysis, mode: CastlingMode) -> impl Iterator<Item
         if line.moves.is_empty() {
             return format!("info depth 0 score {score}");
         }
+        let chances = match shows_chances.then(|| line.score.chances(analysis.may_win)) {
+            Some([win, draw, loss]) => format!(" wdl {win} {draw} {loss}"),
+            None => String::new(),
+        };
         let mut text = format!(
-            "info depth {} seldepth {} multipv {rank} score {score}{bound} nodes {nodes} nps {speed} hashfull {table_permille}{hits} time {time} pv",
+            "info depth {} seldepth {} multipv {rank} score {score}{bound}{chances} nodes {nodes} nps {speed} hashfull {table_permille}{hits} time {time} pv",
             line.depth, line.selective_depth
         );
         for &mv in &line.moves {
@@ -80,12 +88,8 @@ pub fn current_move(depth: u32, mv: Move, number: usize, mode: CastlingMode) -> 
 }
 
 /// The depth is that of the mates ruled out.
-pub fn proof_progress(moves: u8, nodes: u64, elapsed: Duration) -> String {
-    format!(
-        "info depth {} nodes {nodes} time {}",
-        (2 * u32::from(moves)).saturating_sub(1),
-        elapsed.as_millis()
-    )
+pub fn proof_progress(depth: u32, nodes: u64, elapsed: Duration) -> String {
+    format!("info depth {depth} nodes {nodes} time {}", elapsed.as_millis())
 }
 
 pub fn ruling(ruling: &Ruling, mode: CastlingMode) -> String {
@@ -150,11 +154,12 @@ mod tests {
             elapsed: Duration::from_secs(2),
             table_permille: 1,
             tablebase_hits: 0,
+            may_win: [true; 2],
         };
         assert_eq!(
-            info_lines(&analysis, CastlingMode::Standard).collect::<Vec<_>>(),
+            info_lines(&analysis, CastlingMode::Standard, true).collect::<Vec<_>>(),
             [
-                "info depth 245 seldepth 246 multipv 1 score mate -122 upperbound nodes 6 nps 3 hashfull 1 time 2000 pv e2e4"
+                "info depth 245 seldepth 246 multipv 1 score mate -122 upperbound wdl 0 0 1000 nodes 6 nps 3 hashfull 1 time 2000 pv e2e4"
             ]
         );
     }

@@ -7,7 +7,8 @@ use shakmaty::Color;
 use super::clock::Control;
 use crate::engine::options::{MAX_HASH, MAX_THREADS, Setting};
 use crate::limits::{DEFAULT_MATE_MOVES, Timer};
-use crate::protocol::words::{amount, color, count, small_count, split_first};
+use crate::notation::words::color;
+use crate::protocol::words::{amount, count, small_count, split_first};
 
 /// `memory` covers the histories and the network as well as the table.
 const OTHER_TABLES_MEGABYTES: u32 = 2;

@@ -15,7 +15,7 @@ use shakmaty::{CastlingMode, Color};
 
 use super::input::Line;
 use super::outbox::Outbox;
-use super::{Flow, FrontEnd};
+use super::{Flow, FrontEnd, MAX_BACKLOG};
 use crate::board::{Game, Move};
 use crate::engine::options::{self, OptionError, Setting};
 use crate::engine::outlook::Outlook;
@@ -147,6 +147,9 @@ impl<'a> XBoard<'a> {
     }
 
     fn assume(&mut self, role: Role) {
+        if let Role::Playing(side) = role {
+            self.outlook.take_side(side);
+        }
         if role != self.role || !(self.is_thinking() || self.is_in_background()) {
             self.drop_search();
             self.role = role;
@@ -249,8 +252,8 @@ impl FrontEnd for XBoard<'_> {
             Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
             Report::Played(_) | Report::Ruled(..) if self.abandoned > 0 => self.abandoned -= 1,
             Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
-            Report::Disproved { moves, nodes, elapsed } if self.abandoned == 0 => {
-                self.on_disproved(moves, nodes, elapsed)
+            Report::Disproved { depth, nodes, elapsed } if self.abandoned == 0 => {
+                self.on_disproved(depth, nodes, elapsed)
             }
             Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion),
             Report::Prospects(prospects) if self.abandoned == 0 => self.on_prospects(prospects),
@@ -268,6 +271,16 @@ impl FrontEnd for XBoard<'_> {
 
     fn wind_down(&mut self) {
         self.drop_search();
+    }
+
+    /// The jobs may wait behind a search that only the client would end.
+    fn is_flooded(&mut self) -> bool {
+        let is_flooded = self.engine.backlog() >= MAX_BACKLOG;
+        if is_flooded && self.abandoned == 0 {
+            self.move_now();
+            self.restart_background_search();
+        }
+        is_flooded
     }
 
     fn owes_answer(&self) -> bool {

@@ -58,8 +58,8 @@ impl XBoard<'_> {
         self.pings.on_thinking_over(self.engine);
     }
 
-    pub(super) fn on_disproved(&mut self, moves: u8, nodes: u64, elapsed: Duration) {
-        let depth = (2 * u32::from(moves)).saturating_sub(1);
+    pub(super) fn on_disproved(&mut self, depth: u32, nodes: u64, elapsed: Duration) {
+        let moves = depth.div_ceil(2);
         if let Some(search) = self.search.as_mut()
             && std::mem::replace(&mut search.status, Status { nodes, depth, moves_left: 0 }).depth != depth
             && matches!(search.purpose, Purpose::Proof)

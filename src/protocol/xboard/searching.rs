@@ -209,7 +209,11 @@ impl XBoard<'_> {
         let Some(search) = &mut self.search else { return };
         search.is_over = true;
         let is_own_move = search.is_for_own_move();
-        if search.analysis.as_ref().is_none_or(|last| last.nodes != analysis.nodes) {
+        if search
+            .analysis
+            .as_ref()
+            .is_none_or(|last| last.nodes != analysis.nodes || last.lines != analysis.lines)
+        {
             self.post(analysis.clone());
         }
         // Analysis would bury a proof's lines, so it resumes only when something changes.
@@ -228,6 +232,7 @@ impl XBoard<'_> {
 
     fn make_move(&mut self, analysis: &Analysis, prospects: Prospects) {
         let (Some(game), Some(mv)) = (&mut self.game, analysis.best_move()) else { return };
+        self.outlook.take_side(game.position().turn());
         self.outlook.record(analysis.best().score);
         if self.outlook.resigns() {
             return self.outbox.send("resign");

@@ -9,6 +9,7 @@ use super::{NO_POSITION, Refusal, Role, XBoard, output};
 use crate::board::{Ending, Game, Move, Position};
 use crate::notation::fen::{self, Rules};
 use crate::notation::moves::{self, MoveError};
+use crate::notation::pgn::MAX_PLIES;
 use crate::protocol::input::Line;
 
 impl XBoard<'_> {
@@ -122,6 +123,11 @@ impl XBoard<'_> {
             let reason = if is_out_of_turn { " (not your turn)" } else { "" };
             return self.outbox.send_abridged(format_args!("Illegal move{reason}: {text}"));
         };
+        if game.plies() >= MAX_PLIES {
+            return self
+                .outbox
+                .send_abridged(format_args!("Illegal move (the game has {MAX_PLIES} plies): {text}"));
+        }
         game.play(mv);
         let (turn, ending) = (game.position().turn(), game.ending());
         if self.role == Role::Playing(turn) {

@@ -1,8 +1,12 @@
 //! What ends a search: its limits, and the signals of whoever started it.
 
+mod meter;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+
+pub use meter::{Account, Allowance, Interrupted, Meter};
 
 /// For a searching thread: room for a line of full length, with the larger frames of a debug build.
 const STACK_BYTES: usize = 16 << 20;
@@ -28,13 +32,17 @@ pub struct Limits {
     pub saves_time: bool,
     pub clock: Option<Clock>,
     pub timer: Timer,
+    /// Whether it is analysis in spite of its limits.
+    pub is_analysis: bool,
 }
 
 impl Limits {
     /// As opposed to analysis, which has no limit, and to a proof.
     pub fn is_for_a_move(&self) -> bool {
-        let Limits { depth, nodes, mate, move_time, clock, .. } = self;
-        mate.is_none() && (depth.is_some() || nodes.is_some() || move_time.is_some() || clock.is_some())
+        let Limits { depth, nodes, mate, move_time, clock, is_analysis, .. } = self;
+        mate.is_none()
+            && !is_analysis
+            && (depth.is_some() || nodes.is_some() || move_time.is_some() || clock.is_some())
     }
 }
 

@@ -1,9 +1,9 @@
-//! Counting the prover's nodes, and stopping it.
+//! Counting a prover's nodes, and stopping it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::limits::Signals;
+use super::Signals;
 
 const POLL_NODES: u64 = 2048;
 

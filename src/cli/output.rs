@@ -1,0 +1,106 @@
+//! What the commands write besides standard output: files, and signs of progress.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::{Map, Value};
+use tempfile::NamedTempFile;
+
+use crate::notation::pgn::Record;
+use crate::pawns::folder::parent;
+
+/// For an argument that names a file to write. Nobody wants one called `-`.
+pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|path| if path == Path::new("-") { Err("it must name a file") } else { Ok(path) })
+}
+
+/// Through any links.
+pub fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// A file's next content, written beside it and then renamed, so that it holds the old or the new.
+pub struct Replacement {
+    path: PathBuf,
+    draft: NamedTempFile,
+}
+
+impl Replacement {
+    /// Shows whether the file can be written, before any long work.
+    pub fn begin(path: &Path) -> io::Result<Replacement> {
+        let path = real(path);
+        let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        // Unlike the default, this leaves a new file's permissions to the user's mask.
+        let draft = tempfile::Builder::new().make_in(parent(&path), |path| File::create_new(path))?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        Ok(Replacement { path, draft })
+    }
+
+    pub fn finish(mut self, content: &[u8]) -> io::Result<()> {
+        self.draft.write_all(content)?;
+        self.draft.as_file().sync_all()?;
+        self.draft.persist(self.path).map(drop).map_err(|error| error.error)
+    }
+}
+
+/// Copies a file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
+pub fn back_up(path: &Path) -> io::Result<PathBuf> {
+    let name = |number: u32| {
+        path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
+    };
+    let free = (1..).map(name).find(|name| name.symlink_metadata().is_err()).expect("some name is free");
+    fs::copy(path, &free).map(|_| free)
+}
+
+/// Writes the `number`th SVG or HTML file of a batch.
+pub fn save_picture(path: &Path, number: usize, content: &str) -> Result<(), String> {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    if let Some(extension) = path.extension() {
+        name.push(".");
+        name.push(extension);
+    }
+    let path = if number == 1 { path.to_owned() } else { path.with_file_name(name) };
+    // A slip in the arguments must not cost a file of problems or games.
+    let mut start = [0];
+    if path.is_file()
+        && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start != *b"<"
+    {
+        return Err(format!(
+            "{} exists and is neither SVG nor HTML, so it will not be replaced",
+            path.display()
+        ));
+    }
+    fs::write(&path, content).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// Of a tag that is given twice, the first counts.
+pub fn tags_object(record: &Record) -> Value {
+    let mut tags = Map::new();
+    for (name, value) in &record.tags {
+        tags.entry(name).or_insert_with(|| value.as_str().into());
+    }
+    tags.into()
+}
+
+/// Shown only on a terminal, and cleared when dropped.
+pub fn progress_bar(template: &str) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}

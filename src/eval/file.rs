@@ -1,0 +1,173 @@
+//! A network's file. `docs/training.md` describes both formats.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use thiserror::Error;
+
+use super::features::FEATURES;
+use super::network::{BUCKETS, HIDDEN, MAX_OUTPUT_WEIGHT, Network, RELATED};
+use super::relations::RELATIONS;
+
+const MAGIC: &[u8; 4] = b"PMNN";
+const VERSION: u16 = 2;
+/// Far above any file of weights that this release can read.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum NetworkError {
+    #[error("not a Proofmate network")]
+    Foreign,
+    #[error("network format {0} is unknown to this release, which reads formats 1 to {VERSION}")]
+    Version(u16),
+    #[error("the network has {0} hidden units; this release takes 1 to {HIDDEN}")]
+    Width(usize),
+    #[error("the network is damaged: it has {found} bytes of weights, not {expected}")]
+    Length { found: usize, expected: usize },
+    #[error("the network is damaged: its checksum is wrong")]
+    Checksum,
+    #[error("the network has an output weight beyond ±{MAX_OUTPUT_WEIGHT}")]
+    Range,
+}
+
+/// The start of a file of weights.
+pub fn read_weights(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl Network {
+    pub fn read(path: &Path) -> io::Result<Box<Network>> {
+        Network::from_bytes(&read_weights(path)?).map_err(io::Error::other)
+    }
+
+    /// The network that ships in the binary.
+    pub fn embedded() -> &'static Network {
+        static EMBEDDED: LazyLock<Box<Network>> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("default.nnue")).expect("the tests load this network")
+        });
+        &EMBEDDED
+    }
+
+    /// What a narrower or older network lacks is left idle, which changes none of its values.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Box<Network>, NetworkError> {
+        let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<8>);
+        let (&[v0, v1, w0, w1, checksum @ ..], body) = after_magic.ok_or(NetworkError::Foreign)?;
+        let (version, width) = (u16::from_le_bytes([v0, v1]), usize::from(u16::from_le_bytes([w0, w1])));
+        let (buckets, relations) = match version {
+            1 => (1, 0),
+            VERSION => (BUCKETS, RELATIONS),
+            _ => return Err(NetworkError::Version(version)),
+        };
+        if !(1..=HIDDEN).contains(&width) {
+            return Err(NetworkError::Width(width));
+        }
+        let related = width.min(RELATED);
+        let weight_bytes =
+            ((FEATURES + 1 + 2 * buckets) * width + 2 * relations * related) * size_of::<i16>();
+        let expected = weight_bytes + buckets * size_of::<i32>();
+        if body.len() != expected {
+            return Err(NetworkError::Length { found: body.len(), expected });
+        }
+        if crc32fast::hash(body) != u32::from_le_bytes(checksum) {
+            return Err(NetworkError::Checksum);
+        }
+
+        let (weights, biases) = body.split_at(weight_bytes);
+        let mut network: Box<Network> = bytemuck::zeroed_box();
+        let Network { feature_weights, relation_weights, hidden_biases, output_weights, .. } = &mut *network;
+        let wide_rows = feature_weights
+            .iter_mut()
+            .chain([hidden_biases])
+            .chain(output_weights[..buckets].as_flattened_mut())
+            .map(|units| &mut units.0[..width]);
+        let related_rows =
+            relation_weights.iter_mut().flat_map(|row| &mut row.0).map(|row| &mut row[..related]);
+        for (weight, &bytes) in wide_rows.chain(related_rows).flatten().zip(weights.as_chunks().0) {
+            *weight = i16::from_le_bytes(bytes);
+        }
+        for bucket in 0..BUCKETS {
+            network.output_weights[bucket] = network.output_weights[bucket % buckets];
+            network.output_biases[bucket] = i32::from_le_bytes(biases.as_chunks().0[bucket % buckets]);
+        }
+        let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
+        let mut outputs = network.output_weights.as_flattened().iter().flat_map(|units| &units.0);
+        if outputs.all(|weight| allowed.contains(weight)) { Ok(network) } else { Err(NetworkError::Range) }
+    }
+
+    #[cfg(any(test, feature = "train"))]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let wide_rows = self
+            .feature_weights
+            .iter()
+            .chain([&self.hidden_biases])
+            .chain(self.output_weights.as_flattened());
+        let related = self.relation_weights.iter().flat_map(|row| row.0).flatten();
+        let weights = wide_rows.flat_map(|units| units.0).chain(related).flat_map(i16::to_le_bytes);
+        let body: Vec<u8> =
+            weights.chain(self.output_biases.into_iter().flat_map(i32::to_le_bytes)).collect();
+        let checksum = crc32fast::hash(&body).to_le_bytes();
+        [MAGIC, &VERSION.to_le_bytes()[..], &(HIDDEN as u16).to_le_bytes(), &checksum, &body].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_embedded_network_round_trips() {
+        assert_eq!(Network::embedded().to_bytes(), include_bytes!("default.nnue"));
+    }
+
+    #[test]
+    fn a_format_1_file_of_one_unit_is_read_as_documented() {
+        let mut body: Vec<u8> = (0..768).chain([-5, 100, -100]).flat_map(i16::to_le_bytes).collect();
+        body.extend((-70_000i32).to_le_bytes());
+        let file =
+            [b"PMNN\x01\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
+        let network = Network::from_bytes(&file).unwrap();
+        assert_eq!(network.feature_weights[767].0[..2], [767, 0]);
+        assert_eq!(network.hidden_biases.0[0], -5);
+        assert_eq!(network.output_weights.map(|views| views.map(|units| units.0[0])), [[100, -100]; BUCKETS]);
+        assert_eq!(network.output_biases, [-70_000; BUCKETS]);
+        assert!(network.relation_weights.iter().all(|row| row.0 == [[0; RELATED]; 2]));
+    }
+
+    #[test]
+    fn a_format_2_file_of_one_unit_is_read_as_documented() {
+        let (inputs, outputs, relations) = (0..769, -8..8, 1000..1000 + 2 * 468);
+        let mut body: Vec<u8> = inputs.chain(outputs).chain(relations).flat_map(i16::to_le_bytes).collect();
+        body.extend((1..=8).flat_map(i32::to_le_bytes));
+        let file =
+            [b"PMNN\x02\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
+        let network = Network::from_bytes(&file).unwrap();
+        assert_eq!(network.hidden_biases.0[..2], [768, 0]);
+        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6, 7]);
+        assert_eq!(network.relation_weights[1].0.map(|units| units[0]), [1002, 1003]);
+        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+    }
+
+    #[test]
+    fn wrong_files_are_refused_with_the_cause() {
+        let good = Network::embedded().to_bytes();
+        let with_byte = |index: usize, byte: u8| {
+            let mut bytes = good.clone();
+            bytes[index] = byte;
+            Network::from_bytes(&bytes).unwrap_err()
+        };
+        assert_eq!(Network::from_bytes(b"PMNN").unwrap_err(), NetworkError::Foreign);
+        assert_eq!(with_byte(0, b'X'), NetworkError::Foreign);
+        assert_eq!(with_byte(4, 9), NetworkError::Version(9));
+        assert!(matches!(with_byte(7, 99), NetworkError::Width(_)));
+        assert_eq!(with_byte(500, !good[500]), NetworkError::Checksum);
+        assert!(matches!(Network::from_bytes(&good[..999]), Err(NetworkError::Length { .. })));
+
+        let mut heavy = Network::embedded().clone();
+        heavy.output_weights[3][1].0[0] = 128;
+        assert_eq!(Network::from_bytes(&heavy.to_bytes()).unwrap_err(), NetworkError::Range);
+    }
+}

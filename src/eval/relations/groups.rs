@@ -1,0 +1,71 @@
+//! The numbering of the relations. Saved networks depend on it, and on the meaning of each input.
+
+/// A run of inputs, one for each value of something counted.
+#[derive(Clone, Copy)]
+pub struct Group {
+    start: usize,
+    size: usize,
+}
+
+impl Group {
+    const fn then(self, size: usize) -> Group {
+        Group { start: self.start + self.size, size }
+    }
+
+    /// The last input stands for all greater values too.
+    #[inline(always)]
+    pub fn input(self, value: usize) -> usize {
+        self.start + value.min(self.size - 1)
+    }
+}
+
+pub const KNIGHT_MOBILITY: Group = Group { start: 0, size: 9 };
+pub const BISHOP_MOBILITY: Group = KNIGHT_MOBILITY.then(12);
+pub const ROOK_MOBILITY: Group = BISHOP_MOBILITY.then(14);
+pub const QUEEN_MOBILITY: Group = ROOK_MOBILITY.then(22);
+pub const PAWNS_ON_BISHOPS_COLOUR: Group = QUEEN_MOBILITY.then(7);
+/// None, one, a pair, or one on the other colour than the opponent's only one.
+pub const BISHOPS: Group = PAWNS_ON_BISHOPS_COLOUR.then(4);
+/// Up to two on open files, by up to two on half-open ones.
+pub const ROOK_FILES: Group = BISHOPS.then(9);
+/// By the victim, the kind of its weakest attacker, and whether it is defended.
+pub const THREATS: Group = ROOK_FILES.then(5 * 5 * 2);
+pub const PAWN_PUSH_THREATS: Group = THREATS.then(3);
+pub const SPACE: Group = PAWN_PUSH_THREATS.then(16);
+pub const KING_ZONE_ATTACKS: Group = SPACE.then(12);
+pub const WEAK_SQUARES_BY_KING: Group = KING_ZONE_ATTACKS.then(5);
+/// A bit each for knight, bishop, rook and queen.
+pub const SAFE_CHECKS: Group = WEAK_SQUARES_BY_KING.then(16);
+pub const KING_FLIGHTS: Group = SAFE_CHECKS.then(7);
+/// Of the files round the king: those with no pawn of its own ahead, by those with no pawn at all.
+pub const SHELTER: Group = KING_FLIGHTS.then(16);
+pub const ISOLATED_PAWNS: Group = SHELTER.then(5);
+pub const DOUBLED_PAWNS: Group = ISOLATED_PAWNS.then(3);
+pub const CONNECTED_PAWNS: Group = DOUBLED_PAWNS.then(9);
+pub const BACKWARD_PAWNS: Group = CONNECTED_PAWNS.then(4);
+/// By rank, and how free the way is.
+pub const PASSED_PAWNS: Group = BACKWARD_PAWNS.then(6 * 4);
+/// By rank, and the distance of each king from the square ahead.
+pub const PASSED_PAWN_ESCORT: Group = PASSED_PAWNS.then(6 * 6);
+pub const PASSED_PAWN_CHASE: Group = PASSED_PAWN_ESCORT.then(6 * 6);
+/// Those that stand beside a pawn or are guarded by one.
+pub const CONNECTED_PASSED_PAWNS: Group = PASSED_PAWN_CHASE.then(3);
+/// Up to two of the opponent's men pinned to its king, by whether a discovered check is set up.
+pub const PINS: Group = CONNECTED_PASSED_PAWNS.then(6);
+/// Up to two minor pieces on outposts, by whether a knight can reach one.
+pub const OUTPOSTS: Group = PINS.then(6);
+/// A bit each for knight, bishop, rook and queen that bear on the squares round and before the king.
+pub const KING_ATTACKERS: Group = OUTPOSTS.then(16);
+/// Attacks on the king's wing of the opponent's half, in twos.
+pub const WING_ATTACKS: Group = KING_ATTACKERS.then(12);
+/// Up to three pawns close before the king, by up to two of the opponent's pawns that storm it.
+pub const SHIELD: Group = WING_ATTACKS.then(12);
+/// The king's steps to the nearest of the opponent's pawns that no pawn guards, counted down from 4.
+pub const KING_ON_PAWNS: Group = SHIELD.then(4);
+/// Pawns with no pawn on the square ahead, by whether the side has pawns on both wings.
+pub const MOBILE_PAWNS: Group = KING_ON_PAWNS.then(18);
+/// By up to one queen, two rooks, three minor pieces and two pawns.
+pub const MATERIAL: Group = MOBILE_PAWNS.then(2 * 3 * 4 * 3);
+
+/// The inputs for one side's men.
+pub const RELATIONS: usize = MATERIAL.then(0).start;

@@ -1,0 +1,84 @@
+//! A match of two networks at equal nodes. With no clock and no protocol it is quick, and the
+//! load of the machine cannot change its result.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use shakmaty::Color;
+
+use super::player::{self, Player};
+use crate::eval::Network;
+use crate::limits::searching_thread;
+
+const Z_95: f64 = 1.96;
+
+pub struct Plan<'a> {
+    pub networks: [&'a Network; 2],
+    /// Each opening is played with both colours.
+    pub openings: u64,
+    pub nodes: u64,
+    pub threads: usize,
+    pub seed: u64,
+}
+
+/// For each opening, the first network's half points in the two games.
+pub struct Outcome(Vec<[u8; 2]>);
+
+impl Outcome {
+    /// The games won, drawn and lost.
+    pub fn counts(&self) -> [usize; 3] {
+        [2, 1, 0].map(|halves| self.0.as_flattened().iter().filter(|&&found| found == halves).count())
+    }
+
+    /// The Elo difference and the ends of its 95% interval. The two games of an opening are not
+    /// independent, so the pair is the unit.
+    pub fn elo(&self) -> [f64; 3] {
+        let scores = || self.0.iter().map(|&[first, second]| f64::from(first + second) / 4.0);
+        let pairs = self.0.len() as f64;
+        let mean = scores().sum::<f64>() / pairs;
+        let margin = Z_95 * scores().map(|score| (score - mean).powi(2)).sum::<f64>().sqrt() / pairs;
+        [mean, (mean - margin).max(0.0), (mean + margin).min(1.0)]
+            .map(|score| 400.0 * (score / (1.0 - score)).log10())
+    }
+}
+
+pub fn run(plan: &Plan) -> io::Result<Outcome> {
+    let next = AtomicU64::new(0);
+    let play_share = || {
+        let [first, second] = plan.networks.map(|network| Player::new(network, plan.nodes));
+        let mut players = [first?, second?];
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        let numbers = numbers.take_while(|&number| number < plan.openings);
+        io::Result::Ok(numbers.map(|number| play_pair(&mut players, plan.seed, number)).collect::<Vec<_>>())
+    };
+    std::thread::scope(|scope| {
+        let threads: io::Result<Vec<_>> =
+            (0..plan.threads).map(|_| searching_thread("player").spawn_scoped(scope, play_share)).collect();
+        let shares: io::Result<Vec<_>> =
+            threads?.into_iter().map(|thread| thread.join().expect("searches do not panic")).collect();
+        Ok(Outcome(shares?.concat()))
+    })
+}
+
+fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {
+    let opening = players[1].opening(seed, number);
+    Color::ALL.map(|color| {
+        players.iter_mut().for_each(Player::forget);
+        let (winner, _) = player::play_out(opening.clone(), true, |game| {
+            players[usize::from(game.position().turn() != color)].choose(game)
+        });
+        winner.map_or(1, |winner| 2 * u8::from(winner == color))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_points_in_four_are_191_elo() {
+        let outcome = Outcome([[2, 2], [2, 0], [1, 2], [1, 2]].repeat(25));
+        assert_eq!(outcome.counts(), [125, 50, 25]);
+        assert_eq!(outcome.elo().map(f64::round), [191.0, 160.0, 225.0]);
+    }
+}

@@ -1,0 +1,132 @@
+//! A network playing games at a fixed number of nodes a move.
+
+use std::io;
+use std::time::Instant;
+
+use fastrand::Rng;
+use shakmaty::Color;
+
+use crate::board::{Ending, Game, Move};
+use crate::eval::Network;
+use crate::limits::{Limits, Signals};
+use crate::score::Score;
+use crate::search::{Request, Searcher};
+use crate::table::Arena;
+
+const TABLE_MEGABYTES: usize = 2;
+const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=9;
+/// Openings that leave a side further ahead than this are drawn again.
+const MAX_OPENING_SCORE: i32 = 400;
+const MAX_PLIES: usize = 600;
+/// An iteration that overruns the soft limit by this factor is abandoned.
+const HARD_TO_SOFT_NODES: u64 = 20;
+
+const WIN_SCORE: i32 = 1300;
+const WIN_PLIES: usize = 4;
+const DRAW_SCORE: i32 = 12;
+const DRAW_PLIES: usize = 10;
+const FIRST_DRAW_PLY: usize = 70;
+
+pub struct Player<'a> {
+    network: &'a Network,
+    limits: Limits,
+    arena: Arena,
+    searcher: Searcher,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(network: &'a Network, nodes: u64) -> io::Result<Player<'a>> {
+        let limits = Limits {
+            soft_nodes: Some(nodes),
+            nodes: Some(nodes.saturating_mul(HARD_TO_SOFT_NODES)),
+            ..Limits::default()
+        };
+        Ok(Player { network, limits, arena: Arena::new(TABLE_MEGABYTES)?, searcher: Searcher::default() })
+    }
+
+    pub fn forget(&mut self) {
+        self.arena.clear();
+        self.searcher.forget();
+    }
+
+    /// A level position a few random moves from the start, fixed by the seed and the number.
+    pub fn opening(&mut self, seed: u64, number: u64) -> Game {
+        self.forget();
+        let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number);
+        let mut tries = 0;
+        loop {
+            let mut game = Game::default();
+            for _ in 0..rng.usize(RANDOM_PLIES) {
+                if let Some(mv) = rng.choice(game.position().legal_moves()) {
+                    game.play(mv);
+                }
+            }
+            // The bar rises, so that a network that sees nothing as level still gets its games.
+            tries += 1;
+            if game.ending().is_none() && self.choose(&game).1.points().abs() <= MAX_OPENING_SCORE + tries {
+                return game;
+            }
+        }
+    }
+
+    /// The move for a game that is not over, and the mover's score.
+    pub fn choose(&mut self, game: &Game) -> (Move, Score) {
+        let (request, signals) = (Request::new(game, self.limits.clone()), Signals::new(Instant::now()));
+        let analysis = self.searcher.search(&self.arena, self.network, &request, &signals, &mut |_| {});
+        (analysis.best().moves[0], analysis.best().score)
+    }
+}
+
+/// Finishes the game, and gives the winner and each move with its stored score.
+pub fn play_out(
+    mut game: Game,
+    stops_at_wins: bool,
+    mut choose: impl FnMut(&Game) -> (Move, Score),
+) -> (Option<Color>, Vec<(Move, i16)>) {
+    let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
+    loop {
+        match game.ending() {
+            Some(Ending::Checkmate { winner }) => return (Some(winner), plies),
+            Some(_) => return (None, plies),
+            None => {}
+        }
+        if let Some(verdict) = adjudicate(&white_scores, stops_at_wins) {
+            return (verdict, plies);
+        }
+        let (mv, score) = choose(&game);
+        white_scores.push(game.position().turn().fold_wb(score, -score).points());
+        plies.push((mv, score.to_stored(0)));
+        game.play(mv);
+    }
+}
+
+/// The winner, or `Some(None)` for a draw, once the latest scores leave no doubt.
+fn adjudicate(white_scores: &[i32], stops_at_wins: bool) -> Option<Option<Color>> {
+    let lately = |plies: usize, holds: &dyn Fn(i32) -> bool| {
+        white_scores.len() >= plies && white_scores.iter().rev().take(plies).all(|&score| holds(score))
+    };
+    let winner = Color::ALL
+        .into_iter()
+        .find(|color| lately(WIN_PLIES, &|score| color.fold_wb(score, -score) >= WIN_SCORE));
+    let is_level =
+        white_scores.len() >= FIRST_DRAW_PLY && lately(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE);
+    if stops_at_wins && winner.is_some() {
+        Some(winner)
+    } else {
+        (is_level || white_scores.len() >= MAX_PLIES).then_some(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lasting_scores_decide_a_game() {
+        assert_eq!(adjudicate(&[-2000; 4], true), Some(Some(Color::Black)));
+        assert_eq!(adjudicate(&[-2000; 4], false), None);
+        assert_eq!(adjudicate(&[2000, 2000, 900, 2000], true), None);
+        assert_eq!(adjudicate(&[0; FIRST_DRAW_PLY - 1], true), None);
+        assert_eq!(adjudicate(&[0; FIRST_DRAW_PLY], true), Some(None));
+    }
+}
