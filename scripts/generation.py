@@ -19,6 +19,7 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
+FIT = "--epochs 8 --rate 0.003 --smoothing 0.4 --result-weight 0 --lookahead 0.9"
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -85,9 +86,9 @@ def main() -> None:
     add("engine")
     add("folder", type=Path, help="every .pmg file in it is trained on")
     add("--openings", type=Path, required=True, help="for the match")
-    add("--games", type=int, default=50_000, help="of self-play")
-    add("--nodes", type=int, default=2000, help="for each move of self-play")
-    add("--fit", default="--epochs 15", help="more options for `train fit`, in one word")
+    add("--games", type=int, default=100_000, help="of self-play")
+    add("--nodes", type=int, default=500, help="for each move of self-play")
+    add("--fit", default=FIT, help="more options for `train fit`, in one word")
     add("--match-games", type=int, default=400)
     add("--tc", default="1+0.01")
     add("--threads", type=int, default=2)

@@ -10,7 +10,10 @@ use crate::score::Score;
 const KNOWN_WIN: i32 = 3000;
 const PER_STEP_FROM_CENTRE: i32 = 30;
 const PER_STEP_BETWEEN_KINGS: i32 = 20;
-const PER_STEP_TO_BISHOPS_CORNER: i32 = 120;
+/// Bishop and knight need a steep slope, or the wrong corner looks good enough.
+const PER_STEP_TO_BISHOPS_CORNER: i32 = 450;
+const PER_STEP_OF_KNIGHT: i32 = 40;
+const PER_STEP_OF_ESCORT: i32 = 80;
 
 /// The value for the side to move when one side has a lone king and the other can force mate
 /// without promoting.
@@ -27,7 +30,10 @@ pub fn evaluate(position: &Position) -> Option<Score> {
         } else if bishops.any() && position.by_role(Role::Knight).any() {
             // Bishop and knight mate only in a corner of the bishop's colour; a1 and h8 are dark.
             let king = if on_dark { lone } else { lone.flip_horizontal() };
+            let knight = position.by_role(Role::Knight).first()?;
             PER_STEP_TO_BISHOPS_CORNER * (7 - king.file() as i32 - king.rank() as i32).abs()
+                - PER_STEP_OF_KNIGHT * knight.distance(lone) as i32
+                - PER_STEP_OF_ESCORT * hunter.distance(lone) as i32
         } else {
             return None;
         };

@@ -25,17 +25,25 @@ fn line_slot([last, before]: [Landing; 2]) -> usize {
     (before.index() * (LANDINGS + 1) + last.index()) % LINE_SLOTS
 }
 
+#[inline(always)]
+fn fade(eval: Score, position: &Position) -> Score {
+    Score::estimate(eval.points() * (FADING_PLIES - i32::from(position.halfmoves())).max(0) / FADING_PLIES)
+}
+
 impl Corrections {
     #[inline(always)]
     pub fn correct(&self, position: &Position, line: [Landing; 2], eval: Score) -> Score {
+        // Against a lone king the evaluation is a guide of small steps, which corrections would drown.
+        if !position.us().more_than_one() || !position.them().more_than_one() {
+            return fade(eval, position);
+        }
         let (piece, side) = (piece_correction_weight(), side_correction_weight());
         let weights: [i32; STRUCTURE_KEYS] = [pawn_correction_weight(), piece, piece, side, side];
         let mut correction = i32::from(self.lines[line_slot(line)]) * line_correction_weight();
         for ((table, key), weight) in self.structures.iter().zip(position.structure_keys()).zip(weights) {
             correction += i32::from(table[usize::from(key) % SLOTS][position.turn() as usize]) * weight;
         }
-        let unfaded = (FADING_PLIES - i32::from(position.halfmoves())).max(0);
-        Score::estimate(eval.points() * unfaded / FADING_PLIES + correction / 1024)
+        Score::estimate(fade(eval, position).points() + correction / 1024)
     }
 
     /// A search of `depth` found the position `error` better than its corrected evaluation.

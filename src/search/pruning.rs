@@ -3,6 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
+use shakmaty::attacks::king_attacks;
+
 use super::history::{Landing, Quiet};
 use super::node::{Node, Query, Step, temper};
 use super::picker::Picker;
@@ -69,14 +71,7 @@ impl Candidate {
     pub fn verdict(&self, node: &Node, alpha: Score) -> Verdict {
         let depth = node.query.depth;
         let affordable_loss = if self.mv.is_noisy() {
-            let at_most = noisy_futility_base()
-                + noisy_futility_per_ply() * depth
-                + 2 * node.position.immediate_gain(self.mv);
-            if depth <= futility_max_depth()
-                && !alpha.is_win()
-                && node.eval.is_some_and(|eval| eval + at_most <= alpha)
-                && !node.position.play(self.mv).in_check()
-            {
+            if self.is_futile_capture(node, alpha) {
                 return Verdict::Skip;
             }
             noisy_exchange_per_ply() * depth
@@ -84,17 +79,12 @@ impl Candidate {
             return Verdict::Search;
         } else {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
-            let is_late = self.number
-                > (late_move_base() + late_move_growth() * depth * depth / 16)
-                    >> u32::from(!node.is_improving);
-            let is_futile = reduced_depth <= futility_max_depth()
-                && !alpha.is_win()
-                && node.eval.is_some_and(|eval| {
-                    eval + futility_base()
-                        + futility_per_ply() * reduced_depth
-                        + self.history * futility_history() / 1024
-                        <= alpha
-                });
+            let early_moves = late_move_base() + late_move_growth() * depth * depth / 16;
+            let is_late = self.number > early_moves >> u32::from(!node.is_improving);
+            let hope = futility_base()
+                + futility_per_ply() * reduced_depth
+                + self.history * futility_history() / 1024;
+            let is_futile = reduced_depth <= futility_max_depth() && falls_short(node, hope, alpha);
             let keeps_failing =
                 depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
             if is_late || is_futile || keeps_failing {
@@ -104,6 +94,21 @@ impl Candidate {
         };
         if node.position.exchange_reaches(self.mv, affordable_loss) { Verdict::Search } else { Verdict::Skip }
     }
+
+    #[inline(always)]
+    fn is_futile_capture(&self, node: &Node, alpha: Score) -> bool {
+        let depth = node.query.depth;
+        let gain = POINTS_PER_EXCHANGE_POINT * node.position.immediate_gain(self.mv);
+        depth <= futility_max_depth()
+            && falls_short(node, noisy_futility_base() + noisy_futility_per_ply() * depth + gain, alpha)
+            && !node.position.play(self.mv).in_check()
+    }
+}
+
+/// Whether even a move that gains `hope` leaves the evaluation below alpha.
+#[inline(always)]
+fn falls_short(node: &Node, hope: i32, alpha: Score) -> bool {
+    !alpha.is_win() && node.eval.is_some_and(|eval| eval + hope <= alpha)
 }
 
 impl<C: Cpu> Worker<'_, C> {
@@ -115,6 +120,11 @@ impl<C: Cpu> Worker<'_, C> {
         let Some(eval) = node.eval.filter(|_| !beta.is_mate() && !alpha.is_mate()) else {
             return Continue(());
         };
+        // The formula for a lone king does not see that it is about to take a man.
+        let (us, them) = (node.position.us(), node.position.them());
+        if them.single_square().is_some_and(|king| king_attacks(king).intersects(us)) {
+            return Continue(());
+        }
         let guess = node.recalled.refine(eval);
 
         let margin = (reverse_futility_per_ply() * depth
@@ -153,7 +163,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut picker = Picker::noisy(recalled.best_move);
         let context = self.plain_context(query.ply);
         while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
-            if !position.exchange_reaches(mv, (bar - eval) / 2) {
+            if !position.exchange_reaches(mv, (bar - eval) / POINTS_PER_EXCHANGE_POINT) {
                 continue;
             }
             let mut child = position.clone();

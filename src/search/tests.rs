@@ -192,3 +192,12 @@ fn every_level_mates_in_one() {
         assert_eq!(choices(&game(START, "f3 e5 g4"), level, 5), ["d8h4"; 5], "level {level}");
     }
 }
+
+#[test]
+fn a_lone_king_is_not_left_a_fork() {
+    let game = Game::new(crate::board::samples::position("6N1/8/4k2B/8/8/2K5/8/8 w"));
+    for depth in 4..12 {
+        let best = search(&game, Limits { depth: Some(depth), ..Limits::default() }).best_move().unwrap();
+        assert_ne!(crate::notation::moves::san(game.position(), best), "Bf8", "depth {depth}");
+    }
+}

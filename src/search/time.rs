@@ -83,17 +83,22 @@ impl<'a> Budget<'a> {
         let Some(previous) = self.previous.replace(best.clone()) else { return 1.0 };
         self.stable_iterations =
             if previous.moves.first() == best.moves.first() { self.stable_iterations + 1 } else { 0 };
-        let stability = STABILITY_SCALES[self.stable_iterations.min(STABILITY_SCALES.len() - 1)];
-        let trend = 1.0 + f64::from(previous.score - best.score) * SCALE_PER_POINT_LOST;
+        let change = STABILITY_CHANGES[self.stable_iterations.min(STABILITY_CHANGES.len() - 1)];
+        let stability = 1.0 + change * thousandths(stability_weight());
+        let trend = 1.0 + f64::from(previous.score - best.score) * thousandths(time_per_point_lost());
         stability
             * trend.clamp(SCORE_SCALE_RANGE.0, SCORE_SCALE_RANGE.1)
-            * (NODE_SHARE_BASE - NODE_SHARE_SLOPE * node_share)
+            * (thousandths(node_share_base()) - thousandths(node_share_slope()) * node_share)
     }
 
     fn spent(&self, nodes: u64) -> Duration {
         let on_processor = || self.processor_start?.try_elapsed().ok();
         self.limits.timer.time_of(nodes).or_else(on_processor).unwrap_or_else(|| self.signals.elapsed())
     }
+}
+
+fn thousandths(number: i32) -> f64 {
+    f64::from(number) / 1000.0
 }
 
 /// Whether deeper iterations are very unlikely to change a mate's length.
@@ -105,13 +110,15 @@ fn mate_is_settled(best: &Line) -> bool {
 fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let (remaining, overhead) = (clock.remaining.as_secs_f64(), overhead.as_secs_f64());
     // Iterations overrun the soft limit, so plan for one move more than there is.
-    let moves = f64::from(
-        clock.moves_to_go.map_or(PLANNED_MOVES, |moves| moves.saturating_add(1).min(PLANNED_MOVES)),
-    );
+    let planned = planned_moves().unsigned_abs();
+    let moves = f64::from(clock.moves_to_go.map_or(planned, |moves| moves.saturating_add(1).min(planned)));
     let ceiling = (remaining - overhead).max(0.0) * MAX_CLOCK_SHARE;
-    let share = remaining / moves + clock.increment.as_secs_f64() * INCREMENT_SHARE;
+    let share = remaining / moves + clock.increment.as_secs_f64() * thousandths(increment_share());
     let soft = (share - overhead).max(share / 4.0).min(ceiling);
-    (Duration::from_secs_f64(soft), Duration::from_secs_f64((soft * HARD_TO_SOFT).min(ceiling)))
+    (
+        Duration::from_secs_f64(soft),
+        Duration::from_secs_f64((soft * thousandths(hard_to_soft())).min(ceiling)),
+    )
 }
 
 #[cfg(test)]

@@ -169,10 +169,25 @@ tunables! {
     side_correction_weight = 40, 0, 200;
     line_correction_weight = 40, 0, 200;
     correction_rate = 8, 0, 32;
+
+    // Time; all but the first are in thousandths.
+    /// The clock is shared out as if this many moves remained.
+    planned_moves = 22, 10, 50;
+    increment_share = 750, 300, 1000;
+    hard_to_soft = 5000, 1000, 8000;
+    /// The soft limit is scaled by this, less the slope times the best move's share of nodes.
+    node_share_base = 2000, 1000, 3000;
+    node_share_slope = 1450, 0, 1900;
+    stability_weight = 1000, 0, 2000;
+    time_per_point_lost = 8, 0, 30;
 }
 
 // Aspiration windows.
 pub const ASPIRATION_MIN_DEPTH: u32 = 4;
+
+// Pruning.
+/// Exchanges count a pawn as 100, and the evaluation as about twice that.
+pub const POINTS_PER_EXCHANGE_POINT: i32 = 2;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
@@ -184,15 +199,7 @@ pub const HISTORY_LIMIT: i32 = 16_384;
 pub const CORRECTION_LIMIT: i32 = 1024;
 
 // Time.
-/// The clock is shared out as if this many moves remained.
-pub const PLANNED_MOVES: u32 = 22;
-pub const INCREMENT_SHARE: f64 = 0.75;
-pub const HARD_TO_SOFT: f64 = 5.0;
 pub const MAX_CLOCK_SHARE: f64 = 0.7;
-/// The soft limit is scaled by this, less `NODE_SHARE_SLOPE` times the best move's share of nodes.
-pub const NODE_SHARE_BASE: f64 = 2.0;
-pub const NODE_SHARE_SLOPE: f64 = 1.45;
-/// By the number of iterations that have agreed on the best move.
-pub const STABILITY_SCALES: [f64; 6] = [1.5, 1.25, 1.1, 1.0, 0.92, 0.85];
-pub const SCALE_PER_POINT_LOST: f64 = 0.008;
+/// How far the time moves from its plan, by the number of iterations that have agreed on the best move.
+pub const STABILITY_CHANGES: [f64; 6] = [0.5, 0.25, 0.1, 0.0, -0.08, -0.15];
 pub const SCORE_SCALE_RANGE: (f64, f64) = (0.85, 1.5);
