@@ -39,6 +39,17 @@ fn a_table_that_does_not_fit_leaves_the_old_one_and_a_smaller_one_is_granted() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn the_pawn_tools_make_do_with_little_memory_or_say_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let search =
+        format!("pawns bfs --dir '{}' --deficit 2 --threads 8 --memory 4000", folder.path().display());
+    assert_eq!(confined(&format!("\"$0\" {search}")).0, Some(0));
+    let (status, out) = confined("ulimit -v 300000; \"$0\" pawns bound");
+    assert!(status == Some(1) && out.contains("needs 512 MB"), "{out}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn many_games_on_one_line_take_little_memory() {
     let (status, out) =
         confined("yes '1. e4 e5 1-0' | head -n 40000 | tr '\\n' ' ' | \"$0\" audit --threads 1");

@@ -18,8 +18,8 @@ const TABLEBASE_WIN: i32 = 9_500;
 
 /// The points with which half of all games are won, and how many more multiply the odds by e.
 /// `proofmate train calibrate` gives both.
-const EVEN_CHANCE: i32 = 200;
-const SPREAD: f64 = 100.0;
+const EVEN_CHANCE: i32 = 284;
+const SPREAD: f64 = 124.0;
 
 pub fn win_rate(points: f64, even_chance: f64, spread: f64) -> f64 {
     1.0 / (1.0 + ((even_chance - points) / spread).exp())

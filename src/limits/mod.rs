@@ -15,6 +15,15 @@ pub fn searching_thread(name: &str) -> std::thread::Builder {
     std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
+/// Whether the system would grant so much memory now.
+pub fn has_room_for(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let is_granted = probe.try_reserve_exact(bytes).is_ok();
+    // The compiler may take an allocation that is never used for granted.
+    std::hint::black_box(probe);
+    is_granted
+}
+
 /// For a search for mate that names no length.
 pub const DEFAULT_MATE_MOVES: u32 = 3;
 

@@ -9,9 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::record::{RECORD_BYTES, Reader, Record, Writer};
 use super::{FileError, Result};
+use crate::limits::has_room_for;
 
 /// The most files that one merge holds open.
 const FAN_IN: usize = 128;
+const MOST_SPARE_BYTES: usize = 64 << 20;
 
 /// A folder for unfinished files, removed when dropped.
 pub struct Scratch {
@@ -75,9 +77,11 @@ pub struct Sorter<'a> {
 impl<'a> Sorter<'a> {
     /// Makes do with less than `bytes` if the system will not promise that much.
     pub fn new(bytes: usize, scratch: &'a Scratch) -> Sorter<'a> {
-        // Most must stay free, for the other sorters and for stacks and buffers.
+        // Some must stay free, for the other sorters and for stacks and buffers.
+        let fits =
+            |bytes: usize| has_room_for(bytes.saturating_add(bytes.saturating_mul(3).min(MOST_SPARE_BYTES)));
         let mut capacity = (bytes / RECORD_BYTES).max(1);
-        while capacity > 1 && Vec::<Record>::new().try_reserve_exact(capacity.saturating_mul(4)).is_err() {
+        while capacity > 1 && !fits(capacity * RECORD_BYTES) {
             capacity /= 2;
         }
         let records = Vec::with_capacity(capacity);

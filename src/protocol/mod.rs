@@ -11,7 +11,7 @@ mod xboard;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, select};
+use crossbeam_channel::{Receiver, RecvTimeoutError, select};
 
 use crate::engine::{Engine, Report};
 use input::Line;
@@ -78,6 +78,10 @@ pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Resul
     Ok(())
 }
 
+fn engine_has_ended() -> io::Error {
+    io::Error::other("the search thread has ended")
+}
+
 struct Connection<W> {
     lines: Receiver<Line>,
     reports: Receiver<Report>,
@@ -122,8 +126,9 @@ impl<W: Write> Connection<W> {
         loop {
             front_end.outbox().flush(&mut self.output)?;
             if front_end.is_flooded() {
-                if let Ok(report) = self.reports.recv_timeout(BACKLOG_POLL) {
-                    front_end.on_report(report);
+                match self.reports.recv_timeout(BACKLOG_POLL) {
+                    Err(RecvTimeoutError::Timeout) => {}
+                    report => front_end.on_report(report.map_err(|_| engine_has_ended())?),
                 }
                 continue;
             }
@@ -138,7 +143,7 @@ impl<W: Write> Connection<W> {
                     }
                 }
                 recv(self.reports) -> report => {
-                    front_end.on_report(report.map_err(|_| io::Error::other("the search thread has ended"))?);
+                    front_end.on_report(report.map_err(|_| engine_has_ended())?);
                 }
             }
         }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::cli::output::progress_bar;
 use crate::cli::{Failure, Threads};
+use crate::limits::has_room_for;
 use crate::pawns::bound::{Rule, Totals, bounds};
 
 const NEEDED_MEGABYTES: usize = 512;
@@ -21,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    if Vec::<u8>::new().try_reserve_exact(NEEDED_MEGABYTES << 20).is_err() {
+    if !has_room_for(NEEDED_MEGABYTES << 20) {
         return Err(Failure::Input(format!(
             "the count needs {NEEDED_MEGABYTES} MB of memory, which the system refuses"
         )));
