@@ -201,3 +201,10 @@ fn a_lone_king_is_not_left_a_fork() {
         assert_ne!(crate::notation::moves::san(game.position(), best), "Bf8", "depth {depth}");
     }
 }
+
+#[test]
+fn a_limit_of_nodes_is_met_exactly() {
+    for nodes in (500..6000).step_by(97) {
+        assert_eq!(search(&Game::default(), Limits { nodes: Some(nodes), ..Limits::default() }).nodes, nodes);
+    }
+}

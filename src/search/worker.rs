@@ -218,7 +218,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.evaluator.push(position, mv);
         position.make(mv);
         self.table.prefetch(position.key());
-        self.nodes += 1;
+        // A step that was cut short may be followed by one more move before the node unwinds.
+        self.nodes += u64::from(!self.aborted);
         if self.nodes >= self.next_poll {
             self.poll();
         }

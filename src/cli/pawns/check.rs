@@ -25,7 +25,7 @@ type Verdict = Result<Option<Exclusion>, String>;
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let (verdict, text) = match Source::of(&arguments.fen) {
         Source::Stream(input, _) => return check_lines(input, arguments.json, out),
-        Source::Fen(text) => (judge(&text), text),
+        Source::Fen(text) => (judge(&text).map_err(|cause| format!("bad FEN: {cause}")), text),
         Source::Neither(text, cause) => (Err(cause), text),
     };
     if arguments.json {
@@ -60,8 +60,8 @@ fn check_lines(input: Stream, is_json: bool, out: &mut impl Write) -> Result<(),
 
 /// A position that other commands refuse is no error here: it is the bound's to judge.
 fn judge(text: &str) -> Verdict {
-    let setup = fen::read_setup(text.trim_matches(fen::is_padding))
-        .map_err(|error| one_line(&format!("bad FEN: {error}")))?;
+    let setup =
+        fen::read_setup(text.trim_matches(fen::is_padding)).map_err(|error| one_line(&error.to_string()))?;
     Ok(exclusion(&setup.board, setup.turn))
 }
 
