@@ -44,6 +44,7 @@ mod mate;
 mod notation;
 #[cfg(feature = "cli")]
 mod pawns;
+mod plain_file;
 mod problem;
 mod protocol;
 mod score;

@@ -274,11 +274,12 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
 }
 
 fn read_network(path: &Path) -> Result<Box<Network>, Failure> {
-    Network::read(path).map_err(|error| Failure::in_file(path, error))
+    File::open(path).and_then(Network::read).map_err(|error| Failure::in_file(path, error))
 }
 
 fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
-    Policy::from_bytes(&read_weights(path).map_err(|error| Failure::in_file(path, error))?)
+    let bytes = File::open(path).and_then(read_weights).map_err(|error| Failure::in_file(path, error))?;
+    Policy::from_bytes(&bytes)
         .ok_or_else(|| Failure::in_file(path, "not a whole policy of this release's format"))
 }
 

@@ -21,6 +21,7 @@ use shakmaty::Color;
 use crate::board::{Game, Move, Position};
 use crate::eval::Network;
 use crate::limits::{Limits, Signals, searching_thread};
+use crate::plain_file;
 use crate::search::{Analysis, Level, Progress, Request};
 use knowledge::Knowledge;
 use options::{OptionError, Setting};
@@ -154,12 +155,8 @@ impl Engine {
                     .map_err(|cause| unusable("SyzygyPath", path, cause));
             }
             Setting::EvalFile(ref path) => {
-                // Opening a pipe would wait for a writer.
-                let read = |path: &Path| match path.metadata()?.is_file() {
-                    true => Network::read(path),
-                    false => Err(io::Error::other("it is no plain file")),
-                };
-                let network = (!path.is_empty()).then(|| read(Path::new(path))).transpose();
+                let read = || Network::read(plain_file::open(Path::new(path))?);
+                let network = (!path.is_empty()).then(read).transpose();
                 let network = network.map_err(|cause| unusable("EvalFile", path, cause))?;
                 self.submit(Job::SetNetwork(network.map(Arc::from)));
             }

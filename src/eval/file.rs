@@ -1,8 +1,6 @@
 //! A network's file. `docs/training.md` describes both formats.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 use std::sync::LazyLock;
 
 use thiserror::Error;
@@ -33,15 +31,15 @@ pub enum NetworkError {
 }
 
 /// The start of a file of weights.
-pub fn read_weights(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_weights(file: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 impl Network {
-    pub fn read(path: &Path) -> io::Result<Box<Network>> {
-        Network::from_bytes(&read_weights(path)?).map_err(io::Error::other)
+    pub fn read(file: impl Read) -> io::Result<Box<Network>> {
+        Network::from_bytes(&read_weights(file)?).map_err(io::Error::other)
     }
 
     /// The network that ships in the binary.

@@ -8,6 +8,7 @@ use fastrand::Rng;
 use shakmaty::Rank;
 
 use crate::board::{MAX_MOVES, Move, Position};
+use crate::plain_file;
 
 const ENTRY_BYTES: u64 = 16;
 /// The format has no signature, so this many entries are checked for their order.
@@ -28,11 +29,7 @@ struct Entry {
 impl Book {
     pub fn open(path: &Path) -> io::Result<Book> {
         let refusal = |cause| Err(io::Error::other(format!("not a Polyglot book: {cause}")));
-        // Opening a pipe would wait for a writer.
-        if !path.metadata()?.is_file() {
-            return refusal("it is no plain file");
-        }
-        let file = File::open(path)?;
+        let file = plain_file::open(path)?;
         let bytes = file.metadata()?.len();
         if bytes == 0 || bytes % ENTRY_BYTES != 0 {
             return refusal("its size is not that of one or more whole entries");

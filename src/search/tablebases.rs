@@ -15,6 +15,7 @@ use shakmaty_syzygy::{Dtz, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 
 use super::Request;
 use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, MoveList, Position};
+use crate::plain_file;
 use crate::score::Score;
 
 /// Distances may be rounded by a ply, and the search should not have to find the only way.
@@ -189,9 +190,7 @@ fn is_of(kind: &TableType, path: &Path) -> bool {
 
 fn check_signature(path: &Path, kind: TableType) -> io::Result<()> {
     let mut signature = [0; 4];
-    if path.metadata()?.is_file() {
-        fs::File::open(path)?.read_exact(&mut signature)?;
-    }
+    plain_file::open(path)?.read_exact(&mut signature)?;
     if signature == kind.magic { Ok(()) } else { Err(io::Error::other("it is no Syzygy table")) }
 }
 
