@@ -68,8 +68,21 @@ fn a_long_line_costs_a_collection_only_that_problem() {
 fn a_flood_of_searches_behind_an_endless_one_is_answered() {
     let mut process = Process::start();
     process.send(&format!("go perft 20\n{}", "go depth 1\n".repeat(1100)));
+    process.expect("info string error: 1000 commands are waiting");
     process.expect("info string perft was stopped");
     (0..1100).for_each(|_| drop(process.expect("bestmove")));
+}
+
+#[test]
+fn a_script_far_ahead_of_the_answers_has_none_of_them_cut_short() {
+    let mut process = Process::start();
+    // The first search keeps the others waiting.
+    process.send(&format!("go movetime 300\n{}", "go depth 2\n".repeat(1100)));
+    process.expect("bestmove");
+    for _ in 0..1100 {
+        let lines = process.expect("bestmove");
+        assert!(lines[lines.len() - 2].starts_with("info depth 2 "), "{lines:?}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod position;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use shakmaty::CastlingMode;
 use vampirc_uci::UciMessage;
@@ -30,6 +30,8 @@ const HELP: [&str; 3] = [
     "Try 'position startpos moves e2e4', then 'go movetime 1000'; 'quit' ends it.",
     "For the subcommands, such as solve and perft, run 'proofmate --help'.",
 ];
+
+const PATIENCE_IN_FLOOD: Duration = Duration::from_secs(3);
 
 /// A `go` that has not had its answer.
 struct Pending {
@@ -68,6 +70,7 @@ pub(super) struct Uci<'a> {
     /// Oldest first, which is the order of the engine's reports.
     pending: VecDeque<Pending>,
     unanswered_pings: usize,
+    flooded_since: Option<Instant>,
 }
 
 impl<'a> Uci<'a> {
@@ -83,6 +86,7 @@ impl<'a> Uci<'a> {
             game: Some((Game::default(), CastlingMode::Standard)),
             pending: VecDeque::new(),
             unanswered_pings: 0,
+            flooded_since: None,
         }
     }
 
@@ -289,14 +293,21 @@ impl FrontEnd for Uci<'_> {
         self.pending.iter().for_each(|go| go.signals.stop());
     }
 
-    /// A `stop` could not get through, so the oldest search is ended.
+    /// A script that is merely ahead is left to wait. If nothing moves, its `stop` may be stuck
+    /// behind the flood, so the searches are ended for it.
     fn is_flooded(&mut self) -> bool {
-        let is_flooded = self.engine.backlog().max(self.pending.len()) >= MAX_BACKLOG;
-        if let Some(oldest) = self.pending.front().filter(|_| is_flooded) {
-            oldest.signals.stop();
+        if self.engine.backlog().max(self.pending.len()) < MAX_BACKLOG {
+            self.flooded_since = None;
+            return false;
+        }
+        let is_stuck = self.flooded_since.get_or_insert_with(Instant::now).elapsed() >= PATIENCE_IN_FLOOD
+            || self.pending.front().is_some_and(Pending::waits_for_client);
+        if is_stuck && self.pending.iter().any(|go| !go.signals.is_stopped()) {
+            self.complain(format_args!("{MAX_BACKLOG} commands are waiting; stopping every search"));
+            self.give_up();
             self.release_moves();
         }
-        is_flooded
+        true
     }
 
     fn owes_answer(&self) -> bool {
