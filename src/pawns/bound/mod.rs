@@ -17,6 +17,7 @@ mod tests;
 mod variant;
 
 pub use placements::choose;
+pub use variant::Variant;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
