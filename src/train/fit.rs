@@ -38,6 +38,7 @@ pub struct Epoch {
 pub fn run(dataset: &mut Dataset, plan: &Plan, mut progress: impl FnMut(Epoch)) -> Box<Network> {
     let mut rng = Rng::with_seed(plan.seed);
     let mut model = plan.start.map_or_else(|| Model::random(&mut rng), Model::from_network);
+    model.wake_idle_units(&mut rng);
     let mut optimiser = AdamW::new(plan.weight_decay);
     let mut gradients: Vec<_> = (0..plan.threads.max(1)).map(|_| Model::zeroed()).collect();
     let batches = dataset.training.len().div_ceil(BATCH_SIZE);

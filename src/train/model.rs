@@ -14,6 +14,7 @@ pub const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 /// Units handled at once: as many as stay in the vector registers.
 const BLOCK: usize = 64;
+const FIRST_BIAS: f32 = 0.2;
 const HIDDEN_QUANTUM: f32 = HIDDEN_ONE as f32;
 const OUTPUT_QUANTUM: f32 = OUTPUT_ONE as f32;
 
@@ -29,6 +30,10 @@ pub struct Model {
     biases: Row,
     outputs: [[Row; 2]; BUCKETS],
     output_biases: [f32; BUCKETS],
+}
+
+fn first_weight(rng: &mut Rng) -> f32 {
+    (rng.f32() - 0.5) * 0.1
 }
 
 fn widen<const N: usize>(row: [i16; N], quantum: f32) -> [f32; N] {
@@ -48,11 +53,22 @@ impl Model {
         let mut model = Model::zeroed();
         let mut outputs = [[0.0; HIDDEN]; 2];
         for weight in model.features.as_flattened_mut().iter_mut().chain(outputs.as_flattened_mut()) {
-            *weight = (rng.f32() - 0.5) * 0.1;
+            *weight = first_weight(rng);
         }
         model.outputs.fill(outputs);
-        model.biases = [0.2; HIDDEN];
+        model.biases = [FIRST_BIAS; HIDDEN];
         model
+    }
+
+    /// A unit with no weights, as a narrower network leaves them, gets no gradient. Random inputs
+    /// let it learn, and change no value while its output weights are zero.
+    pub fn wake_idle_units(&mut self, rng: &mut Rng) {
+        for unit in 0..HIDDEN {
+            if self.outputs.as_flattened().iter().all(|row| row[unit] == 0.0) {
+                self.features.iter_mut().for_each(|row| row[unit] = first_weight(rng));
+                self.biases[unit] = FIRST_BIAS;
+            }
+        }
     }
 
     pub fn from_network(network: &Network) -> Box<Model> {
@@ -244,6 +260,16 @@ mod tests {
                 "weight {index}"
             );
         }
+    }
+
+    #[test]
+    fn woken_units_change_no_value_but_can_learn() {
+        let mut model = Model::zeroed();
+        let sample = Sample::new(&position("r3k3/1p3q2/8/3N4/8/8/PP6/1K1R4 b q -"), 0.9).unwrap();
+        let (before, mut gradient) = (model.error(&sample, None), Model::zeroed());
+        model.wake_idle_units(&mut fastrand::Rng::with_seed(1));
+        assert_eq!(model.error(&sample, Some(&mut gradient)), before);
+        assert!(gradient.outputs.as_flattened().as_flattened().iter().any(|&slope| slope != 0.0));
     }
 
     #[test]
