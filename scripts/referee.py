@@ -15,7 +15,7 @@ STALL_SECONDS = 5.0
 """An engine that is silent this long after its flag fell has stalled."""
 START_SECONDS = 15.0
 MATE_CENTIPAWNS = 100_000
-WIN_CENTIPAWNS, WIN_PLIES = 1000, 6
+WIN_CENTIPAWNS, WIN_PLIES = 500, 6
 DRAW_CENTIPAWNS, DRAW_PLIES, FIRST_DRAW_PLY = 10, 16, 70
 
 
