@@ -60,6 +60,14 @@ fn why_explains_a_failure_a_success_and_a_longer_line() {
 }
 
 #[test]
+fn why_follows_a_line_to_its_end_and_no_further() {
+    let why = |line| grouped(&[UNDERPROMOTION, "--why", line]);
+    assert_eq!(why("f8=R Kh6 Rh8"), "1. f8=R Kh6 2. Rh8# works.\n");
+    assert_eq!(why("f8=B Kh8"), "1. f8=B Kh8 holds out.\n    2. Bg7+? Kh7!\n    There is no other check.\n");
+    assert!(why("f8=B Kh8 Kg6 Kg8 Kf6").ends_with("is longer than the 2 moves allowed.\n"));
+}
+
+#[test]
 fn popeyes_format_follows_the_files_language_and_options() {
     let popeye = |text: &str| run_on(text.as_bytes(), &["solve", "-", "--format", "popeye"]).1;
     let problem = "begin pieces white Kf6 Pf7 black Kh7 stip #2 option noboard";

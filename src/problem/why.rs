@@ -79,7 +79,10 @@ fn explain_forced(
         }
     } else if solver.defence_fails(&end, left)? {
         lines.push(format!("{shown} works."));
-        show_play(solver, &end, Attack { mv: Move::NULL, length: left + 1, play: None }, played, room, lines);
+        if end.has_legal_move() {
+            let attack = Attack { mv: Move::NULL, length: left + 1, play: None };
+            show_play(solver, &end, attack, played, room, lines);
+        }
     } else if !end.has_legal_move() {
         lines.push(format!(
             "{shown}? fails: it is {}.",
