@@ -135,3 +135,11 @@ fn a_replay_can_be_left_or_taken_over() {
         );
     });
 }
+
+#[test]
+fn saving_part_of_a_replay_over_its_file_keeps_the_whole_game() {
+    play_with(ANNOTATED.as_bytes(), "d4;replay @/a.pgn;next;save @/a.pgn;stop;history", |out, folder| {
+        assert_says(out, &["what it held is in", "\n1. d4\n"]);
+        assert_eq!(text(folder, "a.pgn.bak"), ANNOTATED);
+    });
+}
