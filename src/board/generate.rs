@@ -168,11 +168,11 @@ impl Position {
         self.attacked_by(!self.turn())
     }
 
-    /// What the waiting side attacks with pawns, with minor pieces too, with rooks too, and with all.
+    /// What a side attacks with pawns, with minor pieces too, with rooks too, and with all.
     #[inline(always)]
-    pub fn threats_by_value(&self) -> [Bitboard; 4] {
-        let (them, occupied) = (self.them(), self.occupied());
-        let pawns = self.pawn_threats(!self.turn());
+    pub fn attacks_by_value(&self, color: Color) -> [Bitboard; 4] {
+        let (them, occupied) = (self.by_color(color), self.occupied());
+        let pawns = self.pawn_threats(color);
         let mut minor = pawns;
         for from in them & self.by_role(Role::Knight) {
             minor |= knight_attacks(from);
@@ -184,7 +184,7 @@ impl Position {
         for from in them & self.by_role(Role::Rook) {
             rooks |= rook_attacks(from, occupied);
         }
-        let mut all = rooks | king_attacks(self.king(!self.turn()));
+        let mut all = rooks | king_attacks(self.king(color));
         for from in them & self.by_role(Role::Queen) {
             all |= bishop_attacks(from, occupied) | rook_attacks(from, occupied);
         }
@@ -193,18 +193,8 @@ impl Position {
 
     #[inline(always)]
     pub fn attacked_by(&self, color: Color) -> Bitboard {
-        let (them, occupied) = (self.by_color(color), self.occupied());
-        let mut threats = self.pawn_threats(color) | king_attacks(self.king(color));
-        for from in them & self.by_role(Role::Knight) {
-            threats |= knight_attacks(from);
-        }
-        for from in them & self.diagonal_sliders() {
-            threats |= bishop_attacks(from, occupied);
-        }
-        for from in them & self.straight_sliders() {
-            threats |= rook_attacks(from, occupied);
-        }
-        threats
+        let [.., all] = self.attacks_by_value(color);
+        all
     }
 }
 

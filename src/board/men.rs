@@ -46,6 +46,11 @@ impl Men {
     }
 
     #[inline(always)]
+    pub fn has_lone_king(&self, color: Color) -> bool {
+        !self.by_color(color).more_than_one()
+    }
+
+    #[inline(always)]
     pub fn diagonal_sliders(&self) -> Bitboard {
         self.by_role(Role::Bishop) | self.by_role(Role::Queen)
     }

@@ -100,7 +100,6 @@ proptest! {
             prop_assert_eq!(after.structure_keys(), recomputed.structure_keys());
             let attacked = |&square: &Square| chess.board().attacks_to(square, !chess.turn(), chess.board().occupied()).any();
             prop_assert_eq!(after.threats(), Square::ALL.into_iter().filter(attacked).collect());
-            prop_assert_eq!(after.threats_by_value()[3], after.threats());
             let waiting_king = after.king(!after.turn());
             for (role, squares) in Role::ALL.into_iter().zip(after.checking_squares()).take(5) {
                 let checks = |&from: &Square| attacks::attacks(from, role.of(after.turn()), after.occupied()).contains(waiting_king);

@@ -1,6 +1,7 @@
 //! Mating a lone king. The network rates all these positions as won, which shows the search no
 //! way forward; a formula drives the king to the edge.
 
+use shakmaty::attacks::king_attacks;
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use crate::board::{Position, exchange_value};
@@ -19,7 +20,7 @@ const PER_STEP_OF_ESCORT: i32 = 80;
 /// without promoting.
 #[inline(always)]
 pub fn evaluate(position: &Position) -> Option<Score> {
-    let loser = Color::ALL.into_iter().find(|&color| !position.by_color(color).more_than_one())?;
+    let loser = Color::ALL.into_iter().find(|&color| position.has_lone_king(color))?;
     let bishops = position.by_role(Role::Bishop);
     let on_dark = bishops.intersects(Bitboard::DARK_SQUARES);
     let (lone, hunter) = (position.king(loser), position.king(!loser));
@@ -42,6 +43,12 @@ pub fn evaluate(position: &Position) -> Option<Score> {
         Role::ALL.into_iter().map(|role| exchange_value(role) * position.by_role(role).count() as i32).sum();
     let value = KNOWN_WIN + material + cornered - PER_STEP_BETWEEN_KINGS * apart;
     Some(Score::estimate(if position.turn() == loser { -value } else { value }))
+}
+
+/// Whether a lone king that is not to move attacks a man, whose loss no formula of material foresees.
+#[inline(always)]
+pub fn is_blind_to_threat(position: &Position) -> bool {
+    position.them().single_square().is_some_and(|king| king_attacks(king).intersects(position.us()))
 }
 
 fn steps_from_centre(square: Square) -> i32 {

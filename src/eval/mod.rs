@@ -1,7 +1,7 @@
 //! The static evaluation: a small quantised network, updated move by move.
 
 mod accumulator;
-mod bare_king;
+pub mod bare_king;
 pub mod features;
 pub mod file;
 mod kernels;

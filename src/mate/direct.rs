@@ -52,7 +52,7 @@ impl<C: Cpu> Prover<'_, C> {
             #[inline(always)]
             move || {
                 if self.rules.goal == Goal::Mate {
-                    if !position.us().more_than_one() {
+                    if position.has_lone_king(position.turn()) {
                         return Ok((Outcome::Refuted, Move::NULL));
                     }
                     if moves > 1 {

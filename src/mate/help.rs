@@ -1,6 +1,5 @@
 //! Help play: both sides work towards the goal.
 
-use crate::limits::Interrupted;
 use std::sync::{Mutex, PoisonError};
 
 use super::direct::Outcome;
@@ -9,6 +8,7 @@ use super::prover::{Prover, Rota, Step};
 use super::rules::{Goal, Turn};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
+use crate::limits::Interrupted;
 
 /// Searches of fewer plies than this are too small to share among threads.
 const SHARED_PLIES: u8 = 4;
@@ -60,8 +60,8 @@ impl<C: Cpu> Prover<'_, C> {
                 let moves = plies.div_ceil(2);
                 let key =
                     self.rules.key(position, if finishes { Turn::Finisher } else { Turn::Helper }, moves);
-                let finisher = if finishes { position.us() } else { position.them() };
-                if (goal == Goal::Mate && !finisher.more_than_one())
+                let finisher = position.turn() ^ !finishes;
+                if (goal == Goal::Mate && position.has_lone_king(finisher))
                     || (plies > 1 && self.table.probe(key).refuted >= moves)
                 {
                     return Ok(());

@@ -159,22 +159,23 @@ impl<'a> Solver<'a> {
     }
 
     /// The help-play solutions of `plies` plies, or shorter by whole moves: up to `most` of them and
-    /// one more. Shortest first, and in a fixed order if none is left out. The error of an
-    /// interrupted search holds those found so far.
+    /// one more. Shortest first, and in a fixed order if none is left out. An interrupted
+    /// search gives those found so far.
     pub fn help_solutions(
         &mut self,
         position: &Position,
         plies: u8,
         most: usize,
-    ) -> Result<Vec<Vec<Move>>, Vec<Vec<Move>>> {
+    ) -> (Vec<Vec<Move>>, Result<(), Interrupted>) {
         // Here both sides choose freely, so a ply costs what a move does in direct play.
         let step = HelpSolutions { position, plies, most, unfinished: Default::default() };
-        let outcome = self.run(&step, 2 * u32::from(plies));
-        let mut outcome = outcome.map_err(|Interrupted| step.unfinished.into_inner().unwrap_or_default());
-        let (Ok(solutions) | Err(solutions)) = &mut outcome;
+        let (mut solutions, outcome) = match self.run(&step, 2 * u32::from(plies)) {
+            Ok(solutions) => (solutions, Ok(())),
+            Err(Interrupted) => (step.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),
+        };
         solutions.sort_by_cached_key(|line| {
             (line.len(), line.iter().map(|mv| (mv.from(), mv.to(), mv.bits())).collect::<Vec<_>>())
         });
-        outcome
+        (solutions, outcome)
     }
 }

@@ -201,7 +201,7 @@ proptest! {
     #[test]
     fn help_solutions_agree_with_brute_force(position in near_a_goal(), stalemates: bool, plies in 1u8..=4, threads in 1usize..=2) {
         let goal = if stalemates { Goal::Stalemate } else { Goal::Mate };
-        let found = with_solver(goal, threads, |solver| solver.help_solutions(&position, plies, usize::MAX).unwrap());
+        let found = with_solver(goal, threads, |solver| solver.help_solutions(&position, plies, usize::MAX).0);
         let mut found: Vec<Vec<u16>> = found.iter().map(|line| line.iter().map(|mv| mv.bits()).collect()).collect();
         let mut expected = help_lines(&position.to_chess(), goal, plies);
         found.sort();

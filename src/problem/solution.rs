@@ -99,9 +99,7 @@ impl<'a> Workshop<'a> {
         let moves = match problem.stipulation {
             Some(Stipulation::Help { plies, .. }) => {
                 let most = most.unwrap_or(usize::MAX).min(MAX_HELP_SOLUTIONS);
-                let found = solver.help_solutions(position, plies, most);
-                let outcome = if found.is_ok() { Ok(()) } else { Err(Interrupted) };
-                let (Ok(found) | Err(found)) = found;
+                let (found, outcome) = solver.help_solutions(position, plies, most);
                 solution.help_solutions = found;
                 solution.has_more = solution.help_solutions.len() > most;
                 solution.help_solutions.truncate(most);
@@ -142,9 +140,9 @@ impl<'a> Workshop<'a> {
         let has_set_play = options.set_play && !position.in_check();
         match solution.stipulation {
             Some(Stipulation::Help { plies, .. }) if has_set_play && plies > 1 => {
-                solution.help_set_play = solver
-                    .help_solutions(&position.pass(), plies - 1, MAX_HELP_SOLUTIONS)
-                    .map_err(|_| Interrupted)?;
+                let (found, outcome) = solver.help_solutions(&position.pass(), plies - 1, MAX_HELP_SOLUTIONS);
+                solution.help_set_play = found;
+                outcome?;
             }
             Some(Stipulation::Forced { moves, .. }) if options.is_post_key => {
                 // If the play fails, the key that was played is shown as a try.

@@ -1,6 +1,7 @@
 //! How far the static evaluation has been off in positions that share part of the board.
 
 use bytemuck::Zeroable;
+use shakmaty::Color;
 
 use super::history::{LANDINGS, Landing, nudge};
 use super::tunables::*;
@@ -34,7 +35,7 @@ impl Corrections {
     #[inline(always)]
     pub fn correct(&self, position: &Position, line: [Landing; 2], eval: Score) -> Score {
         // Against a lone king the evaluation is a guide of small steps, which corrections would drown.
-        if !position.us().more_than_one() || !position.them().more_than_one() {
+        if position.has_lone_king(Color::White) || position.has_lone_king(Color::Black) {
             return fade(eval, position);
         }
         let (piece, side) = (piece_correction_weight(), side_correction_weight());

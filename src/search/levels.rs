@@ -102,7 +102,7 @@ impl Handicap {
             let chance = self.carelessness * if line.moves[0].is_capture() { GREED } else { 1.0 };
             lapse < chance && !line.score.is_win()
         };
-        let cooling = if position.them().more_than_one() { 1.0 } else { BARE_KING_COOLING };
+        let cooling = if position.has_lone_king(!position.turn()) { BARE_KING_COOLING } else { 1.0 };
         let mut appeal = |line: &Line| {
             let score = if is_blind_to(line) { at_a_glance(position, line, network) } else { line.score };
             // With Gumbel noise, taking the largest draws from the softmax distribution.

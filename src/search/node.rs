@@ -64,7 +64,6 @@ pub struct Recalled {
     pub was_pv: bool,
     /// Without corrections.
     pub eval: Option<Score>,
-    pub is_found: bool,
 }
 
 impl Recalled {
@@ -190,21 +189,13 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn recall<const PV: bool>(&self, position: &Position, ply: usize) -> Recalled {
         let Some(entry) = self.table.probe(position.key()) else {
-            return Recalled {
-                best_move: Move::NULL,
-                result: None,
-                depth: 0,
-                was_pv: PV,
-                eval: None,
-                is_found: false,
-            };
+            return Recalled { best_move: Move::NULL, result: None, depth: 0, was_pv: PV, eval: None };
         };
         let horizon = FIFTY_MOVE_PLIES.saturating_sub(position.halfmoves()).into();
         Recalled {
             best_move: entry.best_move,
             result: entry.bound.map(|bound| (Score::from_stored(entry.score, ply, horizon), bound)),
             eval: entry.eval.map(|eval| Score::estimate(eval.into())),
-            is_found: true,
             depth: entry.depth.into(),
             was_pv: PV || entry.was_pv,
         }
@@ -229,11 +220,14 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let raw = match recalled.eval {
             Some(raw) => raw,
-            None => *recalled.eval.insert(self.evaluator.evaluate(self.cpu, position)),
+            None => {
+                let raw = *recalled.eval.insert(self.evaluator.evaluate(self.cpu, position));
+                if recalled.result.is_none() {
+                    self.table.store(position.key(), recalled.entry());
+                }
+                raw
+            }
         };
-        if !recalled.is_found {
-            self.table.store(position.key(), recalled.entry());
-        }
         let (lowest, highest) = self.caps[position.turn()];
         Some(self.memory.corrections.correct(position, self.last_moves(ply), raw).max(lowest).min(highest))
     }

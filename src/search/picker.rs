@@ -52,19 +52,14 @@ impl Picker {
         }
     }
 
-    /// Only captures and queenings, for a caller that tests the exchanges itself.
+    /// Captures and queenings, and in check every move, for a caller that tests the exchanges itself.
     #[inline(always)]
-    pub fn noisy(table_move: Move) -> Picker {
-        let mut picker = Picker::new(if table_move.is_noisy() { table_move } else { Move::NULL }, Move::NULL);
-        picker.keep_noisy_together();
-        picker.skip_quiets();
+    pub fn tactical(position: &Position, table_move: Move) -> Picker {
+        let is_calm = !position.in_check();
+        let table_move = if is_calm && !table_move.is_noisy() { Move::NULL } else { table_move };
+        let mut picker = Picker::new(table_move, Move::NULL);
+        (picker.defers_bad_noisy, picker.skips_quiets) = (false, is_calm);
         picker
-    }
-
-    /// For a caller that tests the exchanges itself.
-    #[inline(always)]
-    pub fn keep_noisy_together(&mut self) {
-        self.defers_bad_noisy = false;
     }
 
     #[inline(always)]

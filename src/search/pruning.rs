@@ -3,8 +3,6 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
-use shakmaty::attacks::king_attacks;
-
 use super::history::{Landing, Quiet};
 use super::node::{Node, Query, Step, temper};
 use super::picker::Picker;
@@ -12,6 +10,7 @@ use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Cpu;
+use crate::eval::bare_king;
 use crate::score::{Bound, Score};
 use crate::table::Entry;
 
@@ -120,9 +119,7 @@ impl<C: Cpu> Worker<'_, C> {
         let Some(eval) = node.eval.filter(|_| !beta.is_mate() && !alpha.is_mate()) else {
             return Continue(());
         };
-        // The formula for a lone king does not see that it is about to take a man.
-        let (us, them) = (node.position.us(), node.position.them());
-        if them.single_square().is_some_and(|king| king_attacks(king).intersects(us)) {
+        if bare_king::is_blind_to_threat(node.position) {
             return Continue(());
         }
         let guess = node.recalled.refine(eval);
@@ -160,7 +157,7 @@ impl<C: Cpu> Worker<'_, C> {
         if bar.is_decisive() || recalled.result.is_some_and(|(score, _)| score < bar) {
             return Continue(());
         }
-        let mut picker = Picker::noisy(recalled.best_move);
+        let mut picker = Picker::tactical(position, recalled.best_move);
         let context = self.plain_context(query.ply);
         while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
             if !position.exchange_reaches(mv, (bar - eval) / POINTS_PER_EXCHANGE_POINT) {

@@ -52,10 +52,7 @@ impl<C: Cpu> Worker<'_, C> {
             alpha = alpha.max(best_score);
         }
 
-        let table_move =
-            if eval.is_none() || recalled.best_move.is_noisy() { recalled.best_move } else { Move::NULL };
-        let mut picker = Picker::new(table_move, Move::NULL);
-        picker.keep_noisy_together();
+        let mut picker = Picker::tactical(position, recalled.best_move);
         let context = self.plain_context(ply);
         let (mut best_move, mut searched) = (Move::NULL, 0);
         loop {

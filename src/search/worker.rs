@@ -279,7 +279,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn context(&self, position: &Position, ply: usize) -> Context {
-        let [pawns, minor, rooks, threats] = position.threats_by_value();
+        let [pawns, minor, rooks, threats] = position.attacks_by_value(!position.turn());
         Context {
             threats,
             dangers: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],

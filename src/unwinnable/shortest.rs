@@ -8,7 +8,9 @@ use crate::mate::{MAX_MATE_MOVES, Solver};
 pub fn shorten(solver: &mut Solver, position: &Position, line: &mut Vec<Move>) -> Result<(), Interrupted> {
     for plies in (2 - line.len() % 2..line.len()).step_by(2) {
         let plies = u8::try_from(plies).ok().filter(|plies| plies / 2 < MAX_MATE_MOVES).ok_or(Interrupted)?;
-        if let Some(shortest) = solver.help_solutions(position, plies, 0).map_err(|_| Interrupted)?.pop() {
+        let (mut found, outcome) = solver.help_solutions(position, plies, 0);
+        outcome?;
+        if let Some(shortest) = found.pop() {
             *line = shortest;
             break;
         }
