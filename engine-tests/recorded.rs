@@ -1,10 +1,11 @@
 //! Replays recorded clients and reported faults, which are kept outside the repository.
 //!
 //! Run `cargo test --test recorded -- FOLDER`, where the folder has `cutechess/*.txt` (what
-//! cutechess sent after `> `, and awaited after `< `) and `cases.jsonl`.
+//! cutechess sent after `> `, and awaited after `< `), `cases.jsonl` and `syzygy/`.
 
 #[expect(dead_code, reason = "the main suite uses the rest")]
 mod support;
+mod tablebases;
 
 use std::fs;
 use std::panic::catch_unwind;
@@ -47,6 +48,10 @@ fn main() -> ExitCode {
                 .collect();
             outcomes.push((about.into(), catch_unwind(|| check_case(about, &lines))));
         }
+    }
+
+    for (name, check) in tablebases::CHECKS {
+        outcomes.push((name.into(), catch_unwind(|| check(&folder.join("syzygy")))));
     }
 
     for (name, outcome) in &outcomes {
@@ -234,21 +239,9 @@ fn check_syzygy_case(about: &str, input: &Value, folder: &Path) {
             assert_eq!(answer.last().score, "cp 0");
             let fresh = client.ask(&format!("{}\ngo depth 2", lines[0].replace(" 95 ", " 0 ")));
             assert_eq!(fresh.last().score, "cp 9499");
-            check_results_without_distances(&folder.join("syzygy"));
         }
         _ => panic!("this case has no check yet"),
     }
-}
-
-/// A search of one ply cannot see that only the march to the far side of the pawn wins.
-fn check_results_without_distances(tables: &Path) {
-    let (folder, mut client) = (tempfile::tempdir().unwrap(), UciClient::start());
-    for name in ["KPvK.rtbw", "KQvK.rtbw", "KRvK.rtbw", "KBvK.rtbw", "KNvK.rtbw"] {
-        fs::copy(tables.join(name), folder.path().join(name)).unwrap();
-    }
-    client.send(&format!("setoption name SyzygyPath value {}", folder.path().display()));
-    assert!(client.synchronise()[0].contains("5 WDL and 0 DTZ"));
-    assert_eq!(client.ask("position fen 5k2/8/8/8/1P6/8/8/3K4 w - -\ngo depth 1").best, "d1c2");
 }
 
 /// Each `go` is sent in one write with the lines round it, up to the next `position`.

@@ -106,7 +106,9 @@ impl<'a> Proving<'a> {
     /// Counts the prover's nodes in. To a client that asked for a proof, a mate score means one.
     pub fn adjust(&self, analysis: &mut Analysis, findings: &Findings) {
         analysis.nodes += findings.nodes;
-        for line in analysis.lines.iter_mut().filter(|_| !self.then_plays) {
+        for line in analysis.lines.iter_mut().filter(|line| !self.then_plays && line.score.is_mate()) {
+            // Where the tablebases settle the root, an estimate would otherwise stand for a draw.
+            analysis.may_win[usize::from(line.score.is_loss())] = true;
             line.score = Score::estimate(line.score.points());
         }
     }

@@ -19,6 +19,7 @@ const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
 
 struct RootMove {
     mv: Move,
+    rank: i32,
     /// Spent on this move in all iterations.
     nodes: u64,
     /// From the latest pass over the moves, if this one beat alpha there.
@@ -76,13 +77,16 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
-        let (root, allowed) = (self.root(), &self.team.playable);
+        let root = self.root();
         let mut picker = Picker::new(self.recall::<true>(root, 0).best_move, Move::NULL);
         let context = self.context(root, 0);
-        let mut moves: Vec<Move> =
-            std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context)).collect();
-        moves.retain(|mv| allowed.contains(mv));
-        moves.into_iter().map(|mv| RootMove { mv, nodes: 0, line: None }).collect()
+        let mut moves: Vec<RootMove> =
+            std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context))
+                .filter_map(|mv| self.team.playable.iter().find(|(playable, _)| *playable == mv))
+                .map(|&(mv, rank)| RootMove { mv, rank, nodes: 0, line: None })
+                .collect();
+        sort_best_first(&mut moves);
+        moves
     }
 
     /// The answer if there is no move, or no time for even one iteration.
@@ -111,13 +115,14 @@ impl<'a, C: Cpu> Worker<'a, C> {
         while settled < wanted {
             let expected =
                 previous.get(settled).filter(|_| depth >= ASPIRATION_MIN_DEPTH).map(|line| line.score);
-            self.aspire(moves, settled, expected, report);
+            let equals_end = moves.partition_point(|root| root.rank >= moves[settled].rank);
+            self.aspire(&mut moves[..equals_end], settled, expected, report);
             if self.aborted {
                 break;
             }
             settled += 1;
         }
-        sort_by_score(&mut moves[..settled]);
+        sort_best_first(&mut moves[..settled]);
         moves[..settled].iter().filter_map(|root| root.line.clone()).collect()
     }
 
@@ -142,7 +147,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             let depth = (self.root_depth - reduction).max(1);
             let query = Query { alpha, beta, depth, ply: 0, is_cut_node: false, excluded: Move::NULL };
             let score = self.search_root(moves, first, query, report);
-            sort_by_score(&mut moves[first..]);
+            sort_best_first(&mut moves[first..]);
             if self.aborted || (alpha < score && score < beta) {
                 return;
             }
@@ -210,9 +215,9 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 }
 
-/// Moves without a line keep their order.
-fn sort_by_score(moves: &mut [RootMove]) {
-    moves.sort_by_key(|root| Reverse(root.line.as_ref().map(|line| line.score)));
+/// Equal moves without a line keep their order.
+fn sort_best_first(moves: &mut [RootMove]) {
+    moves.sort_by_key(|root| Reverse((root.rank, root.line.as_ref().map(|line| line.score))));
 }
 
 /// An unfinished iteration counts only if it has fully searched a move that beats the old best.

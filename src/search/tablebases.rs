@@ -3,7 +3,6 @@
 //! The tables know no castling, and their results hold only with a fresh fifty-move count. A table
 //! that is missing or cannot be read is passed over, and the search does without it.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -14,7 +13,7 @@ use shakmaty::Chess;
 use shakmaty_syzygy::{Dtz, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 
 use super::Request;
-use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, MoveList, Position};
+use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, Position};
 use crate::plain_file;
 use crate::score::Score;
 
@@ -96,8 +95,7 @@ impl Tablebases {
         })
     }
 
-    /// The moves worth searching, best first: those of the highest rank, and more if more lines are
-    /// wanted. `None` if the tables do not settle the root.
+    /// The playable moves. `None` if the tables do not settle the root.
     pub fn rank(&self, request: &Request) -> Option<Vec<RankedMove>> {
         let (mut game, root) = (request.game.clone(), request.game.position());
         if !self.covers(root) {
@@ -115,30 +113,15 @@ impl Tablebases {
         let has_repeated = (history.iter().chain([root]).enumerate())
             .any(|(index, position)| history[..index].iter().any(|earlier| earlier.is_same_as(position)));
         let allowed = request.playable_moves();
-        let mut ranked: Vec<RankedMove> = (distances.into_iter())
-            .filter(|(mv, _)| allowed.contains(mv))
-            .map(|(mv, plies)| RankedMove::new(mv, plies, root, has_repeated))
-            .collect();
-        ranked.sort_by_key(|ranked| Reverse(ranked.rank));
-        let lowest = ranked[request.lines.clamp(1, ranked.len()) - 1].rank;
-        ranked.retain(|ranked| ranked.rank >= lowest);
-        Some(ranked)
+        let distances = distances.into_iter().filter(|(mv, _)| allowed.contains(mv));
+        Some(distances.map(|(mv, plies)| RankedMove::new(mv, plies, root, has_repeated)).collect())
     }
 
-    /// Where distances are lacking, at least no result is thrown away.
-    pub fn keep_best_results(&self, root: &Position, moves: &mut MoveList) {
+    /// Where distances are lacking: the playable moves, each with a rank for its result alone.
+    pub fn rank_by_result(&self, request: &Request) -> Option<Vec<(Move, i32)>> {
+        let root = Some(request.game.position()).filter(|root| self.covers(root))?;
         let result = |mv| self.readable(self.tables.probe_wdl_after_zeroing(&root.play(mv).to_chess()));
-        if self.covers(root)
-            && let Some(results) = moves.iter().map(|&mv| result(mv)).collect::<Option<Vec<Wdl>>>()
-        {
-            let best = results.iter().min();
-            *moves = moves
-                .iter()
-                .zip(&results)
-                .filter(|&(_, result)| Some(result) == best)
-                .map(|(&mv, _)| mv)
-                .collect();
-        }
+        request.playable_moves().into_iter().map(|mv| Some((mv, -(result(mv)? as i32)))).collect()
     }
 
     /// Only the first failure is logged, since a search repeats it thousands of times.

@@ -11,7 +11,7 @@ use super::history::{Context, FOLLOWED_PLIES, History, Landing, Quiet};
 use super::tablebases::RankedMove;
 use super::time::Budget;
 use super::{Analysis, Line, Request};
-use crate::board::{FIFTY_MOVE_PLIES, Move, MoveList, Position};
+use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::{Evaluator, Network};
 use crate::limits::Signals;
@@ -37,11 +37,11 @@ pub struct Team<'a> {
     nodes: AtomicU64,
     /// Set when the first thread is done.
     dismissed: AtomicBool,
-    /// If the tablebases settle the root, the moves to search. They are then not probed again, so
-    /// that the search can look for the mate.
-    pub ranked_moves: Option<Vec<RankedMove>>,
-    /// The moves to search at the root.
-    pub playable: MoveList,
+    /// If the tablebases settle the root, what they say of its moves. They are then not probed
+    /// again, so that the search can look for the mate.
+    ranked_moves: Option<Vec<RankedMove>>,
+    /// The moves at the root, each with its rank by the tablebases, which no score can overrule.
+    pub playable: Vec<(Move, i32)>,
     tablebase_hits: AtomicU64,
 }
 
@@ -54,20 +54,18 @@ impl<'a> Team<'a> {
     ) -> Team<'a> {
         let ranked_moves = request.tablebases.as_ref().and_then(|tablebases| tablebases.rank(request));
         let tablebase_hits = AtomicU64::new(ranked_moves.as_ref().map_or(0, |moves| moves.len() as u64));
-        let mut playable = request.playable_moves();
-        match (&ranked_moves, &request.tablebases) {
-            (Some(ranked), _) => playable.retain(|mv| ranked.iter().any(|ranked| ranked.mv == *mv)),
-            (None, Some(tablebases)) if request.lines == 1 => {
-                tablebases.keep_best_results(request.game.position(), &mut playable)
-            }
-            _ => {}
-        }
+        let by_tables = match &ranked_moves {
+            Some(ranked) => Some(ranked.iter().map(|ranked| (ranked.mv, ranked.rank)).collect()),
+            None => request.tablebases.as_ref().and_then(|tablebases| tablebases.rank_by_result(request)),
+        };
+        let playable =
+            by_tables.unwrap_or_else(|| request.playable_moves().into_iter().map(|mv| (mv, 0)).collect());
         let (nodes, dismissed) = Default::default();
         Team { request, signals, network, table, nodes, dismissed, ranked_moves, playable, tablebase_hits }
     }
 
     /// What the tablebases say of a move at the root.
-    pub fn ranked(&self, mv: Move) -> Option<RankedMove> {
+    fn ranked(&self, mv: Move) -> Option<RankedMove> {
         self.ranked_moves.as_ref()?.iter().copied().find(|ranked| ranked.mv == mv)
     }
 
@@ -93,14 +91,10 @@ impl<'a> Team<'a> {
     }
 
     pub fn analysis(&self, lines: &[Line]) -> Analysis {
-        let mut lines: Vec<Line> = lines.iter().map(|line| self.as_reported(line)).collect();
-        lines.sort_by_key(|line| {
-            line.moves.first().and_then(|&mv| self.ranked(mv)).map(|ranked| -ranked.rank)
-        });
         let turn = self.request.game.position().turn();
         Analysis {
             may_win: [turn, !turn].map(|color| self.request.may_win[color] && self.ranked_moves.is_none()),
-            lines,
+            lines: lines.iter().map(|line| self.as_reported(line)).collect(),
             nodes: self.nodes.load(Relaxed),
             elapsed: self.signals.elapsed(),
             table_permille: self.table.fill_permille(),
