@@ -14,7 +14,7 @@ use crate::mate::Goal;
 use crate::mate::policy::Policy;
 use crate::problem::{Collection, Stipulation};
 use crate::train::calibration::Calibration;
-use crate::train::games::{self, Damage, GamesError};
+use crate::train::games::{Damage, Distinct, GamesError};
 use crate::train::samples::{Dataset, Labelling};
 use crate::train::{duel, fit, mate_policy, seed, selfplay};
 
@@ -197,12 +197,9 @@ fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
     if dataset.training.is_empty() {
         return Err(Failure::Input("the files hold no position to train on".into()));
     }
-    let Dataset { training, held_out, repeated_games, .. } = &dataset;
-    let (games, training, held_out) = (dataset.games(), training.len(), held_out.len());
-    writeln!(
-        out,
-        "{games} games ({repeated_games} repeats dropped), {training} positions, {held_out} held out"
-    )?;
+    let (games, repeats) = (dataset.games.count(), dataset.games.repeats);
+    let (training, held_out) = (dataset.training.len(), dataset.held_out.len());
+    writeln!(out, "{games} games ({repeats} repeats dropped), {training} positions, {held_out} held out")?;
 
     let Fit { epochs, rate, weight_decay, smoothing, seed, .. } = *arguments;
     let plan = fit::Plan {
@@ -223,8 +220,8 @@ fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn calibrate(files: &[PathBuf], out: &mut impl Write) -> Result<(), Failure> {
-    let mut calibration = Calibration::default();
-    read_games(files, |file| games::read(file, |record, _| calibration.add(&record)))?;
+    let (mut calibration, mut games) = (Calibration::default(), Distinct::default());
+    read_games(files, |file| games.read(file, |record, _| calibration.add(&record)))?;
     let [even_chance, spread] =
         calibration.fit().ok_or(Failure::Input("the files hold no position".into()))?;
     Ok(writeln!(out, "even chance {even_chance}, spread {spread}")?)
@@ -264,12 +261,10 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
     if summary.examples == 0 {
         return Err(Failure::in_file(path, "too few mates of three moves or more were proved to train on"));
     }
-    let mate_policy::Summary { solved, examples, costs: [before, after] } = summary;
-    writeln!(
-        out,
-        "{solved} of {} proved, {examples} examples; held-out cost {before:.3} before, {after:.3} after",
-        problems.len()
-    )?;
+    let mate_policy::Summary { solved, examples, costs } = summary;
+    let costs = costs.map(|[before, after]| format!("; held-out cost {before:.3} before, {after:.3} after"));
+    let (total, costs) = (problems.len(), costs.unwrap_or_default());
+    writeln!(out, "{solved} of {total} proved in three moves or more, {examples} examples{costs}")?;
     destination.write(&policy.as_file())
 }
 
@@ -284,10 +279,7 @@ fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
 }
 
 /// A place for weights, tried before the long work and filled in one step after it.
-struct WeightsFile<'a> {
-    path: &'a Path,
-    replacement: Replacement,
-}
+struct WeightsFile<'a>(&'a Path);
 
 impl<'a> WeightsFile<'a> {
     /// Only a file that `read` accepts may be replaced: a slip must not cost a file of games.
@@ -298,13 +290,13 @@ impl<'a> WeightsFile<'a> {
                 "exists and holds something else, so it will not be replaced",
             ));
         }
-        Ok(WeightsFile {
-            path,
-            replacement: Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?,
-        })
+        // The draft is dropped, since an interruption would leave it behind.
+        Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?;
+        Ok(WeightsFile(path))
     }
 
     fn write(self, bytes: &[u8]) -> Result<(), Failure> {
-        self.replacement.finish(bytes).map_err(|error| Failure::in_file(self.path, error))
+        let written = Replacement::begin(self.0).and_then(|replacement| replacement.finish(bytes));
+        written.map_err(|error| Failure::in_file(self.0, error))
     }
 }

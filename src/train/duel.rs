@@ -31,12 +31,14 @@ impl Outcome {
     }
 
     /// The Elo difference and the ends of its 95% interval. The two games of an opening are not
-    /// independent, so the pair is the unit.
+    /// independent, so the pair is the unit. The variance counts one won and one lost pair too, lest
+    /// a few like results seem certain.
     pub fn elo(&self) -> [f64; 3] {
         let scores = || self.0.iter().map(|&[first, second]| f64::from(first + second) / 4.0);
         let pairs = self.0.len() as f64;
         let mean = scores().sum::<f64>() / pairs;
-        let margin = Z_95 * scores().map(|score| (score - mean).powi(2)).sum::<f64>().sqrt() / pairs;
+        let squares: f64 = scores().chain([0.0, 1.0]).map(|score| (score - mean).powi(2)).sum();
+        let margin = Z_95 * (squares / (pairs + 2.0) / pairs).sqrt();
         [mean, (mean - margin).max(0.0), (mean + margin).min(1.0)]
             .map(|score| 400.0 * (score / (1.0 - score)).log10())
     }
@@ -79,6 +81,7 @@ mod tests {
     fn three_points_in_four_are_191_elo() {
         let outcome = Outcome([[2, 2], [2, 0], [1, 2], [1, 2]].repeat(25));
         assert_eq!(outcome.counts(), [125, 50, 25]);
-        assert_eq!(outcome.elo().map(f64::round), [191.0, 160.0, 225.0]);
+        assert_eq!(outcome.elo().map(f64::round), [191.0, 158.0, 228.0]);
+        assert_eq!(Outcome(vec![[2, 2]]).elo()[1], f64::NEG_INFINITY);
     }
 }

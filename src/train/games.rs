@@ -1,6 +1,7 @@
 //! Files of self-play games. Each game is a record that stands alone, so files join with `cat`
 //! and damage costs only the games that it touches.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 
 use shakmaty::Color;
@@ -90,34 +91,58 @@ fn move_code(mv: Move) -> u16 {
     mv.from() as u16 | (mv.to() as u16) << 6 | (mv.promotion().map_or(0, role_index) as u16) << 12
 }
 
-/// Calls `each` with every whole game and its checksum, in bounded memory.
+/// Calls `each` with every whole game and its checksum, in bounded memory. The magic and the
+/// version lie outside the checksum, so a file is refused for them only if it begins with no game.
 pub fn read(mut input: impl Read, mut each: impl FnMut(Record, u32)) -> Result<Damage, GamesError> {
-    let (mut buffer, mut at, mut is_first) = (Vec::new(), 0, true);
-    let mut damage = Damage::default();
+    let (mut buffer, mut at) = (Vec::new(), 0);
+    let (mut damage, mut refusal, mut has_game) = (Damage::default(), None, false);
     loop {
         if buffer.len() - at < LONGEST_RECORD {
             buffer.drain(..std::mem::take(&mut at));
             input.by_ref().take(4 * LONGEST_RECORD as u64).read_to_end(&mut buffer)?;
         }
         let rest = &buffer[at..];
-        if rest.is_empty() {
-            return Ok(damage);
-        }
-        if std::mem::take(&mut is_first) && !rest.iter().zip(MAGIC).all(|(found, expected)| found == expected)
-        {
-            return Err(GamesError::Foreign);
+        if rest.is_empty() || (refusal.is_some() && damage.skipped_bytes > LONGEST_RECORD as u64) {
+            return refusal.map_or(Ok(damage), Err);
         }
         match frame(rest) {
             Some((VERSION, body, checksum)) if let Some(record) = Record::from_body(body) => {
                 each(record, checksum);
                 at += HEADER_BYTES + body.len();
+                (has_game, refusal) = (true, None);
+                continue;
             }
-            Some((version, ..)) if version != VERSION => return Err(GamesError::Version(version)),
-            _ => {
-                at += 1;
-                damage.skipped_bytes += 1;
-            }
+            _ if has_game || damage.skipped_bytes > 0 => {}
+            Some((version, ..)) if version != VERSION => refusal = Some(GamesError::Version(version)),
+            _ if rest.iter().zip(MAGIC).all(|(found, expected)| found == expected) => {}
+            _ => refusal = Some(GamesError::Foreign),
         }
+        at += 1;
+        damage.skipped_bytes += 1;
+    }
+}
+
+/// Reads files so that a game that stands in several, or twice in one, counts once.
+#[derive(Default)]
+pub struct Distinct {
+    seen: HashSet<(u64, u64, u32)>,
+    pub repeats: u64,
+}
+
+impl Distinct {
+    pub fn count(&self) -> usize {
+        self.seen.len()
+    }
+
+    pub fn read(
+        &mut self,
+        input: impl Read,
+        mut each: impl FnMut(Record, u32),
+    ) -> Result<Damage, GamesError> {
+        read(input, |record, checksum| match self.seen.insert((record.seed, record.number, checksum)) {
+            true => each(record, checksum),
+            false => self.repeats += 1,
+        })
     }
 }
 
@@ -177,7 +202,20 @@ mod tests {
     }
 
     #[test]
+    fn any_damaged_byte_costs_one_game() {
+        let record =
+            Record { seed: 7, number: 9, winner: None, start: Position::default(), plies: Vec::new() };
+        let clean = record.to_bytes().repeat(3);
+        for index in 0..clean.len() {
+            let mut damaged = clean.clone();
+            damaged[index] ^= 2;
+            assert_eq!(read_all(&damaged).unwrap().0.len(), 2, "byte {index}");
+        }
+    }
+
+    #[test]
     fn other_files_are_refused() {
         assert!(matches!(read_all(b"[Event \"?\"]"), Err(GamesError::Foreign)));
+        assert!(matches!(read(io::repeat(b'x'), |_, _| {}), Err(GamesError::Foreign)));
     }
 }

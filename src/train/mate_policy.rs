@@ -30,8 +30,9 @@ struct Example(Vec<Description>);
 pub struct Summary {
     pub solved: usize,
     pub examples: usize,
-    /// The mean cost of the mating move on held-out problems, in nats, before and after.
-    pub costs: [f32; 2],
+    /// The mean cost of the mating move on held-out problems, in nats, before and after, if
+    /// any was proved.
+    pub costs: Option<[f32; 2]>,
 }
 
 /// Attempts each `(position, moves)` with `policy` and `nodes`, and fits a new policy to the proofs.
@@ -77,7 +78,8 @@ pub fn run(
         held_out.iter().map(|example| -probabilities(policy, example)[0].1.ln()).sum::<f32>()
             / held_out.len() as f32
     };
-    let summary = Summary { solved: count, examples: training.len(), costs: [cost(policy), cost(&fitted)] };
+    let costs = (!held_out.is_empty()).then(|| [cost(policy), cost(&fitted)]);
+    let summary = Summary { solved: count, examples: training.len(), costs };
     Ok((fitted, summary))
 }
 

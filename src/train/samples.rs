@@ -1,12 +1,11 @@
 //! Turning games into labelled positions.
 
-use std::collections::HashSet;
 use std::io::Read;
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::games::{self, Damage, GamesError, Record};
+use super::games::{Damage, Distinct, GamesError, Record};
 use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
 use crate::eval::network::{POINTS_PER_UNIT, bucket};
@@ -91,25 +90,14 @@ pub struct Labelling {
 pub struct Dataset {
     pub training: Vec<Sample>,
     pub held_out: Vec<Sample>,
-    pub repeated_games: u64,
-    seen: HashSet<(u64, u64, u32)>,
+    pub games: Distinct,
 }
 
 impl Dataset {
-    pub fn games(&self) -> usize {
-        self.seen.len()
-    }
-
-    /// Adds a file's games, but none twice.
     pub fn add(&mut self, input: impl Read, labelling: Labelling) -> Result<Damage, GamesError> {
-        games::read(input, |record, checksum| {
-            if !self.seen.insert((record.seed, record.number, checksum)) {
-                self.repeated_games += 1;
-            } else if checksum.is_multiple_of(HELD_OUT) {
-                label(&record, labelling, &mut self.held_out);
-            } else {
-                label(&record, labelling, &mut self.training);
-            }
+        self.games.read(input, |record, checksum| {
+            let is_held_out = checksum.is_multiple_of(HELD_OUT);
+            label(&record, labelling, if is_held_out { &mut self.held_out } else { &mut self.training });
         })
     }
 }
@@ -157,7 +145,7 @@ mod tests {
         let labelled = |result_weight, lookahead| {
             let mut dataset = Dataset::default();
             dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
-            assert_eq!(dataset.repeated_games, 1);
+            assert_eq!(dataset.games.repeats, 1);
             dataset.training.iter().chain(&dataset.held_out).map(|sample| sample.target).collect::<Vec<_>>()
         };
         assert_eq!(labelled(0.5, 0.0), [0.25, 0.75]);
