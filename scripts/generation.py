@@ -13,9 +13,13 @@ import argparse
 import itertools
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
+
+from positions import read_positions
+from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
@@ -36,13 +40,16 @@ def play_match(arguments: argparse.Namespace, new: Path, old: Path) -> str:
     """The line of results, by the new network's score."""
     command = [sys.executable, str(SCRIPTS / "match.py"), "--adjudicate"]
     for name, network in [("new", new), ("old", old)]:
-        command += ["--engine", arguments.engine, f"name={name}", f"option.EvalFile={network}"]
+        command += ["--engine", shlex.quote(arguments.engine), f"name={name}"]
+        command += [f"option.EvalFile={network}"]
     command += ["--openings", str(arguments.openings), "--games", str(arguments.match_games)]
     command += ["--tc", arguments.tc, "--concurrency", str(arguments.threads)]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
-    found = re.search(rf"^{arguments.match_games} games: .*$", output, re.MULTILINE)
+    match = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    found = re.search(rf"^{arguments.match_games} games: .*$", match.stdout, re.MULTILINE)
     if not found:
         sys.exit("generation.py: the match did not finish")
+    if match.returncode:
+        sys.exit(f"{match.stdout}generation.py: forfeits spoilt the match; try a slower --tc")
     return found[0]
 
 
@@ -56,10 +63,15 @@ def run_generation(arguments: argparse.Namespace) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     best, threads = folder / "best.nnue", ["--threads", arguments.threads]
     number = next(n for n in itertools.count(1) if not (folder / f"{n}.json").exists())
-    games, network, verdict = (folder / f"{number}.{kind}" for kind in ["pmg", "nnue", "match"])
+    kinds = ["pmg", "nnue", "recipe", "match"]
+    games, network, recipe, verdict = (folder / f"{number}.{kind}" for kind in kinds)
     if not best.exists():
         write_whole(best, SHIPPED.read_bytes())
 
+    # A later run may be given other settings than those that made the network.
+    if not (network.exists() and recipe.exists()):
+        settings = {name: getattr(arguments, name) for name in ["games", "nodes", "fit"]}
+        write_whole(recipe, json.dumps(settings).encode())
     if not network.exists():
         playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]
         run(arguments.engine, "train", "selfplay", "--out", games, *playing, *threads)
@@ -71,10 +83,11 @@ def run_generation(arguments: argparse.Namespace) -> str:
     result = verdict.read_text()
     if is_better(result):
         write_whole(best, network.read_bytes())
-    recipe = {name: getattr(arguments, name) for name in ["games", "nodes", "fit", "tc"]}
-    record = {**recipe, "match": result, "kept": is_better(result)}
+    outcome = {"tc": arguments.tc, "match": result, "kept": is_better(result)}
+    record = json.loads(recipe.read_text()) | outcome
     write_whole(folder / f"{number}.json", json.dumps(record).encode())
     verdict.unlink()
+    recipe.unlink()
     return f"Generation {number} is {'kept' if is_better(result) else 'dropped'}: {result}"
 
 
@@ -92,9 +105,15 @@ def main() -> None:
     add("--match-games", type=int, default=400)
     add("--tc", default="1+0.01")
     add("--threads", type=int, default=2)
+    arguments = parser.parse_args()
+    if arguments.match_games < 2 or arguments.match_games % 2:
+        parser.error("--match-games must be even and positive")
     try:
-        print(run_generation(parser.parse_args()))
-    except (OSError, subprocess.CalledProcessError) as error:
+        # The match would find these faults only after hours of self-play.
+        TimeControl.parse(arguments.tc)
+        read_positions(arguments.openings, chess960=False)
+        print(run_generation(arguments))
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"generation.py: {error}")
     except KeyboardInterrupt:
         sys.exit("Interrupted; the same command carries on.")
