@@ -16,7 +16,16 @@ impl Termination {
         let how = how.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
         let how = format!(" {} ", how.collect::<Vec<_>>().join(" "));
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| how.contains(phrase));
-        if says(&[" time forfeit", " on time ", " timeout ", " time out ", " out of time ", " outoftime "]) {
+        let timeouts = [
+            " time forfeit",
+            " on time ",
+            " by time ",
+            " timeout ",
+            " time out ",
+            " out of time ",
+            " outoftime ",
+        ];
+        if how == " time " || says(&timeouts) {
             Termination::Timeout
         } else if says(&[" abandon", " infraction", " illegal move ", " stalled ", " adjudicat"]) {
             Termination::Imposed

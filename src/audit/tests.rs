@@ -29,6 +29,8 @@ fn a_win_needs_a_possible_mate_unless_it_was_imposed() {
         ("Time forfeit", "1/2-1/2 unwinnable-timeout"),
         ("time forfeit", "1/2-1/2 unwinnable-timeout"),
         ("abandoned_king won on time", "1/2-1/2 unwinnable-timeout"),
+        ("Black wins by time", "1/2-1/2 unwinnable-timeout"),
+        ("time", "1/2-1/2 unwinnable-timeout"),
         ("Normal", "1/2-1/2 unwinnable-resignation"),
         ("", "1/2-1/2 unwinnable-resignation"),
         ("timeout won by resignation", "1/2-1/2 unwinnable-resignation"),

@@ -332,7 +332,7 @@ fn classify(line: &str) -> Start {
         None => return Start::Remark,
         Some(Token::Tag { .. }) => return Start::Tags(0),
         Some(Token::BrokenTag(text)) if is_meant_as_tag(text) => return Start::Tags(0),
-        Some(Token::Word(word)) => looks_like_move(word),
+        Some(Token::Word(word)) => looks_like_move(word) || word.eq_ignore_ascii_case("moves:"),
         Some(_) => is_numbered,
     };
     let (mut moves, mut others, mut has_result) = (0, 0, false);
@@ -348,7 +348,7 @@ fn classify(line: &str) -> Start {
     }
     let is_game = match begins_well {
         true => moves > others.min(2) || (has_result && moves > 0),
-        false => moves >= others + 3,
+        false => moves >= others + 3 || (has_result && moves >= 3),
     };
     if is_game { Start::Moves } else { trailing_tag(line).map_or(Start::Prose, Start::Tags) }
 }

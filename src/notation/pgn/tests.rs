@@ -40,6 +40,7 @@ fn every_way_of_writing_the_moves_gives_the_same_game() {
     }
     assert_eq!(summary("1.f3 e5 2.g4 Qh4#0-1"), ["f3 e5 g4 Qh4# 0-1"]);
     assert_eq!(summary("1.f3 e5 7.g4 Qh4 mate 0 - 1"), ["f3 e5 g4 Qh4# 0-1"]);
+    assert_eq!(summary("1.f3N e5+/− 2.g4 (RR 2.e4) Qh4# 0 – 1"), ["f3 e5 g4 Qh4# 0-1"]);
     assert_eq!(summary("[Result \"0-0\"]\n\n0-0"), [" *"]);
 }
 
@@ -76,6 +77,8 @@ fn tags_are_read_as_people_write_them() {
         (r#"[Event "the "big" [open]"]"#, r#"the "big" [open]"#),
         (r#"[Event "C:\games\"]"#, r"C:\games\"),
         (r#"[Event "x\"] {"]"#, r#"x"] {"#),
+        ("[Event \"Open [“A”] 1861\"]", "Open [“A”] 1861"),
+        ("[Event \"half curly”]", "half curly"),
         ("  [ Event\t“curly” ] ; remark", "curly"),
     ] {
         let record = read_one(&format!("{tag}\n1. e4 *"));
@@ -98,6 +101,14 @@ fn games_are_told_apart_without_tags_results_or_blank_lines() {
         assert_eq!(summary(text), ["e4 e5 *", "d4 *"], "{text}");
     }
     assert_eq!(summary("[Event \"1\"]\n\n[Event \"2\"]\n[Site \"2\"]\n[Event \"3\"]\n1. e4").len(), 3);
+}
+
+#[test]
+fn a_game_behind_a_label_is_reported_and_not_skipped_as_prose() {
+    for text in ["A - B, 1. f3 e5 2. g4 Qh4# 1-0", "1) d4 d5 2) c4 0-1", "Moves: Nf3 Nf6\ng3 g6 *"] {
+        let games = read_all(format!("{text}\n\n1. e4 *").as_bytes());
+        assert_eq!(games.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, true], "{text}");
+    }
 }
 
 #[test]

@@ -30,12 +30,14 @@ pub enum Token<'a> {
 
 /// Symbols and their numeric glyphs. None ends with an earlier one, so the longest is found first.
 #[rustfmt::skip]
-const GLYPHS: [(&str, u8); 34] = [
+const GLYPHS: [(&str, u8); 36] = [
     ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2), ("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6),
-    ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("+=", 14), ("=+", 15), ("+-", 18), ("-+", 19),
+    ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("+/−", 16), ("−/+", 17),
+    ("+=", 14), ("=+", 15), ("+-", 18), ("-+", 19),
     ("+−", 18), ("−+", 19), ("+–", 18), ("–+", 19), ("=/∞", 44), ("=", 10), ("∞", 13), ("⩲", 14), ("⩱", 15),
     ("±", 16), ("∓", 17), ("□", 7), ("⨀", 22), ("↑", 36), ("→", 40), ("⇆", 132),
 ];
+const EDITORS_NOTE: u8 = 145;
 const NOVELTY: u8 = 146;
 
 pub struct Tokens<'a> {
@@ -105,8 +107,8 @@ fn digits(text: &str) -> usize {
 }
 
 fn number(text: &str) -> Option<Scanned<'_>> {
-    if let Some(spaced) = ["1 - 0", "0 - 1", "1/2 - 1/2"].into_iter().find(|&spaced| text.starts_with(spaced))
-    {
+    let spaced_results = ["1 - 0", "0 - 1", "1/2 - 1/2", "1 – 0", "0 – 1", "1/2 – 1/2"];
+    if let Some(spaced) = spaced_results.into_iter().find(|&spaced| text.starts_with(spaced)) {
         return Some((read_result(spaced).map(Token::Result), spaced.len()));
     }
     let (digits, rest) = text.split_at(digits(text));
@@ -136,20 +138,24 @@ fn bracket(text: &str) -> Scanned<'_> {
 /// and word processors curl the marks, so only a mark before the bracket closes a value.
 fn tag_value(text: &str) -> Option<(&str, &str)> {
     let text_of_value = text.strip_prefix(['"', '“', '”', '„'])?;
-    let mut escaped_close = None;
+    let (mut escaped_close, mut curly_close) = (None, None);
     for bracket in memchr::memchr2_iter(b']', b'\n', text_of_value.as_bytes()) {
         let (before, after) = text_of_value.split_at(bracket);
         if after.starts_with('\n') {
             break;
         }
-        if let Some(value) = before.trim_end_matches([' ', '\t']).strip_suffix(['"', '”', '“']) {
-            if value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0 {
-                return Some((value, &after[1..]));
-            }
-            escaped_close = Some((value, &after[1..]));
+        let before = before.trim_end_matches([' ', '\t']);
+        let Some(value) = before.strip_suffix(['"', '”', '“']) else { continue };
+        let close = Some((value, &after[1..]));
+        if value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
+            escaped_close = close;
+        } else if text.starts_with('"') && !before.ends_with('"') {
+            curly_close = curly_close.or(close);
+        } else {
+            return close;
         }
     }
-    escaped_close
+    curly_close.or(escaped_close)
 }
 
 fn word(text: &str) -> Scanned<'_> {
@@ -164,10 +170,15 @@ fn word(text: &str) -> Scanned<'_> {
         head = &head[..head.len() - symbol.len()];
         first_glyph = Some((Some(Token::Glyph(glyph)), symbol.len()));
     }
+    // Only on a back rank can an N after the square be a promotion.
+    if matches!(head.as_bytes(), [.., b'a'..=b'h', b'2'..=b'7', b'N']) {
+        head = &head[..head.len() - 1];
+    }
     let token = match head {
         "" => return first_glyph.expect("a word has at least one character"),
         "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" | "mate" | "checkmate" => None,
         "N" => Some(Token::Glyph(NOVELTY)),
+        "RR" => Some(Token::Glyph(EDITORS_NOTE)),
         _ => Some(read_result(head).map_or(Token::Word(head), Token::Result)),
     };
     (token, head.len())
