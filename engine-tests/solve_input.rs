@@ -197,3 +197,12 @@ fn help_solutions_found_before_the_time_ran_out_are_shown() {
     let answer: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert!(!answer["solutions"].as_array().unwrap().is_empty(), "{out}");
 }
+
+#[test]
+fn a_popeye_block_may_have_comments_and_a_stipulation_in_pieces() {
+    for stipulation in ["\n#2\n", " # 2\n% Twin Move c7 d7\n"] {
+        let text = format!("begin\n# one\nforsyth 8/k1P5/2K5/8/8/8/8/8\nstip{stipulation}option nobeep\nend");
+        let (status, out, errors) = run_on(text.as_bytes(), &["solve", "-", "--keys-only"]);
+        assert!(status == 0 && out.matches("c8=R").count() == 1, "{out}{errors}");
+    }
+}

@@ -64,7 +64,13 @@ fn why_follows_a_line_to_its_end_and_no_further() {
     let why = |line| grouped(&[UNDERPROMOTION, "--why", line]);
     assert_eq!(why("f8=R Kh6 Rh8"), "1. f8=R Kh6 2. Rh8# works.\n");
     assert_eq!(why("f8=B Kh8"), "1. f8=B Kh8 holds out.\n    2. Bg7+? Kh7!\n    There is no other check.\n");
-    assert!(why("f8=B Kh8 Kg6 Kg8 Kf6").ends_with("is longer than the 2 moves allowed.\n"));
+    assert!(why("f8=B Kh8 Kg6 Kg8 Kf6").ends_with("is longer than the stipulation allows.\n"));
+}
+
+#[test]
+fn set_play_is_a_comment_in_pgn() {
+    let (_, out, _) = run(&["solve", "7k/8/6K1/8/8/8/8/R7 h#1", "--set-play", "--format", "pgn"]);
+    assert!(out.contains("{Set play: 1. ... Ra8#}"), "{out}");
 }
 
 #[test]

@@ -9,18 +9,31 @@ use crate::notation::text::excerpt;
 
 const FEN_FIELDS: usize = 6;
 const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
+const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 /// The standard's operations that take no operand.
 const BARE_OPCODES: [&str; 6] = ["noop", "resign", "draw_accept", "draw_claim", "draw_offer", "draw_reject"];
 
+/// Parts of the words that people write for a stipulation, a condition or a twin.
+const TELLING_STEMS: [&str; 7] = ["mate", "matt", "cond", "bedingung", "twin", "zwilling", ")"];
+
+fn is_task_opcode(word: &str) -> bool {
+    ["bm", "dm", "stip", "stipulation"].iter().any(|opcode| word.eq_ignore_ascii_case(opcode))
+}
+
 fn starts_task(word: &str) -> bool {
-    word.contains(STIPULATION_SIGNS)
-        || ["bm", "dm", "stip", "stipulation"].iter().any(|opcode| word.eq_ignore_ascii_case(opcode))
+    word.contains(STIPULATION_SIGNS) || is_task_opcode(word)
+}
+
+fn may_change_problem(opcode: &str, operands: &[String]) -> bool {
+    let is_lone_name = operands.is_empty() && opcode.len() > 2 && opcode.chars().all(char::is_alphabetic);
+    (is_lone_name && !BARE_OPCODES.contains(&opcode))
+        || TELLING_STEMS.iter().any(|stem| opcode.contains(stem))
 }
 
 pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
     let text = text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text);
-    let mut operations = split_operations(text);
+    let mut operations = split_operations(text)?;
     operations.iter_mut().for_each(join_stipulation);
     let mut first = std::mem::take(&mut operations[0]);
     let is_operation = |(index, word): (usize, &String)| {
@@ -48,27 +61,26 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
     let is_epd = operations.len() > 1;
     for operation in &operations {
         let [opcode, words @ ..] = &operation[..] else { continue };
+        if let Some(swallowed) = words.iter().skip(1).find(|word| is_task_opcode(word)) {
+            return Err(format!("a semicolon is missing before '{swallowed}'"));
+        }
         match opcode.to_ascii_lowercase().as_str() {
             "id" => problem.headings.push(words.join(" ")),
             // Without a semicolon this is no EPD, and may be moves that were meant to be played.
             name if name == "moves" || (!is_epd && !starts_task(opcode)) => {
                 return Err(format!("'{opcode}' follows the FEN, but is no stipulation"));
             }
-            name if words.is_empty()
-                && name.len() > 2
-                && name.chars().all(char::is_alphabetic)
-                && !BARE_OPCODES.contains(&name) =>
-            {
-                problem.notes.push(format!("ignoring '{}'", excerpt(opcode)))
+            name if may_change_problem(name, words) => {
+                problem.notes.push(format!("ignoring '{}'", excerpt(&operation.join(" "))))
             }
             _ if imposed.is_some() => {}
             "dm" => set_direct_mate(&mut problem, &words.join(" "))?,
-            "bm" if let Some(length) = words.concat().strip_prefix('#') => {
-                set_direct_mate(&mut problem, length)?
+            "bm" if let Some(length) = words.join(" ").strip_prefix('#') => {
+                set_direct_mate(&mut problem, length.trim())?
             }
-            "stip" | "stipulation" => problem.stipulation = Some(words.concat().parse()?),
+            "stip" | "stipulation" => problem.stipulation = Some(words.join(" ").parse()?),
             _ if opcode.contains(STIPULATION_SIGNS) => {
-                problem.stipulation = Some(operation.concat().parse()?)
+                problem.stipulation = Some(operation.join(" ").parse()?)
             }
             _ if let Some(word) = words.iter().find(|word| word.parse::<Stipulation>().is_ok()) => {
                 problem.notes.push(format!("ignoring '{}' after '{}'", excerpt(word), excerpt(opcode)))
@@ -119,24 +131,46 @@ fn set_direct_mate(problem: &mut Problem, length: &str) -> Result<(), String> {
 }
 
 /// The words between semicolons; there is always a first part. A quoted string is one word.
-fn split_operations(text: &str) -> Vec<Vec<String>> {
-    let mut operations = vec![Vec::new()];
-    for (index, piece) in text.split(['"', '“', '”']).enumerate() {
-        let is_quoted = index % 2 == 1;
-        let parts: Vec<&str> = if is_quoted { vec![piece] } else { piece.split(';').collect() };
-        for (index, part) in parts.into_iter().enumerate() {
-            if index > 0 {
-                operations.push(Vec::new());
+fn split_operations(mut text: &str) -> Result<Vec<Vec<String>>, String> {
+    let (mut operations, mut words) = (Vec::new(), Vec::new());
+    while let Some(first) = text.chars().next() {
+        let length = match first {
+            ';' => {
+                operations.push(std::mem::take(&mut words));
+                1
             }
-            let words = if is_quoted {
-                vec![part.to_owned()]
-            } else {
-                part.split_whitespace().map(str::to_owned).collect()
-            };
-            operations.last_mut().expect("there is a first part").extend(words);
-        }
+            _ if first.is_whitespace() => first.len_utf8(),
+            _ if QUOTES.contains(&first) => {
+                let (inner, length) = quoted(text).ok_or("a quotation mark is not closed")?;
+                words.push(inner.replace("\\\"", "\""));
+                length
+            }
+            _ => {
+                let ends_word = |next: char| next == ';' || next.is_whitespace() || QUOTES.contains(&next);
+                let length = text.find(ends_word).unwrap_or(text.len());
+                words.push(text[..length].to_owned());
+                length
+            }
+        };
+        text = &text[length..];
     }
-    operations
+    operations.push(words);
+    Ok(operations)
+}
+
+/// What stands in the string that begins `text`, and the bytes that it takes with its marks. The
+/// matching mark closes it, or failing that any.
+fn quoted(text: &str) -> Option<(&str, usize)> {
+    let opening = text.chars().next()?;
+    let matching = match opening {
+        '“' => '”',
+        '„' => '“',
+        same => same,
+    };
+    let rest = &text[opening.len_utf8()..];
+    let closing = rest.match_indices(matching).find(|&(index, _)| !rest[..index].ends_with('\\'));
+    let (index, mark) = closing.or_else(|| rest.match_indices(QUOTES).next())?;
+    Some((&rest[..index], opening.len_utf8() + index + mark.len()))
 }
 
 #[cfg(test)]
@@ -166,6 +200,8 @@ mod tests {
             (" b - - 0 1; h #2", " b - - 0 1 h#2 "),
             (" b h #1", " b - - 0 1 h#1 "),
             ("; Stipulation s #2", " w K - 0 1 s#2 "),
+            (" w - - id „Babson“; dm 1;", " w - - 0 1 #1 Babson"),
+            (" w - - id \"A “b” \\\"c\\\"\"; dm 1;", " w - - 0 1 #1 A “b” \"c\""),
             (" w - - DM 3;", " w - - 0 1 #3 "),
             (" b - - 0 1; bm #-4;", " b - - 0 1 #5 "),
         ] {
@@ -178,6 +214,10 @@ mod tests {
         for (tail, cause) in [
             (" r#2", "unknown stipulation"),
             (" w - - dm x;", "not 'x'"),
+            (" h#1 2", "unknown stipulation 'h#1 2'"),
+            (" w - - bm #1 2;", "not '1 2'"),
+            (" w - - id \"12\" board\"; dm 1;", "not closed"),
+            (" w - - id \"x\" dm 1;", "semicolon is missing before 'dm'"),
             (" x - -", "w or b"),
             (" w - - 0 1 moves h1h2", "'moves' follows"),
             (" w - - 0 1 moves h1h2;", "'moves' follows"),
@@ -192,9 +232,12 @@ mod tests {
 
     #[test]
     fn what_may_change_the_problem_is_not_skipped_in_silence() {
-        let notes = |tail| read(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}"), 1, None).unwrap().notes;
+        let notes = |tail: &str| read(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}"), 1, None).unwrap().notes;
         assert_eq!(notes("#2; Circe"), ["ignoring 'Circe'"]);
         assert_eq!(notes("0 1; Forderung h#2"), ["ignoring 'h#2' after 'Forderung'"]);
+        for operation in ["Condition Circe", "helpmate in 1", "b) c7->d7"] {
+            assert_eq!(notes(&format!("#2; {operation}")), [format!("ignoring '{operation}'")]);
+        }
         assert!(notes("bm Rh8#; noop; acd 9;").is_empty());
     }
 }

@@ -30,6 +30,11 @@ impl FromStr for Stipulation {
 
     fn from_str(text: &str) -> Result<Stipulation, String> {
         let unknown = || format!("unknown stipulation '{text}'; there are #n, =n, s#n, h#n and h=n");
+        if text.split_whitespace().filter(|word| word.contains(|digit: char| digit.is_ascii_digit())).count()
+            > 1
+        {
+            return Err(unknown());
+        }
         let folded = text
             .split_whitespace()
             .collect::<String>()
@@ -93,9 +98,10 @@ mod tests {
         {
             assert_eq!(text.parse::<Stipulation>().unwrap().to_string(), clean);
         }
-        for text in
-            ["", "#", "2", "#0", "#124", "#999", "#2.5", "#-2", "r#2", "hs#3", "ser-h#5", "s=2", "##2", "#2x"]
-        {
+        for text in [
+            "", "#", "2", "#0", "#124", "#999", "#2.5", "#-2", "r#2", "hs#3", "ser-h#5", "s=2", "##2", "#2x",
+            "h#1 2",
+        ] {
             assert!(text.parse::<Stipulation>().is_err(), "{text}");
         }
     }

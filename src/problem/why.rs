@@ -38,7 +38,7 @@ pub fn explain(workshop: &mut Workshop, line: &[Move], room: usize) -> Vec<Strin
             let solutions =
                 workshop.solution.help_solutions.iter().filter(|solution| solution.starts_with(line));
             lines.extend(solutions.map(|solution| numbered(solution)));
-            lines.insert(0, format!("{} of the solutions found start with {}", lines.len(), numbered(line)));
+            lines.insert(0, format!("Solutions that start with {}: {}", numbered(line), lines.len()));
             if has_timed_out { Err(Interrupted) } else { Ok(()) }
         }
         None if has_timed_out => Err(Interrupted),
@@ -63,7 +63,7 @@ fn explain_forced(
         (line.iter().fold(start.clone(), |position, &mv| position.play(mv)), first_ply + line.len());
     let (shown, played) = (grouped::numbered(start, line, first_ply), plies.div_ceil(2));
     let Some(left) = usize::from(length).checked_sub(played).map(|left| left as u8) else {
-        lines.push(format!("{shown} is longer than the {length} moves allowed."));
+        lines.push(format!("{shown} is longer than the stipulation allows."));
         return Ok(());
     };
 

@@ -1,6 +1,7 @@
 //! The proof as PGN: one answer to every defence, so that any program can check it.
 
 use super::Report;
+use super::grouped::numbered;
 use crate::board::{Move, Position};
 use crate::notation::moves::san;
 use crate::notation::pgn::{Line, Note, Record};
@@ -39,8 +40,15 @@ pub fn write(report: Report) -> String {
         }
     }
     solution.help_solutions.iter().for_each(|line| add_line(&mut roots, line));
-    // Tries would be lines that do not end in mate, so they go in a comment.
+    // Tries do not end in mate, and set play begins with a pass, so they go in comments.
     let mut remarks = report.remarks();
+    let set_lines = solution
+        .set_play
+        .iter()
+        .flat_map(|defence| defence.answers.iter().map(|answer| vec![defence.mv, answer.mv]));
+    for line in set_lines.chain(solution.help_set_play.iter().cloned()) {
+        remarks.push(format!("Set play: {}", numbered(&position.pass(), &line, 1)));
+    }
     for attack in solution.tries.iter().filter(|attack| !attack.mv.is_null()) {
         let refutations = attack
             .play

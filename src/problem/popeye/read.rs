@@ -119,7 +119,7 @@ impl Draft {
                 self.setting.board.extend(board);
             }
             Command::Stipulation => {
-                let stipulation = words.take().unwrap_or_default().parse()?;
+                let stipulation = words.stipulation()?;
                 if *self.setting.stipulation.get_or_insert(stipulation) != stipulation {
                     return Err("there are two stipulations; is NextProblem or Twin missing?".into());
                 }

@@ -72,7 +72,7 @@ impl Twin {
                 Change::Mirror => transform(words, "an axis such as a1<-->h1", MIRRORS)?,
                 Change::Shift => Edit::Shift(words.square()?, words.square()?),
                 Change::PolishType => Edit::SwapColors,
-                Change::Stipulation => Edit::Stipulate(words.take().unwrap_or_default().parse()?),
+                Change::Stipulation => Edit::Stipulate(words.stipulation()?),
             });
         }
         if twin.edits.is_empty() { words.expect("a twin's change", |_| None) } else { Ok(twin) }

@@ -89,6 +89,7 @@ pub const SWITCHES: Vocabulary<Switch> = &[
     (Switch::NoCastling, ["nocastling", "keinerochade", "sansroquer"]),
     (Switch::EnPassant, ["enpassant"; 3]),
     (Switch::Idle, ["intelligent"; 3]),
+    (Switch::Idle, ["nobeep"; 3]),
     (Switch::Idle, ["movenumbers", "zugnummern", "trace"]),
 ];
 

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use shakmaty::{Board, Piece, Role, Square};
 
 use super::vocabulary::{COLORS, Language, Vocabulary};
-use crate::notation::lines::Lines;
+use crate::notation::lines::{Lines, is_remark};
+use crate::problem::Stipulation;
 
 const MAX_PROBLEM_BYTES: usize = 4 << 20;
 
@@ -41,6 +42,10 @@ impl<'a, R: Read> Words<'a, R> {
             (self.line, self.offset) =
                 (self.lines.read().map_err(|error| self.error = Some(error)).ok()??, 0);
             self.bytes_read += self.line.len();
+            let first_word = self.line.split_whitespace().next().unwrap_or_default();
+            if is_remark(first_word) && first_word.parse::<Stipulation>().is_err() {
+                self.offset = self.line.len();
+            }
             if self.bytes_read > MAX_PROBLEM_BYTES {
                 self.error =
                     Some(io::Error::other(format!("a problem may have at most {MAX_PROBLEM_BYTES} bytes")));
@@ -74,6 +79,13 @@ impl<'a, R: Read> Words<'a, R> {
     pub fn expect<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Reading<T> {
         self.take_if(read)
             .ok_or_else(|| format!("expected {what}, not '{}'", self.peek().unwrap_or_default()))
+    }
+
+    /// Its length may stand apart, as in `h# 2`.
+    pub fn stipulation(&mut self) -> Reading<Stipulation> {
+        let word = self.take().unwrap_or_default();
+        word.parse()
+            .or_else(|error| self.take_if(|length| format!("{word} {length}").parse().ok()).ok_or(error))
     }
 
     pub fn square(&mut self) -> Reading<Square> {
