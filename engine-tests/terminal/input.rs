@@ -170,3 +170,8 @@ fn bad_arguments_are_refused() {
         &["from 1 to 10", "new takes", "bad FEN", "color takes", "save needs", "load needs", START],
     );
 }
+
+#[test]
+fn two_moves_on_a_line_are_not_taken_for_one() {
+    assert_says(&play_both(START, "e4 e5;fen"), &["Type one move at a time.", START]);
+}

@@ -38,6 +38,9 @@ impl Source {
         match open(&path) {
             Ok(stream) => Source::Stream(stream, path),
             Err(_) if looks_like_fen(&text) => Source::Fen(text),
+            Err(_) if words.len() > 1 && words.iter().all(|word| Path::new(word).is_file()) => {
+                Source::Neither(text, "give one file at a time".into())
+            }
             Err(error) => {
                 let cause = format!("{text}: not a FEN, and not a readable file: {error}");
                 Source::Neither(text, cause)

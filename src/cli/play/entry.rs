@@ -18,6 +18,12 @@ pub fn readings(text: &str) -> Vec<Spelling> {
     Spelling::read_any_case(&parts.concat()).to_vec()
 }
 
+fn is_several_moves(position: &Position, text: &str) -> bool {
+    let is_legal = |word| readings(word).iter().any(|reading| !reading.candidates(position).is_empty());
+    let mut words = without_numbers(text);
+    words.next().is_some_and(is_legal) && words.next().is_some_and(|word| !readings(word).is_empty())
+}
+
 /// `None` if the player has been told why not, or has dropped a question.
 pub fn read_move(console: &mut Console, game: &Game, text: &str) -> io::Result<Option<Move>> {
     let (position, readings) = (game.position(), readings(text));
@@ -35,6 +41,7 @@ pub fn read_move(console: &mut Console, game: &Game, text: &str) -> io::Result<O
         [] => {
             console.say(match text {
                 "" => "You typed nothing. Type a move such as e2e4, or help.".into(),
+                _ if is_several_moves(position, text) => "Type one move at a time.".into(),
                 _ if readings.is_empty() => format!(
                     "'{}' is not a move or a command. Moves look like e2e4 or Nf3; type help for more.",
                     excerpt(text)
