@@ -9,7 +9,7 @@ use crate::board::{Men, Position};
 use crate::cpu::Cpu;
 
 /// Hidden units for each side's view.
-pub const HIDDEN: usize = 128;
+pub const HIDDEN: usize = 256;
 /// How many of them, the first, also hear the relations between the men.
 pub const RELATED: usize = 32;
 /// Sets of output weights, chosen by the number of men.
@@ -20,6 +20,9 @@ pub const HIDDEN_ONE: i32 = 255;
 pub const OUTPUT_ONE: i32 = 64;
 /// Keeps an activation times an output weight within 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+/// One view's share of the output must fit 32 bits, which leaves no room for more units.
+const _: () =
+    assert!(HIDDEN * (HIDDEN_ONE * HIDDEN_ONE * MAX_OUTPUT_WEIGHT as i32) as usize <= i32::MAX as usize);
 /// An output of 1 is worth this much, and makes the expected result `sigmoid(1)`.
 pub const POINTS_PER_UNIT: i32 = 400;
 
