@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
-use std::process::Child;
-use std::time::Duration;
+use std::process::{Child, ExitStatus};
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
 use nix::pty::{Winsize, openpty};
@@ -76,6 +76,18 @@ impl Screen {
     fn signal(&self, signal: Signal) {
         kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
     }
+
+    #[track_caller]
+    fn wait(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(status) = self.child.try_wait().unwrap() {
+                return status;
+            }
+            assert!(Instant::now() < deadline, "the program did not end");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
 }
 
 impl Drop for Screen {
@@ -97,11 +109,12 @@ fn colours_give_way_to_no_color() {
 fn a_game_cut_off_in_any_way_is_offered_next_time() {
     let home = tempfile::tempdir().unwrap();
     let mut screen = Screen::open(home.path(), &["--color", "both"], &[]);
-    for (mv, signal) in [("e4", None), ("e5", Some(Signal::SIGHUP)), ("Nf3", Some(Signal::SIGKILL))] {
+    // Not SIGHUP, which the program ignores if the tests run under `nohup`.
+    for (mv, signal) in [("e4", None), ("e5", Some(Signal::SIGTERM)), ("Nf3", Some(Signal::SIGKILL))] {
         screen.press(&format!("{mv}\r"));
         screen.press(if signal.is_none() { "\x04" } else { "" });
         signal.into_iter().for_each(|signal| screen.signal(signal));
-        screen.child.wait().unwrap();
+        screen.wait();
         screen = Screen::open(home.path(), &[], &[]);
         assert!(screen.press("\r").contains("An unfinished game was kept"));
     }
@@ -111,7 +124,7 @@ fn a_game_cut_off_in_any_way_is_offered_next_time() {
     assert!(!Screen::open(home.path(), &[], &[]).press("").contains("unfinished"));
     screen.press("r\r");
     screen.press("quit\r");
-    assert!(screen.child.wait().unwrap().success());
+    assert!(screen.wait().success());
     assert!(!Screen::open(home.path(), &[], &[]).press("").contains("unfinished"));
 }
 
