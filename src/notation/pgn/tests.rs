@@ -88,6 +88,13 @@ fn tags_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_doubtful_close_does_not_swallow_the_next_tag_on_its_line() {
+    let record = read_one(r#"[Event "half curly”] [Site "C:\"] [White “D:\”] [Black "x\"] [y \"z"] 1. e4 *"#);
+    let values = ["Event", "Site", "White", "Black"].map(|name| record.tag(name).unwrap());
+    assert_eq!(values, ["half curly", r"C:\", r"D:\", r#"x"] [y "z"#]);
+}
+
+#[test]
 fn games_are_told_apart_without_tags_results_or_blank_lines() {
     for text in [
         "1. e4 e5 * 1. d4 *",

@@ -138,7 +138,7 @@ fn bracket(text: &str) -> Scanned<'_> {
 /// and word processors curl the marks, so only a mark before the bracket closes a value.
 fn tag_value(text: &str) -> Option<(&str, &str)> {
     let text_of_value = text.strip_prefix(['"', '“', '”', '„'])?;
-    let (mut escaped_close, mut curly_close) = (None, None);
+    let (mut doubtful_close, mut last_close) = (None, None);
     for bracket in memchr::memchr2_iter(b']', b'\n', text_of_value.as_bytes()) {
         let (before, after) = text_of_value.split_at(bracket);
         if after.starts_with('\n') {
@@ -146,16 +146,25 @@ fn tag_value(text: &str) -> Option<(&str, &str)> {
         }
         let before = before.trim_end_matches([' ', '\t']);
         let Some(value) = before.strip_suffix(['"', '”', '“']) else { continue };
+        // After a curly or escaped close, a bare mark opens the value of the next tag on the line.
+        if last_close.replace(bracket).is_some_and(|close| has_bare_mark(&value[close..])) {
+            break;
+        }
         let close = Some((value, &after[1..]));
-        if value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
-            escaped_close = close;
-        } else if text.starts_with('"') && !before.ends_with('"') {
-            curly_close = curly_close.or(close);
-        } else {
+        if !text.starts_with('"') || (before.ends_with('"') && !ends_with_escape(value)) {
             return close;
         }
+        doubtful_close = doubtful_close.or(close);
     }
-    curly_close.or(escaped_close)
+    doubtful_close
+}
+
+fn ends_with_escape(text: &str) -> bool {
+    text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+}
+
+fn has_bare_mark(text: &str) -> bool {
+    text.match_indices('"').any(|(index, _)| !ends_with_escape(&text[..index]))
 }
 
 fn word(text: &str) -> Scanned<'_> {
