@@ -206,3 +206,10 @@ fn a_popeye_block_may_have_comments_and_a_stipulation_in_pieces() {
         assert!(status == 0 && out.matches("c8=R").count() == 1, "{out}{errors}");
     }
 }
+
+#[test]
+fn a_pgn_file_is_refused_once_by_its_name() {
+    let (status, objects) = solve("[Event \"?\"]\n[Site \"?\"]\n\n1. e4 *\n", &[]);
+    assert!(status == 1 && objects.len() == 1, "{objects:?}");
+    assert!(objects[0]["error"].as_str().unwrap().starts_with("this is PGN"));
+}

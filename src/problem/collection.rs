@@ -48,6 +48,11 @@ impl<R: Read> Collection<R> {
             Met::End => return Ok(false),
             Met::LongLine => Err(too_long().to_string()),
             Met::Line if self.block.is_some() || is_remark(text) => return Ok(true),
+            Met::Line if line == 1 && text.starts_with("[Event ") => {
+                return Err(std::io::Error::other(
+                    "this is PGN, but problems are read from FEN, EPD or Popeye",
+                ));
+            }
             Met::Line => epd::read(text, line, self.stipulation),
         };
         self.ready.push_back(problem.map_err(|cause| Fault { line, cause }));

@@ -132,7 +132,7 @@ fn set_direct_mate(problem: &mut Problem, length: &str) -> Result<(), String> {
 
 /// The words between semicolons; there is always a first part. A quoted string is one word.
 fn split_operations(mut text: &str) -> Result<Vec<Vec<String>>, String> {
-    let (mut operations, mut words) = (Vec::new(), Vec::new());
+    let (mut operations, mut words, mut absent_marks) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(first) = text.chars().next() {
         let length = match first {
             ';' => {
@@ -141,7 +141,8 @@ fn split_operations(mut text: &str) -> Result<Vec<Vec<String>>, String> {
             }
             _ if first.is_whitespace() => first.len_utf8(),
             _ if QUOTES.contains(&first) => {
-                let (inner, length) = quoted(text).ok_or("a quotation mark is not closed")?;
+                let (inner, length) =
+                    quoted(text, &mut absent_marks).ok_or("a quotation mark is not closed")?;
                 words.push(inner.replace("\\\"", "\""));
                 length
             }
@@ -159,8 +160,8 @@ fn split_operations(mut text: &str) -> Result<Vec<Vec<String>>, String> {
 }
 
 /// What stands in the string that begins `text`, and the bytes that it takes with its marks. The
-/// matching mark closes it, or failing that any.
-fn quoted(text: &str) -> Option<(&str, usize)> {
+/// matching mark closes it, or failing that any. `absent_marks` saves searching a line again for each string.
+fn quoted<'a>(text: &'a str, absent_marks: &mut Vec<char>) -> Option<(&'a str, usize)> {
     let opening = text.chars().next()?;
     let matching = match opening {
         '“' => '”',
@@ -168,7 +169,11 @@ fn quoted(text: &str) -> Option<(&str, usize)> {
         same => same,
     };
     let rest = &text[opening.len_utf8()..];
-    let closing = rest.match_indices(matching).find(|&(index, _)| !rest[..index].ends_with('\\'));
+    let mut closing = None;
+    if !absent_marks.contains(&matching) {
+        closing = rest.match_indices(matching).find(|&(index, _)| !rest[..index].ends_with('\\'));
+        absent_marks.extend(closing.is_none().then_some(matching));
+    }
     let (index, mark) = closing.or_else(|| rest.match_indices(QUOTES).next())?;
     Some((&rest[..index], opening.len_utf8() + index + mark.len()))
 }
@@ -202,6 +207,7 @@ mod tests {
             ("; Stipulation s #2", " w K - 0 1 s#2 "),
             (" w - - id „Babson“; dm 1;", " w - - 0 1 #1 Babson"),
             (" w - - id \"A “b” \\\"c\\\"\"; dm 1;", " w - - 0 1 #1 A “b” \"c\""),
+            (" w - - c0 „a”; id „b”; dm 1;", " w - - 0 1 #1 b"),
             (" w - - DM 3;", " w - - 0 1 #3 "),
             (" b - - 0 1; bm #-4;", " b - - 0 1 #5 "),
         ] {
