@@ -10,6 +10,7 @@ of this fails.
 """
 
 import argparse
+import json
 import os
 import re
 import subprocess
@@ -43,6 +44,17 @@ def check_embedded_files(crate: Path) -> None:
         for name in re.findall(r'include_(?:bytes|str)!\("([^"]+)"\)', source.read_text("utf-8")):
             if not (source.parent / name).is_file():
                 sys.exit(f"the crate lacks {name}, which {source.name} includes")
+
+
+def check_one_program() -> None:
+    """`cargo install --git` looks in all folders but hidden ones, and refuses to choose."""
+    for folder, subfolders, files in os.walk(ROOT):
+        subfolders[:] = [name for name in subfolders if name[0] != "." and name != "target"]
+        if "Cargo.toml" in files and Path(folder) != ROOT:
+            facts = run("cargo", "metadata", "--no-deps", "--format-version=1", folder=Path(folder))
+            [package] = json.loads(facts)["packages"]
+            if any("bin" in target["kind"] for target in package["targets"]):
+                sys.exit(f"the program in {folder} would stop `cargo install --git`")
 
 
 def check_installed(scratch: Path, *source: object) -> None:
@@ -84,13 +96,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--quick", action="store_true", help="check only the crate's files")
+    parser.add_argument(
+        "--quick", action="store_true", help="check only the files, and build nothing"
+    )
     is_quick = parser.parse_args().quick
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         os.environ["CARGO_TARGET_DIR"] = str(scratch / "build")
         os.environ["CARGO_PROFILE_DEV_OPT_LEVEL"] = "0"
         try:
+            check_one_program()
             crate = unpack_crate(scratch)
             check_embedded_files(crate)
             if not is_quick:

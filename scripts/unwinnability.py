@@ -33,9 +33,9 @@ def ask_proofmate(engine: str, queries: Sequence[str], *options: str) -> list[An
 
 def build_chasolver() -> str:
     target = SCRIPTS.parent / "target" / "chasolver"
-    command = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", str(target)]
-    subprocess.run(command, cwd=SCRIPTS / "chasolver", check=True)
-    return str(target / "release" / "chasolver-peer")
+    command = ["cargo", "build", "--quiet", "--release", "--locked", "--examples"]
+    subprocess.run([*command, "--target-dir", str(target)], cwd=SCRIPTS / "chasolver", check=True)
+    return str(target / "release" / "examples" / "chasolver-peer")
 
 
 def ask_chasolver(peer: str, queries: Sequence[str], *options: str) -> list[Answer]:

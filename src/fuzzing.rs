@@ -128,12 +128,9 @@ mod tests {
         for (name, target) in
             "uci xboard fen moves pgn problems book network games records".split(' ').zip(targets)
         {
-            // A packaged crate has no seeds, since they lie in a crate of their own.
-            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("engine-tests/fuzz");
-            if folder.exists() {
-                for seed in std::fs::read_dir(folder.join("seeds").join(name)).unwrap() {
-                    target(&std::fs::read(seed.unwrap().path()).unwrap());
-                }
+            let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("engine-tests/fuzz/seeds");
+            for seed in std::fs::read_dir(seeds.join(name)).unwrap() {
+                target(&std::fs::read(seed.unwrap().path()).unwrap());
             }
         }
     }
