@@ -6,6 +6,7 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup, Square};
 use thiserror::Error;
 
+use super::operations::Operations;
 use super::text::excerpt;
 use crate::board::Position;
 
@@ -200,13 +201,15 @@ fn read_counters(tail: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
             });
         }
     }
-    let counter = |index: usize, opcode: &str| {
-        let stated = operations.windows(2).find(|pair| pair[0] == opcode).map(|pair| pair[1]);
-        match counters.get(index).copied().or(stated).map(|word| word.trim_end_matches(';')) {
-            None | Some("-") => Ok(0),
-            Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
-            Some(word) => Err(FenError::Counter(excerpt(word))),
-        }
+    let operations = Operations::split(&operations.join(" "));
+    let counter = |index: usize, opcode: &str| match counters
+        .get(index)
+        .map(|word| word.trim_end_matches(';'))
+        .or(operations.operand(opcode))
+    {
+        None | Some("-") => Ok(0),
+        Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
+        Some(word) => Err(FenError::Counter(excerpt(word))),
     };
     Ok((counter(0, "hmvc")?, NonZeroU32::new(counter(1, "fmvn")?).unwrap_or(NonZeroU32::MIN)))
 }
@@ -258,7 +261,15 @@ mod tests {
 
     #[test]
     fn the_counters_are_kept() {
-        for tail in ["37 60", "37 60;", "hmvc 37; fmvn 60;"] {
+        for tail in [
+            "37 60",
+            "37 60;",
+            "hmvc 37; fmvn 60;",
+            "hmvc 37;fmvn 60;",
+            "hmvc 37 fmvn 60;",
+            r#"c0 "its hmvc 99 is stale; so was fmvn once"; hmvc 37; fmvn 60;"#,
+            r#"id "unclosed; hmvc 37; fmvn 60;"#,
+        ] {
             assert_eq!(
                 normalised(&format!("4k3/8/8/8/8/8/8/4K2R w - - {tail}")),
                 "4k3/8/8/8/8/8/8/4K2R w - - 37 60"

@@ -4,6 +4,7 @@ pub mod diagram;
 pub mod fen;
 pub mod lines;
 pub mod moves;
+pub mod operations;
 pub mod pgn;
 pub mod spelling;
 pub mod text;

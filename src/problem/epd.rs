@@ -5,11 +5,11 @@ use shakmaty::{CastlingMode, Color};
 use super::{Options, Problem, Stipulation, popeye};
 use crate::mate::{Goal, MAX_MATE_MOVES};
 use crate::notation::fen::{self, Rules};
+use crate::notation::operations::Operations;
 use crate::notation::text::excerpt;
 
 const FEN_FIELDS: usize = 6;
 const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 /// The standard's operations that take no operand.
 const BARE_OPCODES: [&str; 6] = ["noop", "resign", "draw_accept", "draw_claim", "draw_offer", "draw_reject"];
@@ -33,7 +33,10 @@ fn may_change_problem(opcode: &str, operands: &[String]) -> bool {
 
 pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
     let text = text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text);
-    let mut operations = split_operations(text)?;
+    let Operations { list: mut operations, has_open_quote } = Operations::split(text);
+    if has_open_quote {
+        return Err("a quotation mark is not closed".into());
+    }
     operations.iter_mut().for_each(join_stipulation);
     let mut first = std::mem::take(&mut operations[0]);
     let is_operation = |(index, word): (usize, &String)| {
@@ -128,54 +131,6 @@ fn set_direct_mate(problem: &mut Problem, length: &str) -> Result<(), String> {
         Some(Stipulation::Forced { goal: Goal::Mate, moves: moves + u8::from(is_post_key) });
     problem.options.is_post_key = is_post_key;
     Ok(())
-}
-
-/// The words between semicolons; there is always a first part. A quoted string is one word.
-fn split_operations(mut text: &str) -> Result<Vec<Vec<String>>, String> {
-    let (mut operations, mut words, mut absent_marks) = (Vec::new(), Vec::new(), Vec::new());
-    while let Some(first) = text.chars().next() {
-        let length = match first {
-            ';' => {
-                operations.push(std::mem::take(&mut words));
-                1
-            }
-            _ if first.is_whitespace() => first.len_utf8(),
-            _ if QUOTES.contains(&first) => {
-                let (inner, length) =
-                    quoted(text, &mut absent_marks).ok_or("a quotation mark is not closed")?;
-                words.push(inner.replace("\\\"", "\""));
-                length
-            }
-            _ => {
-                let ends_word = |next: char| next == ';' || next.is_whitespace() || QUOTES.contains(&next);
-                let length = text.find(ends_word).unwrap_or(text.len());
-                words.push(text[..length].to_owned());
-                length
-            }
-        };
-        text = &text[length..];
-    }
-    operations.push(words);
-    Ok(operations)
-}
-
-/// What stands in the string that begins `text`, and the bytes that it takes with its marks. The
-/// matching mark closes it, or failing that any. `absent_marks` saves searching a line again for each string.
-fn quoted<'a>(text: &'a str, absent_marks: &mut Vec<char>) -> Option<(&'a str, usize)> {
-    let opening = text.chars().next()?;
-    let matching = match opening {
-        '“' => '”',
-        '„' => '“',
-        same => same,
-    };
-    let rest = &text[opening.len_utf8()..];
-    let mut closing = None;
-    if !absent_marks.contains(&matching) {
-        closing = rest.match_indices(matching).find(|&(index, _)| !rest[..index].ends_with('\\'));
-        absent_marks.extend(closing.is_none().then_some(matching));
-    }
-    let (index, mark) = closing.or_else(|| rest.match_indices(QUOTES).next())?;
-    Some((&rest[..index], opening.len_utf8() + index + mark.len()))
 }
 
 #[cfg(test)]
