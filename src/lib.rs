@@ -27,7 +27,6 @@
 // Parts of the inner modules serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
 mod audit;
 mod board;
 #[cfg(feature = "cli")]
@@ -38,15 +37,19 @@ mod eval;
 #[cfg(feature = "_fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod io;
 mod library;
 mod limits;
 mod mate;
 mod notation;
 #[cfg(feature = "cli")]
 mod pawns;
-mod plain_file;
+#[cfg(feature = "cli")]
+mod play;
 mod problem;
 mod protocol;
+#[cfg(feature = "cli")]
+mod review;
 mod score;
 mod search;
 mod table;
@@ -55,10 +58,7 @@ mod train;
 mod unwinnable;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
-pub use library::{
-    Analysis, Engine, Error, Evaluation, Game, Games, Limit, Search, Solution, Stopper, Winnability,
-    best_move, read_pgn, solve, winnability,
-};
+pub use library::*;
 pub use notation::diagram::Style;
 pub use protocol::serve;
 pub use shakmaty;

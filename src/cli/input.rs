@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, select};
 
+use crate::io::lines::{Lines, Met, is_remark, too_long};
 use crate::notation::fen::{self, Rules};
-use crate::notation::lines::{Lines, Met, is_remark, too_long};
 use crate::notation::pgn::Record;
 
 /// zstd's largest window, which `zstd --long=31` uses.

@@ -7,7 +7,6 @@ mod manual;
 mod output;
 mod pawns;
 mod perft;
-mod pipeline;
 mod play;
 mod show;
 mod solve;

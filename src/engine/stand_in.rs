@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use crossbeam_channel::Receiver;
 
-use super::{Engine, Job, Report, Ruling};
+use super::handle::Engine;
+use super::messages::{Job, Report};
+use super::winnability::Ruling;
 use crate::search::Analysis;
 use crate::unwinnable::Verdict;
 

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
 
+use super::messages::{Job, Report};
 use super::options::DEFAULT_HASH;
 use super::outlook::Prospects;
 use super::proving::Proving;
-use super::winnability::who_may_win;
-use super::{Job, Report, Ruling};
+use super::winnability::{Ruling, who_may_win};
 use crate::board::divide;
 use crate::eval::Network;
 use crate::limits::Signals;

@@ -1,17 +1,18 @@
 //! Searching for the best move.
 
+use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{fmt, io};
+use std::time::Duration;
 
-use crossbeam_channel::Receiver;
 use shakmaty::Move;
 
-use super::{Error, Game, export_line};
+use super::error::Error;
+use super::game::Game;
+use super::support::export_line;
 use crate::board::Position;
-use crate::engine::{self, Report, options};
+use crate::engine::{Client, client, options};
 use crate::limits::{Limits, Signals};
-use crate::search::{self, Progress};
+use crate::search;
 
 /// What ends a search: the first of its parts to be reached. With none it runs until stopped.
 ///
@@ -142,44 +143,23 @@ pub fn best_move(game: &Game, limit: Limit) -> Result<Analysis, Error> {
 /// assert!(search.finish()?.best_move().is_some());
 /// # Ok::<(), proofmate::Error>(())
 /// ```
-pub struct Engine {
-    engine: engine::Engine,
-    reports: Receiver<Report>,
-}
+pub struct Engine(Client);
 
 impl Engine {
     /// Starts the search thread, which ends when the engine is dropped.
     pub fn start() -> Result<Engine, Error> {
-        let (engine, reports) = engine::Engine::start()?;
-        Ok(Engine { engine, reports })
+        Ok(Engine(Client::start()?))
     }
 
     /// Sets an option by its UCI name, such as `Hash`, `Threads`, `MultiPV` or `Skill Level`.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        let configured = options::read(name, value).and_then(|setting| self.engine.configure(&setting));
-        configured.map_err(|error| Error::Option(error.to_string()))?;
-        self.engine.synchronise();
-        let mut outcome = Ok(());
-        loop {
-            match self.reports.recv().map_err(|_| has_stopped())? {
-                Report::Ready => return outcome,
-                Report::Problem(cause) => outcome = Err(Error::Option(cause)),
-                _ => {}
-            }
-        }
+        let setting = options::read(name, value).map_err(|error| Error::Option(error.to_string()))?;
+        self.0.configure(&setting).map_err(|error| Error::Option(error.to_string()))
     }
 
     /// Starts a search of the game's position, and returns at once.
     pub fn search(&mut self, game: &Game, limit: Limit) -> Search<'_> {
-        let signals = Arc::new(Signals::new(Instant::now()));
-        self.engine.play(&game.played, limit.0, Vec::new(), &signals);
-        Search {
-            reports: &self.reports,
-            root: game.played.position().clone(),
-            signals,
-            result: None,
-            fault: None,
-        }
+        Search { running: self.0.search(&game.played, limit.0, &[]), root: game.played.position().clone() }
     }
 }
 
@@ -189,36 +169,24 @@ impl fmt::Debug for Engine {
     }
 }
 
-fn has_stopped() -> Error {
-    io::Error::other("the engine's thread has ended").into()
-}
-
 /// A search in progress. As an iterator it waits for each deeper result, and ends with the search.
 /// Dropping it stops the search.
 #[derive(Debug)]
 #[must_use]
 pub struct Search<'a> {
-    reports: &'a Receiver<Report>,
+    running: client::Search<'a>,
     root: Position,
-    signals: Arc<Signals>,
-    result: Option<Analysis>,
-    /// Why the result is not that of a search.
-    fault: Option<String>,
 }
 
 impl Search<'_> {
     /// A handle with which any thread can end this search.
     pub fn stopper(&self) -> Stopper {
-        Stopper(Arc::clone(&self.signals))
+        Stopper(Arc::clone(&self.running.signals))
     }
 
     /// Waits for the search to end. One that was stopped still gives its best move so far.
-    pub fn finish(mut self) -> Result<Analysis, Error> {
-        self.by_ref().for_each(drop);
-        match self.fault.take() {
-            Some(cause) => Err(io::Error::other(cause).into()),
-            None => self.result.clone().ok_or_else(has_stopped),
-        }
+    pub fn finish(self) -> Result<Analysis, Error> {
+        Ok(Analysis::of(&self.running.finish()?.analysis, &self.root))
     }
 }
 
@@ -226,25 +194,7 @@ impl Iterator for Search<'_> {
     type Item = Analysis;
 
     fn next(&mut self) -> Option<Analysis> {
-        while self.result.is_none() {
-            match self.reports.recv().ok()? {
-                Report::Progress(Progress::Iteration(analysis)) => {
-                    return Some(Analysis::of(&analysis, &self.root));
-                }
-                Report::Problem(cause) => self.fault = Some(cause),
-                Report::Played(analysis) => self.result = Some(Analysis::of(&analysis, &self.root)),
-                _ => {}
-            }
-        }
-        None
-    }
-}
-
-impl Drop for Search<'_> {
-    /// Leaves no report for the next search to take as its own.
-    fn drop(&mut self) {
-        self.signals.stop();
-        self.for_each(drop);
+        self.running.next().map(|analysis| Analysis::of(&analysis, &self.root))
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::Read;
 use shakmaty::fen::Fen;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Outcome, Position as _};
 
-use super::Error;
+use super::error::Error;
 use crate::board;
 use crate::notation::diagram::{self, Style, View};
 use crate::notation::fen::{self, Rules};

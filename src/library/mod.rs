@@ -1,33 +1,17 @@
 //! The public surface. Its types wrap the inner ones, which stay free to change.
 
+mod audit;
 mod engine;
 mod error;
 mod game;
-mod proofs;
+mod solve;
+mod support;
+mod winnability;
 
-pub use engine::{Analysis, Engine, Evaluation, Limit, Search, Stopper, best_move};
+#[allow(unused_imports)]
+pub use audit::*;
+pub use engine::*;
 pub use error::Error;
-pub use game::{Game, Games, read_pgn};
-pub use proofs::{Solution, Winnability, solve, winnability};
-
-use crate::board::{Move, Position};
-use crate::limits::searching_thread;
-
-/// A legal line, as shakmaty has it.
-fn export_line(start: &Position, line: &[Move]) -> Vec<shakmaty::Move> {
-    let mut position = start.clone();
-    let export = |&mv: &Move| {
-        let exported = position.export_move(mv);
-        position = position.play(mv);
-        exported
-    };
-    line.iter().map(export).collect()
-}
-
-/// Runs a search on a stack that is deep enough, whatever the caller's is.
-fn on_deep_stack<T: Send>(search: impl FnOnce() -> T + Send) -> std::io::Result<T> {
-    std::thread::scope(|scope| {
-        let thread = searching_thread("prover").spawn_scoped(scope, search)?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
+pub use game::*;
+pub use solve::*;
+pub use winnability::*;

@@ -2,7 +2,6 @@
 
 pub mod diagram;
 pub mod fen;
-pub mod lines;
 pub mod moves;
 pub mod operations;
 pub mod pgn;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::{Fault, Problem, Stipulation, epd, popeye};
-use crate::notation::lines::{Lines, Met, is_remark, too_long};
+use crate::io::lines::{Lines, Met, is_remark, too_long};
 use crate::notation::text::abridge;
 
 /// A cause may quote a word of any length.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use crate::notation::lines::{Lines, Met};
+use crate::io::lines::{Lines, Met};
 
 /// The moves of the longest game that the rules allow take under 100 kB.
 pub const MAX_LINE_BYTES: usize = 4 << 20;

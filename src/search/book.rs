@@ -8,7 +8,7 @@ use fastrand::Rng;
 use shakmaty::Rank;
 
 use crate::board::{MAX_MOVES, Move, Position};
-use crate::plain_file;
+use crate::io::plain_file;
 
 const ENTRY_BYTES: u64 = 16;
 /// The format has no signature, so this many entries are checked for their order.

@@ -14,7 +14,7 @@ use shakmaty_syzygy::{Dtz, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 
 use super::Request;
 use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, Position};
-use crate::plain_file;
+use crate::io::plain_file;
 use crate::score::Score;
 
 /// Distances may be rounded by a ply, and the search should not have to find the only way.

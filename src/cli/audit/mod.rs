@@ -13,9 +13,9 @@ use same_file::Handle;
 
 use super::input::{self, is_standard_input};
 use super::output::{self, back_up, file_name};
-use super::pipeline::in_order;
 use super::{Failure, Threads};
 use crate::audit::ORIGINAL_RESULT;
+use crate::io::parallel::in_order;
 use crate::notation::pgn::{RawGame, Splitter};
 use crate::unwinnable::DEFAULT_NODES;
 use report::{Report, Tally};

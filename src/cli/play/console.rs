@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::notation::lines::{Lines, Met};
+use crate::io::lines::{Lines, Met};
 use crate::notation::text::{one_line, wrap};
 
 const MAX_WIDTH: usize = 100;

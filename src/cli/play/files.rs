@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::cli::output::real;
-use crate::notation::lines::Lines;
+use crate::io::lines::Lines;
 use crate::notation::pgn::RawGame;
 
 /// A file is held in memory to add a game to it.

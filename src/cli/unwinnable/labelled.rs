@@ -14,7 +14,7 @@ use super::query::Query;
 use crate::board::Move;
 use crate::cli::Failure;
 use crate::cli::input::numbered_lines;
-use crate::cli::pipeline::in_order;
+use crate::io::parallel::in_order;
 use crate::notation::fen;
 use crate::notation::text::excerpt;
 use crate::unwinnable::Verdict;

@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::input::{Abandonable, Source, Stream, numbered_lines};
-use super::pipeline::in_order;
 use super::{Failure, Threads};
+use crate::io::parallel::in_order;
 use crate::table::Arena;
 use crate::unwinnable::DEFAULT_NODES;
 use answer::{Judge, Method};

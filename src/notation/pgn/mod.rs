@@ -16,10 +16,10 @@ use shakmaty::{CastlingMode, Color, KnownOutcome, Outcome, Role, Square};
 use thiserror::Error;
 
 use super::fen::{self, FenError, Rules};
-use super::lines::MAX_LINE_BYTES;
 use super::moves::MoveError;
 use super::text::one_line;
 use crate::board::{Game, Move, Position};
+use crate::io::lines::MAX_LINE_BYTES;
 pub use split::{RawGame, Splitter};
 
 pub const MAX_GAME_BYTES: usize = 8 << 20;

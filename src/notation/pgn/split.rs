@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use super::tokens::{Token, Tokens};
 use super::{MAX_GAME_BYTES, ROSTER};
-use crate::notation::lines::{Lines, Met};
+use crate::io::lines::{Lines, Met};
 use crate::notation::spelling::Spelling;
 
 /// How far to look for the end of a comment in which another game seems to begin.

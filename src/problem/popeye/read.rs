@@ -11,8 +11,8 @@ use super::twins::{Setting, Twin};
 use super::vocabulary::{COMMANDS, Command, Language, SWITCHES, Switch, opening};
 use super::words::{Reading, Words};
 use crate::board::Position;
+use crate::io::lines::Lines;
 use crate::notation::fen;
-use crate::notation::lines::Lines;
 use crate::problem::{Fault, Options, Problem, Stipulation};
 
 /// Twins, headings and notes in one problem.

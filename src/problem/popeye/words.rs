@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use shakmaty::{Board, Piece, Role, Square};
 
 use super::vocabulary::{COLORS, Language, Vocabulary};
-use crate::notation::lines::{Lines, is_remark};
+use crate::io::lines::{Lines, is_remark};
 use crate::problem::Stipulation;
 
 const MAX_PROBLEM_BYTES: usize = 4 << 20;

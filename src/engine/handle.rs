@@ -1,0 +1,155 @@
+//! The engine as a protocol front end holds it: each call queues a job, and none waits.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender};
+use shakmaty::Color;
+
+use super::knowledge::Knowledge;
+use super::messages::{Job, Report};
+use super::options::{self, OptionError, Setting};
+use super::{log_file, thread};
+use crate::board::{Game, Move, Position};
+use crate::eval::Network;
+use crate::io::plain_file;
+use crate::limits::{Limits, Signals, searching_thread};
+use crate::search::{Level, Request};
+
+/// The search thread ends when this is dropped and its last job is done.
+pub struct Engine {
+    jobs: Sender<Job>,
+    lines: usize,
+    move_overhead: Duration,
+    strength: Strength,
+    knowledge: Knowledge,
+}
+
+/// The options that choose the level.
+struct Strength {
+    skill: Level,
+    follows_elo: bool,
+    elo: u32,
+}
+
+impl Strength {
+    /// Analysis, which has no limit, and proofs are always at full strength.
+    fn level(&self, limits: &Limits) -> Level {
+        match self.follows_elo {
+            _ if !limits.is_for_a_move() => Level::FULL,
+            true => Level::nearest_to(self.elo),
+            false => self.skill,
+        }
+    }
+}
+
+impl Engine {
+    pub fn start() -> io::Result<(Engine, Receiver<Report>)> {
+        let (jobs, job_queue) = crossbeam_channel::unbounded();
+        let (reports, report_queue) = crossbeam_channel::unbounded();
+        let searcher = thread::SearchThread::new(reports)?;
+        searching_thread("search").spawn(move || searcher.run(job_queue))?;
+        Ok((Engine::feeding(jobs), report_queue))
+    }
+
+    pub(super) fn feeding(jobs: Sender<Job>) -> Engine {
+        let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
+        let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
+        Engine { jobs, lines: 1, move_overhead, strength, knowledge: Knowledge::default() }
+    }
+
+    /// The jobs that have not begun.
+    pub fn backlog(&self) -> usize {
+        self.jobs.len()
+    }
+
+    /// Takes effect from the next search. Settings that only concern a front end change nothing.
+    /// Some have a remark for the user.
+    pub fn configure(&mut self, setting: &Setting) -> Result<Option<String>, OptionError> {
+        let unusable = |name, path: &String, cause| OptionError::Unusable { name, path: path.clone(), cause };
+        match *setting {
+            Setting::Hash(megabytes) => self.submit(Job::ResizeTable { megabytes: megabytes as usize }),
+            Setting::ClearHash => self.forget(),
+            Setting::Threads(threads) => self.submit(Job::SetThreads(threads as usize)),
+            Setting::MateMoves(moves) => self.submit(Job::SetMateMoves(moves)),
+            Setting::MultiPv(lines) => self.lines = lines as usize,
+            Setting::SkillLevel(number) => self.strength.skill = Level::new(number).unwrap_or(Level::FULL),
+            Setting::LimitStrength(is_on) => self.strength.follows_elo = is_on,
+            Setting::Elo(elo) => self.strength.elo = elo,
+            Setting::MoveOverhead(milliseconds) => {
+                self.move_overhead = Duration::from_millis(milliseconds.into())
+            }
+            Setting::LogFile(ref path) => {
+                log_file::open(path).map_err(|cause| OptionError::File { path: path.clone(), cause })?
+            }
+            Setting::OwnBook(is_on) => self.knowledge.plays_from_book = is_on,
+            Setting::BookFile(ref path) => {
+                self.knowledge.open_book(path).map_err(|cause| unusable("BookFile", path, cause))?
+            }
+            Setting::SyzygyPath(ref path) => {
+                return self
+                    .knowledge
+                    .open_tablebases(path)
+                    .map_err(|cause| unusable("SyzygyPath", path, cause));
+            }
+            Setting::EvalFile(ref path) => {
+                let read = || Network::read(plain_file::open(Path::new(path))?);
+                let network = (!path.is_empty()).then(read).transpose();
+                let network = network.map_err(|cause| unusable("EvalFile", path, cause))?;
+                self.submit(Job::SetNetwork(network.map(Arc::from)));
+            }
+            #[cfg(feature = "tune")]
+            Setting::Tunable(tunable, value) => tunable.set(value),
+            Setting::Ponder(_)
+            | Setting::ShowWdl(_)
+            | Setting::Chess960(_)
+            | Setting::Resign(_)
+            | Setting::ResignScore(_) => {}
+        }
+        Ok(None)
+    }
+
+    /// With their weights; `None` without a book.
+    pub fn book_moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
+        self.knowledge.book_moves(position)
+    }
+
+    /// Clears the table and the histories, so that searches run as in a fresh process.
+    pub fn forget(&self) {
+        self.submit(Job::Forget);
+    }
+
+    /// Asks for [`Report::Ready`] once all earlier jobs are done and the table's memory is in place.
+    pub fn synchronise(&self) {
+        self.submit(Job::Synchronise);
+    }
+
+    pub fn play(&self, game: &Game, limits: Limits, root_moves: Vec<Move>, signals: &Arc<Signals>) {
+        let mut request = Request {
+            root_moves,
+            lines: self.lines,
+            move_overhead: self.move_overhead,
+            level: self.strength.level(&limits),
+            ..Request::new(game, limits)
+        };
+        self.knowledge.apply(&mut request);
+        self.submit(Job::Play(Box::new(request), Arc::clone(signals)));
+    }
+
+    /// Decides whether `winner` can still mate. Limits on depth and mate mean nothing to it.
+    pub fn rule(&self, game: &Game, winner: Color, limits: Limits, signals: &Arc<Signals>) {
+        let request = Box::new(Request { move_overhead: self.move_overhead, ..Request::new(game, limits) });
+        self.submit(Job::Rule { request, winner, signals: Arc::clone(signals) });
+    }
+
+    pub fn perft(&self, position: &Position, depth: u32, signals: &Arc<Signals>) {
+        self.submit(Job::Perft { position: Box::new(position.clone()), depth, signals: Arc::clone(signals) });
+    }
+
+    fn submit(&self, job: Job) {
+        // If the thread has gone, the front end learns it from the closed channel of reports.
+        let _ = self.jobs.send(job);
+    }
+}

@@ -1,0 +1,62 @@
+//! What passes between a front end and the search thread.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use shakmaty::Color;
+
+use super::outlook::Prospects;
+use super::winnability::Ruling;
+use crate::board::{Move, Position};
+use crate::eval::Network;
+use crate::limits::Signals;
+use crate::search::{Analysis, Progress, Request};
+
+/// Jobs run one at a time, in the order given, so reports need no names.
+pub enum Job {
+    ResizeTable {
+        megabytes: usize,
+    },
+    SetThreads(usize),
+    SetMateMoves(u32),
+    /// `None` for the embedded one.
+    SetNetwork(Option<Arc<Network>>),
+    Forget,
+    Synchronise,
+    Play(Box<Request>, Arc<Signals>),
+    Rule {
+        request: Box<Request>,
+        winner: Color,
+        signals: Arc<Signals>,
+    },
+    Perft {
+        position: Box<Position>,
+        depth: u32,
+        signals: Arc<Signals>,
+    },
+}
+
+pub enum Report {
+    /// Answers [`Job::Synchronise`].
+    Ready,
+    /// Something failed, and the user should know.
+    Problem(String),
+    Progress(Progress),
+    /// A long search for mate has so far ruled out those of this many plies.
+    Disproved {
+        depth: u32,
+        nodes: u64,
+        elapsed: Duration,
+    },
+    /// A search for mate has ended without a proof, as this tells.
+    Unproved(String),
+    /// The side to move cannot mate, so the search that follows will show no plus score.
+    Prospects(Prospects),
+    /// Ends each [`Job::Rule`], with a move for clients that need one.
+    Ruled(Ruling, Analysis),
+    /// Ends each [`Job::Play`], even one that was stopped before it began.
+    Played(Analysis),
+    PerftMove(Move, u64),
+    /// Ends each [`Job::Perft`]; `None` if it was stopped.
+    PerftTotal(Option<u64>),
+}

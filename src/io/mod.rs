@@ -1,0 +1,6 @@
+//! Plumbing that knows nothing of chess: files, text, and work in parallel.
+
+pub mod lines;
+#[cfg(feature = "cli")]
+pub mod parallel;
+pub mod plain_file;

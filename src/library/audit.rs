@@ -1,0 +1,1 @@
+//! The right result of one finished game.
