@@ -1,22 +1,14 @@
 //! What the commands read: a FEN on the command line, a file, or standard input.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, select};
-
+pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
 use crate::io::lines::{Lines, Met, is_remark, too_long};
 use crate::notation::fen::{self, Rules};
 use crate::notation::pgn::Record;
-
-/// zstd's largest window, which `zstd --long=31` uses.
-const MAX_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
-const CHUNK_BYTES: usize = 1 << 16;
-
-pub type Stream = Box<dyn Read + Send>;
 
 /// What a command's free words name.
 pub enum Source {
@@ -56,36 +48,6 @@ fn looks_like_fen(text: &str) -> bool {
     board.matches('/').count() >= if has_other_letters { 6 } else { 3 }
         && !board.contains('.')
         && !board.starts_with('/')
-}
-
-pub fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-pub fn open(path: &Path) -> io::Result<Stream> {
-    Ok(if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
-}
-
-/// Games may be compressed. The contents tell the format, whatever the name.
-pub fn unpack(mut stored: impl Read + Send + 'static) -> io::Result<Stream> {
-    let mut magic = Vec::new();
-    stored.by_ref().take(4).read_to_end(&mut magic)?;
-    let whole = Cursor::new(magic.clone()).chain(stored);
-    let other_format = match magic[..] {
-        // Parallel compressors begin with a frame to be skipped.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            let mut decoder = zstd::Decoder::new(whole)?;
-            decoder.window_log_max(MAX_WINDOW_LOG)?;
-            return Ok(Box::new(decoder));
-        }
-        [0x1f, 0x8b, ..] => "gzip",
-        [b'B', b'Z', b'h', b'1'..=b'9'] => "bzip2",
-        [0xfd, b'7', b'z', b'X'] => "xz",
-        [b'7', b'z', 0xbc, 0xaf] => "7z",
-        [b'P', b'K', 3, 4] => "zip",
-        _ => return Ok(Box::new(whole)),
-    };
-    Err(io::Error::other(format!("it is packed with {other_format}; unpack it into a pipe, or use zstd")))
 }
 
 /// A FEN or `startpos`. Warns of a dropped castling right.
@@ -129,38 +91,4 @@ pub fn numbered_lines(input: impl Read) -> impl Iterator<Item = (usize, Result<S
         }
         None
     })
-}
-
-/// A stream that another thread can end even while it waits for input.
-pub struct Abandonable {
-    chunks: Receiver<io::Result<Vec<u8>>>,
-    abandoned: Receiver<()>,
-    chunk: Cursor<Vec<u8>>,
-}
-
-impl Abandonable {
-    /// It ends when the sender is dropped.
-    pub fn new(mut input: Stream) -> io::Result<(Abandonable, Sender<()>)> {
-        let ((sender, chunks), (keeper, abandoned)) =
-            (crossbeam_channel::bounded(1), crossbeam_channel::bounded(0));
-        std::thread::Builder::new().name("reader".into()).spawn(move || {
-            let mut buffer = vec![0; CHUNK_BYTES];
-            while let read @ (Ok(1..) | Err(_)) = input.read(&mut buffer)
-                && sender.send(read.map(|length| buffer[..length].to_vec())).is_ok()
-            {}
-        })?;
-        Ok((Abandonable { chunks, abandoned, chunk: Cursor::default() }, keeper))
-    }
-}
-
-impl Read for Abandonable {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.chunk.position() == self.chunk.get_ref().len() as u64 {
-            self.chunk = Cursor::new(select! {
-                recv(self.chunks) -> chunk => chunk.unwrap_or(Ok(Vec::new()))?,
-                recv(self.abandoned) -> _ => Vec::new(),
-            });
-        }
-        self.chunk.read(buffer)
-    }
 }

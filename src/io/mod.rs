@@ -4,3 +4,5 @@ pub mod lines;
 #[cfg(feature = "cli")]
 pub mod parallel;
 pub mod plain_file;
+#[cfg(feature = "cli")]
+pub mod stream;

@@ -1,7 +1,8 @@
 //! Working through a stream on several threads, with the results in order and in bounded memory.
 //!
 //! Each thread reads an item, works on it, and passes on every result whose turn has come. So a
-//! result never waits for further input, and one thread runs as a plain loop.
+//! result never waits for further input, and one thread runs as a plain loop. rayon's bridge from an
+//! iterator would neither keep the order nor stop reading while one item is slow.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,55 +14,56 @@ use crate::limits::searching_thread;
 /// No more is read while this many results wait for a slow one.
 const MAX_WAITING: usize = 4096;
 
-struct Outlet<R, E> {
+/// Holds finished results until all earlier ones have been emitted.
+struct ReorderBuffer<R, E> {
     next: usize,
     waiting: BTreeMap<usize, R>,
     emit: E,
     outcome: io::Result<()>,
 }
 
-/// Stops at the first error of `emit`.
+/// Gives `emit` the result of `work` for each item, in the items' order, until `emit` fails.
 pub fn in_order<T, R: Send>(
     threads: usize,
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> R + Sync,
     emit: impl FnMut(R) -> io::Result<()> + Send,
 ) -> io::Result<()> {
-    let inlet = Mutex::new(items.fuse().enumerate());
-    let outlet = Mutex::new(Outlet { next: 0, waiting: BTreeMap::new(), emit, outcome: Ok(()) });
+    let items = Mutex::new(items.fuse().enumerate());
+    let results = Mutex::new(ReorderBuffer { next: 0, waiting: BTreeMap::new(), emit, outcome: Ok(()) });
     let has_room = Condvar::new();
     let serve = || {
         loop {
-            let Some((number, item)) = lock(&inlet).next() else { return };
-            // Otherwise the other threads would wait for this result for ever.
+            let Some((number, item)) = lock(&items).next() else { return };
+            // A panic must be announced, or the other threads would wait for this result for ever.
             let result = catch_unwind(AssertUnwindSafe(|| work(item))).unwrap_or_else(|panic| {
-                lock(&outlet).outcome = Err(io::Error::other("an internal fault"));
+                lock(&results).outcome = Err(io::Error::other("an internal fault"));
                 has_room.notify_all();
                 resume_unwind(panic)
             });
-            let mut outlet = lock(&outlet);
-            let was_full = outlet.is_full();
-            outlet.accept(number, result);
+            let mut results = lock(&results);
+            let was_full = results.is_full();
+            results.accept(number, result);
             if was_full {
                 has_room.notify_all();
             }
-            let outlet = has_room.wait_while(outlet, |outlet| outlet.is_full());
-            if outlet.unwrap_or_else(PoisonError::into_inner).outcome.is_err() {
+            let results = has_room.wait_while(results, |results| results.is_full());
+            if results.unwrap_or_else(PoisonError::into_inner).outcome.is_err() {
                 return;
             }
         }
     };
     std::thread::scope(|scope| {
         for _ in 1..threads {
-            // Fewer threads do the same work.
+            // If the system refuses a thread, the others do its share.
             let _ = searching_thread("worker").spawn_scoped(scope, serve);
         }
         serve();
     });
-    outlet.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
 }
 
-impl<R, E: FnMut(R) -> io::Result<()>> Outlet<R, E> {
+impl<R, E: FnMut(R) -> io::Result<()>> ReorderBuffer<R, E> {
     fn accept(&mut self, number: usize, result: R) {
         self.waiting.insert(number, result);
         while self.outcome.is_ok()

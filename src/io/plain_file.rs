@@ -1,4 +1,5 @@
-//! Opening a file that an option names. A pipe would wait for a writer, and the front end with it.
+//! Opening a file that an engine option names. Pipes are refused, because opening one blocks until
+//! something writes to it, and the engine would stop answering meanwhile.
 
 use std::fs::File;
 use std::io;
