@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
 use crate::io::lines::{Lines, Met, is_remark, too_long};
+pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
 use crate::notation::fen::{self, Rules};
 use crate::notation::pgn::Record;
 

@@ -1,19 +1,18 @@
 //! What the commands write besides standard output: files, and signs of progress.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Map, Value};
-use tempfile::NamedTempFile;
 
+use crate::io::replace::replace;
 use crate::notation::pgn::Record;
-use crate::pawns::folder::parent;
 
-/// For an argument that names a file to write. Nobody wants one called `-`.
+/// Parses an argument that names a file to write. It refuses `-`, which is meant as standard output.
 pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new()
         .try_map(|path| if path == Path::new("-") { Err("it must name a file") } else { Ok(path) })
@@ -24,32 +23,22 @@ pub fn real(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
-/// A file's next content, written beside it and then renamed, so that it holds the old or the new.
-pub struct Replacement {
-    path: PathBuf,
-    draft: NamedTempFile,
-}
+pub struct Replacement(PathBuf);
 
 impl Replacement {
-    /// Shows whether the file can be written, before any long work.
     pub fn begin(path: &Path) -> io::Result<Replacement> {
-        let path = real(path);
-        let permissions = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        // Unlike the default, this leaves a new file's permissions to the user's mask.
-        let draft = tempfile::Builder::new().make_in(parent(&path), |path| File::create_new(path))?;
-        if let Some(permissions) = permissions {
-            draft.as_file().set_permissions(permissions)?;
-        }
-        Ok(Replacement { path, draft })
+        crate::io::replace::Replacement::begin(path).map(|_| Replacement(path.into()))
     }
 
-    pub fn finish(mut self, content: &[u8]) -> io::Result<()> {
-        self.draft.write_all(content)?;
-        self.draft.as_file().sync_all()?;
-        self.draft.persist(self.path).map(drop).map_err(|error| error.error)
+    pub fn finish(self, content: &[u8]) -> io::Result<()> {
+        crate::io::replace::update(&self.0, content, &fs::read(&self.0).unwrap_or_default()).map(drop)
+    }
+}
+
+/// Tells the user where a replaced file's content was kept, if it was.
+pub fn report_copy(path: &Path, copy: Option<PathBuf>) {
+    if let Some(copy) = copy {
+        super::warn(format_args!("what {} held is now in {}", path.display(), copy.display()));
     }
 }
 
@@ -71,7 +60,7 @@ pub fn save_picture(path: &Path, number: usize, content: &str) -> Result<(), Str
         name.push(extension);
     }
     let path = if number == 1 { path.to_owned() } else { path.with_file_name(name) };
-    // A slip in the arguments must not cost a file of problems or games.
+    // A file that is no picture was probably meant as the input, so it is left under its own name.
     let mut start = [0];
     if path.is_file()
         && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
@@ -82,7 +71,9 @@ pub fn save_picture(path: &Path, number: usize, content: &str) -> Result<(), Str
             path.display()
         ));
     }
-    fs::write(&path, content).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    let copy = replace(&path, content.as_bytes());
+    report_copy(&path, copy.map_err(|error| format!("cannot write {}: {error}", path.display()))?);
+    Ok(())
 }
 
 /// Of a tag that is given twice, the first counts.

@@ -1,46 +1,23 @@
-//! The lines of a file as people save it: UTF-8, UTF-16 or Latin-1, with any line ends.
+//! The lines of a file as people save it: in UTF-8, UTF-16 or a code page, with any line ends.
 
-use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use super::decoding::{LineDecoder, Transcoded};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-/// A line of more times [`MAX_LINE_BYTES`] than this is taken to have no end.
+/// Reading fails at a line this many times longer than the limit, so that an endless one cannot hang it.
 const MAX_SKIPPED_PARTS: usize = 64;
 
 pub struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<Marked<R>, Vec<u8>>>,
-    /// Of the last line given, from 1.
+    input: BufReader<Transcoded<R>>,
+    decoder: LineDecoder,
+    /// The number of the line last read, from 1.
     pub number: usize,
     bytes: Vec<u8>,
     follows_return: bool,
     max_bytes: usize,
     /// What ends a line besides a line feed.
     other_end: u8,
-}
-
-/// The decoder waits for three bytes to look for a byte-order mark, which would hold up a short first
-/// line on a pipe. So a stream that begins with no mark is given that of UTF-8.
-struct Marked<R> {
-    start: Option<VecDeque<u8>>,
-    input: R,
-}
-
-impl<R: Read> Read for Marked<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.start.is_none() {
-            let mut first = Vec::new();
-            self.input.by_ref().take(1).read_to_end(&mut first)?;
-            let mark = if first.first().is_some_and(u8::is_ascii) { "\u{feff}" } else { "" };
-            self.start = Some(mark.bytes().chain(first).collect());
-        }
-        match &mut self.start {
-            Some(start) if !start.is_empty() => start.read(buffer),
-            _ => self.input.read(buffer),
-        }
-    }
 }
 
 /// What [`Lines::read_or_skip`] met.
@@ -53,11 +30,9 @@ pub enum Met {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        let decoder =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).build(Marked { start: None, input });
-        let input = BufReader::with_capacity(1 << 16, decoder);
         Lines {
-            input,
+            input: BufReader::with_capacity(1 << 16, Transcoded::new(input)),
+            decoder: LineDecoder::default(),
             number: 0,
             bytes: Vec::new(),
             follows_return: false,
@@ -85,7 +60,7 @@ impl<R: Read> Lines<R> {
         self.number += 1;
         let met = self.gather()?;
         match met {
-            Met::Line => text.push_str(&decode(&self.bytes)),
+            Met::Line => self.decode_onto(text),
             Met::LongLine => self.skip_rest()?,
             Met::End => {}
         }
@@ -95,7 +70,25 @@ impl<R: Read> Lines<R> {
     /// Gives the next line, or the start of a long one, whose rest [`Lines::skip_rest`] passes over.
     pub fn read_start(&mut self) -> io::Result<(Met, String)> {
         self.number += 1;
-        Ok((self.gather()?, decode(&self.bytes).into_owned()))
+        let (met, mut text) = (self.gather()?, String::new());
+        self.decode_onto(&mut text);
+        Ok((met, text))
+    }
+
+    /// The encoding of the lines so far that were not UTF-8.
+    #[cfg(feature = "cli")]
+    pub fn code_page(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.decoder.code_page
+    }
+
+    fn decode_onto(&mut self, text: &mut String) {
+        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        let line = self.decoder.decode(bytes, self.input.buffer());
+        if line.is_ascii() && memchr::memchr(0x1a, bytes).is_none() {
+            return text.push_str(&line);
+        }
+        // Joined files have byte-order marks inside, web pages zero-width spaces, and DOS a final Ctrl-Z.
+        text.extend(line.split(['\u{feff}', '\u{200b}', '\u{1a}']));
     }
 
     pub fn skip_rest(&mut self) -> io::Result<()> {
@@ -107,7 +100,7 @@ impl<R: Read> Lines<R> {
         Err(too_long())
     }
 
-    /// Fills `bytes`. The end of a long line stays unread.
+    /// Reads the next line into `bytes`. The end of a line that is too long stays unread.
     fn gather(&mut self) -> io::Result<Met> {
         self.bytes.clear();
         loop {
@@ -147,18 +140,6 @@ pub fn is_remark(line: &str) -> bool {
     line.is_empty() || ["#", "%", ";", "//"].iter().any(|mark| line.starts_with(mark))
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    // What Windows calls Latin-1 has dashes and quotation marks too.
-    let text = str::from_utf8(bytes)
-        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed);
-    if bytes.is_ascii() && memchr::memchr(0x1a, bytes).is_none() {
-        return text;
-    }
-    // Byte-order marks turn up inside joined files; DOS ends a file with Ctrl-Z.
-    text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "").into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,8 +159,65 @@ mod tests {
         assert!(Lines::new(io::repeat(b'x')).read_or_skip(&mut String::new()).is_err());
     }
 
+    fn read_all(bytes: &[u8]) -> String {
+        let mut lines = Lines::new(bytes);
+        std::iter::from_fn(|| lines.read().unwrap()).collect::<Vec<_>>().join("\n")
+    }
+
     #[test]
-    fn a_first_line_in_latin_1_gets_no_mark() {
-        assert_eq!(Lines::new(&b"caf\xe9"[..]).read().unwrap().unwrap(), "café");
+    fn a_little_latin_1_is_not_taken_for_another_code_page() {
+        let mut misread = Vec::new();
+        for word in "café Müller Hübner Réti Peña Ibáñez João Gonçalves Sørensen Bjørn Åström Ståhlberg Jóhann \
+            Þórir Guðmundur Ólafsson Eröffnung Weiß größer François Hélène Noël Niccolò città però à é è ½ ½-½ ± \
+            1º 2ª N° § £5 © «a» “a” a–b l’a … † × ¿Qué? España Zürich Île ÉCHECS MÜNCHEN KÖLN Sämisch Grünfeld \
+            Tromsø e4×d5 Hélène-à-Genève città-è-però Sørensen-Åse-Bræk Peña-Ibáñez-José"
+            .split(' ')
+        {
+            for text in [format!("[White \"{word}\"]"), format!("1. e4 {{{word}}} e5"), format!("1. e4 {word}")] {
+                let read = read_all(&encoding_rs::WINDOWS_1252.encode(&text).0);
+                misread.extend((read != text).then(|| format!("{text} as {read}")));
+            }
+        }
+        assert_eq!(misread, [""; 0]);
+    }
+
+    #[test]
+    fn other_code_pages_give_their_own_letters() {
+        let mut misread = Vec::new();
+        for (label, white, black) in [
+            ("windows-1251", "Карпов", "Smith"),
+            ("windows-1251", "Таль, Михаил", "Ботвинник, Михаил"),
+            ("koi8-r", "Таль, Михаил", "Ботвинник, Михаил"),
+            ("ibm866", "Таль, Михаил", "Ботвинник, Михаил"),
+            ("windows-1250", "Dvořák, Jiří", "Navara, Lukáš"),
+            ("windows-1250", "Soćko, Bartłomiej", "Gdański, Józef"),
+            ("windows-1253", "Παπαϊωάννου, Ιωάννης", "Μπανίκας, Χρήστος"),
+            ("windows-1254", "Yılmaz, Barış", "Erdoğdu, Şükrü"),
+            ("gbk", "丁立人", "侯逸凡，中国国际象棋"),
+        ] {
+            let text = format!("[White \"{white}\"]\n[Black \"{black}\"]");
+            let read = read_all(&encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0);
+            misread.extend((read != text).then(|| format!("{text} as {read}")));
+        }
+        assert_eq!(misread, [""; 0]);
+    }
+
+    #[test]
+    fn joined_files_may_differ_in_encoding() {
+        assert_eq!(
+            read_all(b"M\xc3\xbcller\nM\xfcller\n\xef\xbb\xbfM\xc3\xbcller"),
+            ["Müller"; 3].join("\n")
+        );
+    }
+
+    #[test]
+    fn a_short_first_line_does_not_wait_for_more() {
+        struct Silent;
+        impl Read for Silent {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                panic!("a pipe would block here")
+            }
+        }
+        assert_eq!(Lines::new(b"?\n".chain(Silent)).read().unwrap().unwrap(), "?");
     }
 }

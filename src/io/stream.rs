@@ -20,14 +20,18 @@ pub fn open(path: &Path) -> io::Result<Stream> {
     Ok(if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
+pub fn is_zstd(start: &[u8]) -> bool {
+    // The second pattern is a skippable frame, with which parallel compressors such as pzstd begin.
+    matches!(start, [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..])
+}
+
 /// Decompresses zstd and refuses other archives. The first bytes tell the format, whatever the name.
-pub fn unpack(mut stored: impl Read + Send + 'static) -> io::Result<Stream> {
+pub fn unpack<'a>(mut stored: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
     let mut magic = Vec::new();
     stored.by_ref().take(4).read_to_end(&mut magic)?;
     let whole = Cursor::new(magic.clone()).chain(stored);
     let other_format = match magic[..] {
-        // The second pattern is a skippable frame, with which parallel compressors such as pzstd begin.
-        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+        _ if is_zstd(&magic) => {
             let mut decoder = zstd::Decoder::new(whole)?;
             decoder.window_log_max(MAX_WINDOW_LOG)?;
             return Ok(Box::new(decoder));

@@ -28,7 +28,7 @@ use crate::notation::text::{excerpt, one_line};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Game {
-    record: Record,
+    pub(super) record: Record,
     pub(super) played: board::Game,
 }
 

@@ -1,11 +1,44 @@
-//! Keeping users' text from being taken for anything else.
+//! Making users' text safe to put in a message, on a terminal, in JSON or in markup.
 
-/// `text` with nothing that could end a line or steer a terminal.
+/// Whether a character could end a line or start a terminal's escape sequence.
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}')
+}
+
+/// Whether a character makes a terminal show the text around it in another order.
+fn is_bidi_control(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes the chosen characters as JSON does: `\u202e`.
+fn escape(text: String, is_chosen: fn(char) -> bool) -> String {
+    if !text.contains(is_chosen) {
+        return text;
+    }
+    let spell = |character: char| match is_chosen(character) {
+        true => format!("\\u{:04x}", u32::from(character)),
+        false => character.into(),
+    };
+    text.chars().map(spell).collect()
+}
+
+/// For text that is stored: control characters become spaces, and marks of direction stay.
+pub fn without_controls(text: &str) -> String {
+    text.replace(is_control, " ")
+}
+
+/// For text that is shown: nothing in it can end a line, steer a terminal or reorder what follows.
 pub fn one_line(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'),
-        " ",
-    )
+    escape(without_controls(text), is_bidi_control)
+}
+
+/// One line of JSON with its line feed. JSON itself requires only the ASCII controls to be escaped,
+/// but a terminal obeys the others too.
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
+pub fn json_line(value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(value).expect("results have only strings as keys");
+    escape(json, |character| is_control(character) || is_bidi_control(character)) + "\n"
 }
 
 /// For SVG and HTML.

@@ -8,7 +8,7 @@ use super::{Line, Note, ROSTER, Record};
 use crate::board::Position;
 use crate::notation::fen;
 use crate::notation::moves::{number, san};
-use crate::notation::text::{one_line, wrap};
+use crate::notation::text::{without_controls, wrap};
 
 const LINE_WIDTH: usize = 79;
 
@@ -16,7 +16,11 @@ const LINE_WIDTH: usize = 79;
 impl Display for Record {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         for (name, value) in self.tags_to_write() {
-            writeln!(out, "[{name} \"{}\"]", one_line(&value).replace('\\', "\\\\").replace('"', "\\\""))?;
+            writeln!(
+                out,
+                "[{name} \"{}\"]",
+                without_controls(&value).replace('\\', "\\\\").replace('"', "\\\"")
+            )?;
         }
         let mut words = Vec::new();
         add_line(&self.line, self.start.clone(), &mut words);
@@ -87,7 +91,7 @@ fn add_line(line: &Line, mut position: Position, words: &mut Vec<String>) {
 
 fn add_comment(text: &str, words: &mut Vec<String>) {
     // Nothing escapes a brace in a comment.
-    let text = one_line(text).replace('{', "(").replace('}', ")");
+    let text = without_controls(text).replace('{', "(").replace('}', ")");
     let mut word = String::from("{");
     for (index, part) in text.split(' ').filter(|part| !part.is_empty()).enumerate() {
         // At the start of a line these would look like an escape or a tag.
