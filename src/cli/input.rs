@@ -8,14 +8,23 @@ use std::time::Duration;
 use crate::io::lines::{Lines, Met, is_remark, too_long};
 pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
 use crate::notation::fen::{self, Rules};
+use crate::notation::letters::Letters;
 use crate::notation::pgn::Record;
 
-/// What a command's free words name.
+#[derive(clap::Args, Clone, Copy)]
+#[allow(dead_code)]
+pub struct LettersArgument {
+    /// Read the piece letters of this language (de, fr, es, it, nl, hu ...), or five letters in the order KQRBN
+    #[arg(long, value_name = "LANGUAGE", default_value = "en")]
+    pub letters: Letters,
+}
+
+/// What a command's positional arguments name.
 pub enum Source {
     /// A file or standard input, with its name.
     Stream(Stream, PathBuf),
     Fen(String),
-    /// With the cause.
+    /// The words as typed, and why they are neither.
     Neither(String, String),
 }
 
@@ -29,7 +38,7 @@ impl Source {
         }
         match open(&path) {
             Ok(stream) => Source::Stream(stream, path),
-            Err(_) if looks_like_fen(&text) => Source::Fen(text),
+            Err(_) if fen::is_meant(&text) => Source::Fen(text),
             Err(_) if words.len() > 1 && words.iter().all(|word| Path::new(word).is_file()) => {
                 Source::Neither(text, "give one file at a time".into())
             }
@@ -39,15 +48,6 @@ impl Source {
             }
         }
     }
-}
-
-/// As opposed to a path: a board field has many slashes or only a board's letters, and no dot.
-fn looks_like_fen(text: &str) -> bool {
-    let board = text.split_whitespace().next().unwrap_or_default();
-    let has_other_letters = board.contains(|letter| !"12345678/kqrbnspKQRBNSP".contains(letter));
-    board.matches('/').count() >= if has_other_letters { 6 } else { 3 }
-        && !board.contains('.')
-        && !board.starts_with('/')
 }
 
 /// A FEN or `startpos`. Warns of a dropped castling right.
@@ -70,7 +70,8 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a number of seconds")
 }
 
-/// Each line of a list that is no remark, or why it cannot be read, up to any `quit`.
+/// The lines of a list with their numbers, up to any `quit` and without blanks or comments. A line that
+/// cannot be read gives the cause.
 pub fn numbered_lines(input: impl Read) -> impl Iterator<Item = (usize, Result<String, String>)> {
     let (mut lines, mut has_failed) = (Lines::new(input), false);
     std::iter::from_fn(move || {

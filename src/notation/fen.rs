@@ -1,4 +1,4 @@
-//! Reading and writing FEN.
+//! Reading and writing FEN. Every command, both protocols and the library read positions here.
 
 use std::num::NonZeroU32;
 
@@ -6,7 +6,11 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{Bitboard, Board, Castles, CastlingMode, Color, PositionErrorKinds, Rank, Setup, Square};
 use thiserror::Error;
 
-use super::operations::Operations;
+use super::fields::is_number;
+pub use super::fields::split;
+#[cfg(feature = "cli")]
+pub use super::fields::{is_meant, is_padding};
+use super::operations::{self, Operations};
 use super::text::excerpt;
 use crate::board::Position;
 
@@ -16,9 +20,9 @@ pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 
 /// explain always mean Chess960; this settles what `KQkq` means away from the standard squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rules {
-    /// Stale rights, to be dropped.
+    /// Such rights are left over from an earlier position, and are dropped.
     Standard,
-    /// The outermost rooks.
+    /// Such rights belong to the outermost rooks.
     Chess960,
     /// Chess960 if both sides have rights that fit one starting array.
     Guess,
@@ -57,46 +61,72 @@ pub struct Reading {
     pub dropped_castling: bool,
 }
 
-/// Fields after the board may be left out from the end, and EPD operations are skipped.
+/// Reads a FEN in any form that [`split`] knows. Fields after the board may be left out from the end,
+/// and EPD operations are skipped.
 pub fn read(text: &str, rules: Rules) -> Result<Reading, FenError> {
-    let setup = read_setup(text)?;
-    let rights = text.trim_start_matches('\u{feff}').split_whitespace().nth(2);
-    let names_files = rights.is_some_and(|rights| rights.contains(|letter| !"KQkq-;".contains(letter)));
+    let (fields, rest) = split(text);
+    let setup = read_fields(&fields, rest)?;
+    let rights = fields.split(' ').nth(2).unwrap_or_default();
+    let names_files = rights.contains(|letter| !"KQkq-".contains(letter));
     let mode = castling_mode(&setup, rules, names_files);
     let claimed = setup.castling_rights;
     let position = validate(setup, mode)?;
     Ok(Reading { dropped_castling: position.castling_rooks() != claimed, position, mode })
 }
 
-/// As [`read`], whether or not the rules can handle the position.
+/// As [`read`], but it also accepts positions that cannot be played, such as those without a king.
+#[cfg(feature = "cli")]
 pub fn read_setup(text: &str) -> Result<Setup, FenError> {
-    let fields: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
-    let (fields, tail) = fields.split_at(fields.len().min(4));
-    if fields.is_empty() {
+    let (fields, rest) = split(text);
+    read_fields(&fields, rest)
+}
+
+fn read_fields(fields: &str, rest: &str) -> Result<Setup, FenError> {
+    if fields.is_empty() && rest.is_empty() {
         return Err(FenError::Empty);
     }
-
-    let mut fields: Vec<String> = fields.iter().map(|&field| field.to_owned()).collect();
-    if let Some(last) = fields.last_mut().filter(|last| last.len() > 1 && last.ends_with(';')) {
-        last.pop();
-    }
+    let mut fields: Vec<String> = fields.split(' ').map(str::to_owned).collect();
     fields[0] = read_board(&fields[0])?.to_string();
-    for field in fields.iter_mut().skip(1).step_by(2) {
-        field.make_ascii_lowercase();
-    }
+    check_rest(&fields, rest)?;
+    let counters = fields.split_off(fields.len().min(4));
+    // Case has a meaning only in the board and the castling rights.
+    fields.iter_mut().skip(1).step_by(2).for_each(|field| field.make_ascii_lowercase());
     let mut setup = Fen::from_ascii(fields.join(" ").as_bytes()).map_err(syntax_error)?.into_setup();
-    (setup.halfmoves, setup.fullmoves) = read_counters(tail)?;
+
+    let operations = Operations::read(rest);
+    let counter = |index: usize, opcode: &str| match counters
+        .get(index)
+        .map(String::as_str)
+        .or(operations.operand(opcode))
+    {
+        None | Some("-") => Ok(0),
+        Some(word) if is_number(word) => Ok(word.parse().unwrap_or(u32::MAX)),
+        Some(word) => Err(FenError::Counter(excerpt(word))),
+    };
+    setup.halfmoves = counter(0, "hmvc")?;
+    setup.fullmoves = NonZeroU32::new(counter(1, "fmvn")?).unwrap_or(NonZeroU32::MIN);
     Ok(setup)
 }
 
-/// What spreadsheets and shells leave round a field.
-pub fn is_padding(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | '"' | '\'')
+/// Only EPD may follow the fields. Anything else is a mistyped field, or moves that lack their keyword.
+fn check_rest(fields: &[String], rest: &str) -> Result<(), FenError> {
+    let Some(word) = fields.get(6).map(String::as_str).or(rest.split_whitespace().next()) else {
+        return Ok(());
+    };
+    match fields.len() {
+        ..=6 if operations::is_standard(rest) => Ok(()),
+        4..=6 if operations::begins(rest) => Ok(()),
+        1 => Err(FenError::Turn),
+        2 => Err(FenError::Castling),
+        3 => Err(FenError::EnPassant),
+        4 | 5 if !word.starts_with(char::is_alphabetic) => Err(FenError::Counter(excerpt(word))),
+        _ => Err(FenError::Trailing(excerpt(word))),
+    }
 }
 
 /// The en passant field as written, whether or not the capture can be made.
 pub fn passed_square(text: &str) -> Option<Square> {
-    text.split_whitespace().nth(3)?.trim_end_matches(';').to_ascii_lowercase().parse().ok()
+    split(text).0.split(' ').nth(3)?.to_ascii_lowercase().parse().ok()
 }
 
 /// The first field of a FEN. Problemists write S for the knight.
@@ -132,7 +162,7 @@ pub fn write(position: &Position) -> String {
     Fen::from_position(&position.to_chess(), shakmaty::EnPassantMode::Legal).to_string()
 }
 
-/// As [`write()`], but with file letters for Chess960 rights, so that they need no word of the variant.
+/// As [`write()`], but with file letters for Chess960 rights, so that a reader need not be told the variant.
 pub fn write_unmistakably(position: &Position, mode: CastlingMode) -> String {
     let (text, rooks) = (write(position), position.castling_rooks());
     if mode == CastlingMode::Standard || rooks.is_empty() {
@@ -181,39 +211,6 @@ fn syntax_error(error: ParseFenError) -> FenError {
     }
 }
 
-/// Reads what follows the fourth field: up to two counters, then any EPD operations.
-fn read_counters(tail: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
-    let is_counter =
-        |word: &str| word == "-" || (!word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()));
-    let counters = tail.iter().take(2).take_while(|word| is_counter(word.trim_end_matches(';'))).count();
-    let (counters, operations) = tail.split_at(counters);
-    if let Some(&first) = operations.first() {
-        // Without its semicolon an operation cannot be told from moves that lack their keyword.
-        let is_epd = first.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == ';')
-            && tail.iter().any(|word| word.contains(';'));
-        if !is_epd {
-            let looks_numeric =
-                counters.len() < 2 && first.starts_with(|letter: char| !letter.is_alphabetic());
-            return Err(if looks_numeric {
-                FenError::Counter(excerpt(first))
-            } else {
-                FenError::Trailing(excerpt(first))
-            });
-        }
-    }
-    let operations = Operations::split(&operations.join(" "));
-    let counter = |index: usize, opcode: &str| match counters
-        .get(index)
-        .map(|word| word.trim_end_matches(';'))
-        .or(operations.operand(opcode))
-    {
-        None | Some("-") => Ok(0),
-        Some(word) if is_counter(word) => Ok(word.parse().unwrap_or(u32::MAX)),
-        Some(word) => Err(FenError::Counter(excerpt(word))),
-    };
-    Ok((counter(0, "hmvc")?, NonZeroU32::new(counter(1, "fmvn")?).unwrap_or(NonZeroU32::MIN)))
-}
-
 fn castling_mode(setup: &Setup, rules: Rules, names_files: bool) -> CastlingMode {
     let rights = |mode| Castles::from_setup(setup, mode).unwrap_or_else(|valid| valid).castling_rights();
     let in_chess960 = rights(CastlingMode::Chess960);
@@ -227,6 +224,7 @@ fn castling_mode(setup: &Setup, rules: Rules, names_files: bool) -> CastlingMode
     })
 }
 
+/// Whether both sides' kings and castling rooks could come from the same Chess960 start.
 fn fits_one_array(setup: &Setup) -> bool {
     let white = setup.castling_rights & Rank::First;
     let black = (setup.castling_rights & Rank::Eighth).flip_vertical();
@@ -253,6 +251,9 @@ mod tests {
             "r3k3/8/8/8/8/8/8/4K2R w Ha - 0 1",
             "r3k3/8/8/8/8/8/8/4K2R w Kq - bm O-O; id \"x\";",
             "r3k3/8/8/8/8/8/8/4K2R w Kq -; bm #3;",
+            "r3k3/8/8/8/8/8/8/4K2R w Kq - bm O-O",
+            "r3k3/8/8/8/8/8/8/4K2R w Kq – 0 1 bm O-O dm 2",
+            "[FEN \"r3k3/8/8/8/8/8/8/4K2R_w_Kq_-_0_1\"]",
             "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1 ;D1 15",
         ] {
             assert_eq!(normalised(text), clean, "{text}");
@@ -267,6 +268,7 @@ mod tests {
             "hmvc 37; fmvn 60;",
             "hmvc 37;fmvn 60;",
             "hmvc 37 fmvn 60;",
+            "bm Rh8 hmvc 37 fmvn 60",
             r#"c0 "its hmvc 99 is stale; so was fmvn once"; hmvc 37; fmvn 60;"#,
             r#"id "unclosed; hmvc 37; fmvn 60;"#,
         ] {
@@ -290,6 +292,9 @@ mod tests {
             ("4k3/8/8/8/8/8/8/4K3 w - e9", FenError::EnPassant),
             ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", FenError::Counter("-1".into())),
             ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 e1e2", FenError::Trailing("e1e2".into())),
+            ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 c4 c5", FenError::Trailing("c4".into())),
+            ("4k3/8/8/8/8/8/8/4K3_w_-_-_0_1_2", FenError::Trailing("2".into())),
+            ("4k3/8/8/8/8/8/8/4K3 x - - bm Ke2;", FenError::Turn),
             ("8/8/8/8/8/8/8/8 w", FenError::Kings),
             ("4k3/8/8/8/8/8/8/3KK3 w", FenError::Kings),
             ("P3k3/8/8/8/8/8/8/4K3 w", FenError::PawnOnBackRank),

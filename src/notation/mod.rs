@@ -2,6 +2,9 @@
 
 pub mod diagram;
 pub mod fen;
+mod fields;
+#[allow(dead_code)]
+pub mod letters;
 pub mod moves;
 pub mod operations;
 pub mod pgn;

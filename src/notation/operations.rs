@@ -1,16 +1,73 @@
-//! Splitting the operations of an EPD line.
+//! The operations of an EPD line, such as `bm Qd1; id "WAC.001";`.
 
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+pub const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+
+/// The standard's opcodes that take an operand, and those of problem collections.
+const OPCODES: [&str; 18] = [
+    "acd",
+    "acn",
+    "acs",
+    "am",
+    "bm",
+    "ce",
+    "dm",
+    "eco",
+    "fmvn",
+    "hmvc",
+    "id",
+    "nic",
+    "pm",
+    "pv",
+    "rc",
+    "sm",
+    "stip",
+    "stipulation",
+];
+
+/// Whether `text` begins with a known operation, which needs no semicolon to be told from other words.
+pub fn is_standard(text: &str) -> bool {
+    let (word, rest) = text.split_at(text.find(ends_word).unwrap_or(text.len()));
+    text.starts_with(';') || is_opcode(word, rest)
+}
+
+/// Whether what follows a FEN is EPD, rather than a label or moves.
+pub fn begins(text: &str) -> bool {
+    is_standard(text) || (text.starts_with(|first: char| first.is_ascii_alphabetic()) && text.contains(';'))
+}
+
+/// The comments `c1` to `c8` are also squares, so they count only before a quoted string.
+fn is_opcode(word: &str, following: &str) -> bool {
+    let operand = following.trim_start();
+    match word.as_bytes() {
+        [b'c', b'1'..=b'8'] => operand.starts_with(QUOTES),
+        _ if operand.is_empty() || operand.starts_with(';') => false,
+        [b'c' | b'v', b'0'..=b'9'] => true,
+        _ => OPCODES.iter().any(|opcode| word.eq_ignore_ascii_case(opcode)),
+    }
+}
+
+fn ends_word(character: char) -> bool {
+    character == ';' || character.is_whitespace() || QUOTES.contains(&character)
+}
 
 pub struct Operations {
-    /// The words between semicolons; there is always a first part. A quoted string is one word.
+    /// Each operation as its opcode and operands. A quoted string is one word, and an operation may be empty.
     pub list: Vec<Vec<String>>,
     /// Whether a quotation mark was skipped because none follows to close it.
     pub has_open_quote: bool,
 }
 
 impl Operations {
-    pub fn split(mut text: &str) -> Operations {
+    /// Reads what follows the FEN. A known opcode begins an operation even if a semicolon is missing.
+    pub fn read(text: &str) -> Operations {
+        Operations::scan(text, true)
+    }
+
+    pub fn split(text: &str) -> Operations {
+        Operations::scan(text, false)
+    }
+
+    fn scan(mut text: &str, supplies_semicolons: bool) -> Operations {
         let (mut list, mut words, mut absent_marks) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_open_quote = false;
         while let Some(first) = text.chars().next() {
@@ -31,10 +88,12 @@ impl Operations {
                     }
                 },
                 _ => {
-                    let ends_word =
-                        |next: char| next == ';' || next.is_whitespace() || QUOTES.contains(&next);
                     let length = text.find(ends_word).unwrap_or(text.len());
-                    words.push(text[..length].to_owned());
+                    let (word, following) = text.split_at(length);
+                    if supplies_semicolons && words.len() > 1 && is_opcode(word, following) {
+                        list.push(std::mem::take(&mut words));
+                    }
+                    words.push(word.to_owned());
                     length
                 }
             };
@@ -51,8 +110,9 @@ impl Operations {
     }
 }
 
-/// What stands in the string that begins `text`, and the bytes that it takes with its marks. The
-/// matching mark closes it, or failing that any. `absent_marks` saves searching a line again for each string.
+/// The content of the quoted string that begins `text`, and its length in bytes with the marks. The
+/// matching mark closes it, or failing that any mark. `absent_marks` remembers which marks the line
+/// lacks, so that a line of many strings is not searched to its end for each.
 fn quoted<'a>(text: &'a str, absent_marks: &mut Vec<char>) -> Option<(&'a str, usize)> {
     let opening = text.chars().next()?;
     let matching = match opening {
@@ -68,4 +128,21 @@ fn quoted<'a>(text: &'a str, absent_marks: &mut Vec<char>) -> Option<(&'a str, u
     }
     let (index, mark) = closing.or_else(|| rest.match_indices(QUOTES).next())?;
     Some((&rest[..index], opening.len_utf8() + index + mark.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_semicolons_are_supplied_before_known_opcodes() {
+        for (text, expected) in [
+            ("bm c8=R dm 2", "bm c8=R|dm 2"),
+            ("bm c4 c5 id \"a dm 3\" c5 \"x\" c0 y", "bm c4 c5|id a dm 3|c5 x|c0 y"),
+            ("id dm; c0 what I am; DM 2", "id dm|c0 what I am|DM 2"),
+        ] {
+            let list: Vec<_> = Operations::read(text).list.iter().map(|words| words.join(" ")).collect();
+            assert_eq!(list.join("|"), expected);
+        }
+    }
 }
