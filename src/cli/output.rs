@@ -18,11 +18,6 @@ pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
         .try_map(|path| if path == Path::new("-") { Err("it must name a file") } else { Ok(path) })
 }
 
-/// Through any links.
-pub fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
-}
-
 pub struct Replacement(PathBuf);
 
 impl Replacement {

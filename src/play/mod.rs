@@ -1,1 +1,21 @@
-//! A person's game against the engine.
+//! A person's game: moves and refusals, takebacks, draws, the engine as an opponent, and saved
+//! games. Nothing here reads a key or prints, so any front end can sit on it.
+
+mod autosave;
+pub mod chess960;
+mod entry;
+mod finish;
+mod live_game;
+pub mod loading;
+mod opponent;
+mod origin;
+mod refusal;
+pub mod saving;
+mod sides;
+
+pub use autosave::Autosave;
+pub use entry::{Choice, Entry, looks_like_move};
+pub use finish::Finish;
+pub use live_game::{LiveGame, Takeback};
+pub use opponent::{Opponent, Reply};
+pub use sides::EngineSides;

@@ -1,4 +1,4 @@
-//! The player's end: a terminal with line editing, or a pipe with one input a line.
+//! Talking to the player: on a terminal with line editing, or over a pipe with one input a line.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -60,7 +60,7 @@ impl<'a> Console<'a> {
         wrap(items.iter().map(AsRef::as_ref), self.width()).iter().try_for_each(|line| self.print(line))
     }
 
-    /// Our own text, as it is.
+    /// Prints our own text without wrapping or escaping it.
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.out, "{text}")?;
         self.out.flush()
@@ -94,8 +94,8 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Gives what `interpret` makes of the answer. Anything else drops the question, and is taken
-    /// as the next input.
+    /// Gives what `interpret` makes of the answer. A line that it does not accept leaves the question
+    /// unanswered, and is taken as the next input.
     pub fn ask<T>(&mut self, question: &str, interpret: impl Fn(&str) -> Option<T>) -> io::Result<Option<T>> {
         self.say(question)?;
         let input = self.read("? ")?;
@@ -110,7 +110,7 @@ impl<'a> Console<'a> {
         Ok(answer)
     }
 
-    /// Over a pipe the answer is yes, unasked.
+    /// Over a pipe nothing is asked, and the answer is yes.
     pub fn confirm(&mut self, question: &str) -> io::Result<bool> {
         Ok(!self.is_terminal() || self.ask_yes_or_no(question, false)? == Some(true))
     }

@@ -4,16 +4,11 @@ mod advice;
 mod command;
 mod console;
 mod entry;
-mod files;
-mod keeper;
-mod refusal;
+mod interrupt;
 mod replay;
 mod screen;
 mod setup;
-mod sign;
-mod sitting;
 mod storage;
-mod thinker;
 mod turns;
 
 use std::io::{self, Write};
@@ -26,17 +21,12 @@ use shakmaty::Color;
 use self::console::{Console, Input};
 use super::Failure;
 use crate::board::{Move, Position};
-use crate::engine::outlook::Outlook;
 use crate::notation::diagram::Style;
 use crate::notation::{fen, moves};
+use crate::play::{Autosave, LiveGame, Opponent, chess960};
 use crate::search::Level;
 use command::Command;
-use keeper::Keeper;
-use setup::{CHESS960_STARTS, Side};
-use sitting::Sitting;
-use thinker::Thinker;
-
-const DEFAULT_LEVEL: Level = Level::new(3).expect("it is a level");
+use setup::Side;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +43,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "chess960"])]
     load: Option<PathBuf>,
     /// Play Chess960: from --fen, from start N (0 to 959), or from a random one
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..i64::from(CHESS960_STARTS)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..i64::from(chess960::STARTS)))]
     chess960: Option<Option<u32>>,
     /// Draw with letters and no colours
     #[arg(long)]
@@ -71,77 +61,73 @@ pub struct Arguments {
 
 struct Play<'a> {
     console: Console<'a>,
-    thinker: Thinker,
-    keeper: Option<Keeper>,
-    sitting: Sitting,
-    /// The current game, while `sitting` is being replayed.
-    shelved: Option<Sitting>,
-    level: Level,
-    move_time: Option<Duration>,
-    outlook: Outlook,
+    opponent: Opponent,
+    autosave: Option<Autosave>,
+    live: LiveGame,
+    /// The player's own game, while `live` holds one that is being replayed.
+    set_aside: Option<LiveGame>,
     /// Whether the engine holds its move until `go`.
     is_paused: bool,
     style: Style,
+    /// Writes a move in the chosen notation.
     spell: fn(&Position, Move) -> String,
+    /// The side that is drawn at the bottom.
     bottom: Color,
     is_board_stale: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let start = setup::start(&arguments.fen.join(" "), arguments.chess960).map_err(Failure::Input)?;
-    let seats = arguments.color.unwrap_or(Side::White).seats();
+    let engine_sides = arguments.color.unwrap_or(Side::White).engine_sides();
     let console = Console::open(out)?;
+    interrupt::listen(console.is_terminal());
     let has_colors = console.is_terminal() && ::console::colors_enabled() && !arguments.ascii;
     let mut play = Play {
-        thinker: Thinker::start(console.is_terminal())?,
+        opponent: Opponent::start(arguments.time, arguments.resign)?,
         console,
-        keeper: None,
-        sitting: Sitting::fresh(start, seats),
-        shelved: None,
-        level: DEFAULT_LEVEL,
-        move_time: arguments.time,
-        outlook: Outlook::default(),
+        autosave: None,
+        live: LiveGame::fresh(start, engine_sides),
+        set_aside: None,
         is_paused: false,
         style: if has_colors { Style::Colored } else { Style::Ascii },
         spell: if arguments.long { moves::long_algebraic } else { moves::san },
         bottom: Color::White,
         is_board_stale: true,
     };
-    play.outlook.may_resign = arguments.resign;
 
     let loaded = match &arguments.load {
         Some(path) => Some(play.open(path, None)?.map_err(|cause| Failure::in_file(path, cause))?),
         None => None,
     };
     let names_start = loaded.is_some() || !arguments.fen.is_empty() || arguments.chess960.is_some();
-    if let Some((sitting, level)) = play.start_keeping(!names_start)?.or(loaded) {
-        (play.sitting, play.level) = (sitting, level.unwrap_or(play.level));
+    if let Some(loaded) = play.start_autosave(!names_start)?.or(loaded) {
+        (play.live, play.opponent.level) = (loaded.game, loaded.level.unwrap_or(play.opponent.level));
     }
-    play.level = arguments.level.and_then(Level::new).unwrap_or(play.level);
-    play.seat_players(arguments.color.map_or(play.sitting.engine, |_| seats));
-    play.say_seats()?;
+    play.opponent.level = arguments.level.and_then(Level::new).unwrap_or(play.opponent.level);
+    play.set_sides(arguments.color.map_or(play.live.engine, |_| engine_sides));
+    play.say_sides()?;
     play.console.say("Type a move such as e2e4 or Nf3, hint for a suggestion, or help.")?;
-    Ok(play.converse()?)
+    Ok(play.read_and_obey()?)
 }
 
 impl Play<'_> {
-    fn converse(&mut self) -> io::Result<()> {
+    fn read_and_obey(&mut self) -> io::Result<()> {
         let mut was_interrupted = false;
         loop {
-            self.keep()?;
+            self.update_autosave()?;
             if self.engine_is_due() {
                 self.engine_turn()?;
                 continue;
             }
             self.refresh()?;
-            let input = self.console.read(if self.shelved.is_some() { "replay> " } else { "> " })?;
-            self.thinker.take_interrupt();
+            let input = self.console.read(if self.set_aside.is_some() { "replay> " } else { "> " })?;
+            interrupt::take();
             match input {
                 Input::Interrupt if !std::mem::replace(&mut was_interrupted, true) => {
                     self.console.say("Press Ctrl-C again, or type quit, to leave.")?;
                 }
                 Input::Interrupt | Input::End => break,
-                Input::Line(line) if self.shelved.is_some() && self.steer_replay(&line)? => {
+                Input::Line(line) if self.set_aside.is_some() && self.obey_in_replay(&line)? => {
                     was_interrupted = false
                 }
                 Input::Line(line) => {
@@ -154,8 +140,8 @@ impl Play<'_> {
                 }
             }
         }
-        if self.keep()? {
-            // The window may have gone.
+        if self.update_autosave()? {
+            // The terminal may have been closed, so a failure to print is no error.
             let _ = self.console.say("The game is kept: proofmate play will offer it next time.");
         }
         Ok(())
@@ -164,8 +150,8 @@ impl Play<'_> {
     fn obey(&mut self, command: Command, argument: &str) -> io::Result<()> {
         let needs_moves = matches!(command, Command::Hint | Command::Eval | Command::Mate);
         match command {
-            _ if needs_moves && !self.sitting.position().has_legal_move() => self.say_over(),
-            Command::Resign | Command::Draw if self.sitting.finish().is_some() => self.say_over(),
+            _ if needs_moves && !self.live.position().has_legal_move() => self.say_over(),
+            Command::Resign | Command::Draw if self.live.finish().is_some() => self.say_over(),
             Command::Help => self.console.print(command::HELP),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
@@ -181,16 +167,14 @@ impl Play<'_> {
             Command::Load => self.load(argument),
             Command::Replay => self.replay(argument),
             Command::Fen if argument.is_empty() => {
-                self.console.print(&fen::write_to_read_back(self.sitting.position()))
+                self.console.print(&fen::write_to_read_back(self.live.position()))
             }
             Command::New | Command::Fen => self.new_game(argument),
             Command::Color => self.choose_side(argument),
             Command::Switch => self.switch(),
             Command::Level => self.choose_level(argument),
             Command::Notation => self.choose_notation(argument),
-            Command::History if self.sitting.played().is_empty() => {
-                self.console.say("No move has been played.")
-            }
+            Command::History if self.live.played().is_empty() => self.console.say("No move has been played."),
             Command::History => self.list_history(),
             Command::Flip => {
                 self.bottom = !self.bottom;

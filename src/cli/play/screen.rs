@@ -2,16 +2,13 @@
 
 use std::io;
 
-use shakmaty::{CastlingMode, Color, Role};
+use shakmaty::{CastlingMode, Color};
 
 use super::Play;
 use crate::board::{Move, Position};
 use crate::notation::diagram::{self, View};
 use crate::notation::text::excerpt;
 use crate::notation::{moves, words};
-
-/// As beginners count them, pawn to king.
-const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 
 impl Play<'_> {
     /// Draws the board if it has changed, and says how the game stands.
@@ -20,8 +17,8 @@ impl Play<'_> {
             return Ok(());
         }
         self.draw_board()?;
-        match self.sitting.finish().filter(|_| self.shelved.is_none()) {
-            None => self.console.say(words::turn(self.sitting.position())),
+        match self.live.finish().filter(|_| self.set_aside.is_none()) {
+            None => self.console.say(words::turn(self.live.position())),
             Some(finish) => {
                 self.list_history()?;
                 self.console.say(finish.words())?;
@@ -32,17 +29,17 @@ impl Play<'_> {
 
     pub(super) fn draw_board(&mut self) -> io::Result<()> {
         self.is_board_stale = false;
-        let (position, last_move) = (self.sitting.position(), self.sitting.played().last().copied());
+        let (position, last_move) = (self.live.position(), self.live.played().last().copied());
         let view = View { style: self.style, side: self.bottom, last_move, marks_check: true };
         let mut panel: [String; 9] = Default::default();
         for (color, name_row, captures_row) in [(!self.bottom, 0, 1), (self.bottom, 7, 6)] {
             panel[name_row] = format!("{}: {}", words::side(color), self.name(color));
-            panel[captures_row] = self.spoils(color);
+            panel[captures_row] = self.material(color);
         }
-        if let Some((before, mv)) = self.sitting.game().earlier().last().zip(last_move) {
+        if let Some((before, mv)) = self.live.game().earlier().last().zip(last_move) {
             panel[3] = format!("Last move: {} {}", moves::number(before), (self.spell)(before, mv));
         }
-        if self.sitting.record().mode == CastlingMode::Chess960 {
+        if self.live.record().mode == CastlingMode::Chess960 {
             panel[4] = "Chess960: castle with O-O or O-O-O".into();
         }
         self.console.print("")?;
@@ -53,33 +50,29 @@ impl Play<'_> {
     }
 
     fn name(&self, color: Color) -> String {
-        match self.sitting.sole_player() {
-            _ if self.shelved.is_some() => {
-                excerpt(self.sitting.record().tag(words::side(color)).unwrap_or("?"))
+        match self.live.engine.sole_player() {
+            _ if self.set_aside.is_some() => {
+                excerpt(self.live.record().tag(words::side(color)).unwrap_or("?"))
             }
-            _ if self.sitting.engine[color] => format!("Proofmate, level {}", self.level.number()),
+            _ if self.live.engine.plays(color) => {
+                format!("Proofmate, level {}", self.opponent.level.number())
+            }
             Some(_) => "you".into(),
             None => "player".into(),
         }
     }
 
     /// The men that a side has captured, and its lead in material.
-    fn spoils(&self, color: Color) -> String {
-        let position = self.sitting.position();
-        let points = |color| {
-            let worth =
-                |(role, points): (Role, i32)| points * position.by_piece(role.of(color)).count() as i32;
-            Role::ALL.into_iter().zip(POINTS).map(worth).sum::<i32>()
-        };
-        let (men, lead) = (self.sitting.captures(color), points(color) - points(!color));
+    fn material(&self, color: Color) -> String {
+        let (men, lead) = (self.live.captures(color), self.live.material_lead(color));
         let captured = (!men.is_empty()).then(|| format!("Captured: {}", diagram::men(&men, self.style)));
         captured.into_iter().chain((lead > 0).then(|| format!("+{lead}"))).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn describe(&self, before: &Position, mv: Move) -> String {
-        let who = match self.sitting.sole_player() {
-            _ if self.shelved.is_some() => "",
-            _ if self.sitting.engine[before.turn()] => " (Proofmate)",
+        let who = match self.live.engine.sole_player() {
+            _ if self.set_aside.is_some() => "",
+            _ if self.live.engine.plays(before.turn()) => " (Proofmate)",
             Some(_) => " (you)",
             None => "",
         };
@@ -88,14 +81,14 @@ impl Play<'_> {
     }
 
     pub(super) fn list_history(&mut self) -> io::Result<()> {
-        self.console.list(&moves::numbered(&self.sitting.record().start, self.sitting.played(), self.spell))
+        self.console.list(&moves::numbered(&self.live.record().start, self.live.played(), self.spell))
     }
 
-    pub(super) fn say_seats(&mut self) -> io::Result<()> {
-        let level = self.level.number();
-        self.console.say(match self.sitting.sole_player() {
+    pub(super) fn say_sides(&mut self) -> io::Result<()> {
+        let level = self.opponent.level.number();
+        self.console.say(match self.live.engine.sole_player() {
             Some(color) => format!("You play {} against level {level} of 10.", words::side(color)),
-            None if self.sitting.engine.white => {
+            None if self.live.is_engine_to_move() => {
                 format!("The engine plays itself at level {level}. Ctrl-C pauses it.")
             }
             None => "Two people play, taking turns.".into(),

@@ -6,14 +6,12 @@ use clap::ValueEnum;
 use shakmaty::{CastlingMode, Color};
 
 use super::Play;
-use super::sitting::{Seats, Sitting, against_engine};
 use crate::board::Position;
 use crate::cli::input::read_fen;
 use crate::notation::moves;
 use crate::notation::pgn::Record;
+use crate::play::{EngineSides, LiveGame, chess960};
 use crate::search::Level;
-
-pub const CHESS960_STARTS: u32 = 960;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Side {
@@ -27,13 +25,13 @@ pub enum Side {
 }
 
 impl Side {
-    pub fn seats(self) -> Seats {
+    pub fn engine_sides(self) -> EngineSides {
         match self {
-            Side::White => against_engine(Color::White),
-            Side::Black => against_engine(Color::Black),
-            Side::Random => against_engine(Color::from_white(fastrand::bool())),
-            Side::Both => Seats::default(),
-            Side::None => Seats::new_with(|_| true),
+            Side::White => EngineSides::against(Color::White),
+            Side::Black => EngineSides::against(Color::Black),
+            Side::Random => EngineSides::against(Color::from_white(fastrand::bool())),
+            Side::Both => EngineSides::Neither,
+            Side::None => EngineSides::Both,
         }
     }
 }
@@ -43,45 +41,28 @@ pub fn start(fen: &str, chess960: Option<Option<u32>>) -> Result<Record, String>
     match (fen, chess960) {
         ("" | "startpos", None) => Ok(Record::new(Position::default(), CastlingMode::Standard)),
         ("", Some(number)) => {
-            read_fen(&chess960_fen(number.unwrap_or_else(|| fastrand::u32(..CHESS960_STARTS))), true)
+            read_fen(&chess960::fen(number.unwrap_or_else(|| fastrand::u32(..chess960::STARTS))), true)
         }
         (_, Some(Some(_))) => Err("a FEN and the number of a Chess960 start cannot both be given".into()),
         _ => read_fen(fen, chess960.is_some()),
     }
 }
 
-/// By Scharnagl's numbering, in which 518 is the usual start.
-fn chess960_fen(number: u32) -> String {
-    let number = number as usize;
-    let knights = (0..4).flat_map(|first| (first + 1..5).map(move |second| (first, second))).nth(number / 96);
-    let (first, second) = knights.expect("there are ten places for the knights");
-    // Each man is put among those that are placed later, so the order is reversed.
-    let mut rank = vec!['r', 'k', 'r'];
-    rank.insert(first, 'n');
-    rank.insert(second, 'n');
-    rank.insert(number / 16 % 6, 'q');
-    let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
-    rank.insert(light.min(dark), 'b');
-    rank.insert(light.max(dark), 'b');
-    let rank = String::from_iter(rank);
-    format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq - 0 1", rank.to_uppercase())
-}
-
 impl Play<'_> {
     /// Replaces the current game.
-    pub(super) fn begin(&mut self, sitting: Sitting) {
-        if let Some(keeper) = &mut self.keeper {
-            // A failure shows when the new game is kept.
-            let _ = keeper.release();
+    pub(super) fn begin(&mut self, live: LiveGame) {
+        if let Some(autosave) = &mut self.autosave {
+            // If this fails, so will the first autosave of the new game, which tells the player.
+            let _ = autosave.release();
         }
-        (self.sitting, self.shelved) = (sitting, None);
-        self.seat_players(self.sitting.engine);
+        (self.live, self.set_aside) = (live, None);
+        self.set_sides(self.live.engine);
     }
 
-    pub(super) fn seat_players(&mut self, engine: Seats) {
-        self.sitting.engine = engine;
-        self.bottom = self.sitting.sole_player().unwrap_or(Color::White);
-        self.outlook.forget();
+    pub(super) fn set_sides(&mut self, engine: EngineSides) {
+        self.live.engine = engine;
+        self.bottom = self.live.engine.sole_player().unwrap_or(Color::White);
+        self.opponent.forget_scores();
         (self.is_paused, self.is_board_stale) = (false, true);
     }
 
@@ -92,7 +73,7 @@ impl Play<'_> {
         let chess960 =
             words.next_if(|word| ["960", "chess960"].contains(&word.to_lowercase().as_str())).map(|_| {
                 words.next_if_map(|word| {
-                    word.parse().ok().filter(|&number| number < CHESS960_STARTS).ok_or(word)
+                    word.parse().ok().filter(|&number| number < chess960::STARTS).ok_or(word)
                 })
             });
         let fen = words.collect::<Vec<_>>().join(" ");
@@ -102,10 +83,10 @@ impl Play<'_> {
         match start(&fen, chess960) {
             Err(cause) => self.console.say(format!("No new game: {cause}.")),
             Ok(record) if self.may_abandon()? => {
-                let seats = self.shelved.as_ref().unwrap_or(&self.sitting).engine;
-                self.begin(Sitting::fresh(record, side.map_or(seats, Side::seats)));
+                let engine_sides = self.set_aside.as_ref().unwrap_or(&self.live).engine;
+                self.begin(LiveGame::fresh(record, side.map_or(engine_sides, Side::engine_sides)));
                 self.console.say("New game.")?;
-                self.say_seats()
+                self.say_sides()
             }
             Ok(_) => Ok(()),
         }
@@ -115,24 +96,27 @@ impl Play<'_> {
         let Ok(side) = Side::from_str(argument, true) else {
             return self.console.say("color takes white, black, random, both (two people) or none.");
         };
-        self.seat_players(side.seats());
-        self.say_seats()
+        self.set_sides(side.engine_sides());
+        self.say_sides()
     }
 
-    /// Where no one person plays, the player takes the side that waits.
+    /// Unless exactly one person plays, the player takes the side that is not to move.
     pub(super) fn switch(&mut self) -> io::Result<()> {
-        let leaving = self.sitting.sole_player().unwrap_or(self.sitting.position().turn());
-        self.seat_players(against_engine(!leaving));
-        self.say_seats()
+        self.set_sides(EngineSides::against(!self.live.player()));
+        self.say_sides()
     }
 
     pub(super) fn choose_level(&mut self, argument: &str) -> io::Result<()> {
         match argument.parse().ok().and_then(Level::new) {
-            Some(level) => self.level = level,
+            Some(level) => self.opponent.level = level,
             None if argument.is_empty() => {}
             None => return self.console.say(format!("The levels go from 1 to {}.", Level::FULL.number())),
         }
-        self.console.say(format!("Level {}, very roughly {} Elo.", self.level.number(), self.level.rating()))
+        self.console.say(format!(
+            "Level {}, very roughly {} Elo.",
+            self.opponent.level.number(),
+            self.opponent.level.rating()
+        ))
     }
 
     pub(super) fn choose_notation(&mut self, argument: &str) -> io::Result<()> {
@@ -143,19 +127,5 @@ impl Play<'_> {
         };
         self.console.say("The notation is changed.")?;
         self.list_history()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn chess960_starts_have_their_usual_numbers() {
-        let ranks = [0, 518, 959].map(|number| chess960_fen(number)[..8].to_owned());
-        assert_eq!(ranks, ["bbqnnrkr", "rnbqkbnr", "rkrnnqbb"]);
-        assert_eq!((0..CHESS960_STARTS).map(chess960_fen).collect::<HashSet<_>>().len(), 960);
     }
 }

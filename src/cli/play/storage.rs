@@ -1,103 +1,72 @@
 //! Games on disk: `save`, `load`, and the unfinished game that is kept for next time.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Play;
-use super::files::{self, Origin};
-use super::keeper::Keeper;
-use super::sitting::{Seats, Sitting, against_engine, saved_settings};
-use crate::cli::input::unpack;
-use crate::cli::output::{Replacement, back_up};
-use crate::notation::pgn::{RawGame, Splitter};
+use crate::notation::pgn::RawGame;
 use crate::notation::words;
-use crate::search::Level;
-
-/// So many games of a file fit a small screen.
-const LISTED_GAMES: usize = 15;
-
-/// A game from a file, and the level that it was saved with.
-pub type Loaded = (Sitting, Option<Level>);
-
-/// What becomes of the content of the file saved to.
-#[derive(Clone, Copy)]
-enum Saving {
-    /// This many bytes stay before the game.
-    After(usize),
-    WithBackup,
-    Cancelled,
-}
+use crate::play::Autosave;
+use crate::play::loading::{self, LISTED_GAMES, LoadError, Loaded};
+use crate::play::saving::{Content, Destination, Placement};
 
 impl Play<'_> {
     pub(super) fn save(&mut self, argument: &str) -> io::Result<()> {
         if argument.is_empty() {
             return self.console.say("save needs a file's name, as in: save game.pgn");
         }
-        let path = files::typed_path(argument);
-        let outcome = match files::existing(&path) {
-            Ok(old) => {
-                let saving = self.choose_saving(&path, &old)?;
-                self.write(&path, &old, saving)
-            }
+        let path = typed_path(argument);
+        let outcome = match Destination::inspect(&path, &self.live) {
+            Ok(destination) => match self.choose_placement(&path, destination.content)? {
+                Some(placement) => destination.save(&mut self.live, self.opponent.level, placement),
+                None => return self.console.say("Not saved."),
+            },
             Err(error) => Err(error),
         };
-        self.console
-            .say(outcome.unwrap_or_else(|error| format!("Cannot save to {}: {error}.", path.display())))
+        let name = path.display();
+        self.console.say(match outcome {
+            Ok(saved) => match saved.copy {
+                Some(copy) => format!("Saved to {name}; what it held is in {}.", copy.display()),
+                None if saved.follows_others => format!("Saved to {name}, after the games that it held."),
+                None => format!("Saved to {name}."),
+            },
+            Err(error) => format!("Cannot save to {name}: {error}."),
+        })
     }
 
-    fn choose_saving(&mut self, path: &Path, old: &[u8]) -> io::Result<Saving> {
-        let origin = self.sitting.origin.as_ref().filter(|origin| origin.is_still(path, old));
-        if let Some(origin) = origin.filter(|_| !self.sitting.drops_loaded_moves()) {
-            return Ok(Saving::After(origin.kept));
-        }
-        let (games, name) = (Splitter::new(old).count(), path.display());
-        let answer = match games {
-            _ if old.trim_ascii().is_empty() => Some(Saving::After(0)),
-            2.. if !self.console.is_terminal() => Some(Saving::After(old.len())),
-            _ if !self.console.is_terminal() => Some(Saving::WithBackup),
-            0 => self
-                .console
-                .confirm(&format!("{name} exists, and holds no game. Overwrite it?"))?
-                .then_some(Saving::After(0)),
-            _ => {
+    /// `None` if the player would rather not save.
+    fn choose_placement(&mut self, path: &Path, content: Content) -> io::Result<Option<Placement>> {
+        let name = path.display();
+        match content {
+            Content::NoGame if self.console.is_terminal() => {
+                let question = format!("{name} exists, and holds no game. Overwrite it?");
+                Ok(self.console.confirm(&question)?.then_some(Placement::Overwrite))
+            }
+            Content::Games(games) if self.console.is_terminal() => {
                 let held = if games == 1 { "another game".into() } else { format!("{games} games") };
                 let question = format!(
                     "{name} already holds {held}. Overwrite it (y), add this game to it (a), or not save (n)?"
                 );
-                self.console.ask(&question, |answer| match answer.to_lowercase().as_str() {
-                    "y" | "yes" | "overwrite" => Some(Saving::After(0)),
-                    "a" | "add" => Some(Saving::After(old.len())),
-                    "" | "n" | "no" => Some(Saving::Cancelled),
+                let answer = self.console.ask(&question, |answer| match answer.to_lowercase().as_str() {
+                    "y" | "yes" | "overwrite" => Some(Some(Placement::Overwrite)),
+                    "a" | "add" => Some(Some(Placement::Add)),
+                    "" | "n" | "no" => Some(None),
                     _ => None,
-                })?
+                })?;
+                Ok(answer.flatten())
             }
-        };
-        Ok(answer.unwrap_or(Saving::Cancelled))
-    }
-
-    /// Gives what to tell the player.
-    fn write(&mut self, path: &Path, old: &[u8], saving: Saving) -> io::Result<String> {
-        let (kept, remark) = match saving {
-            Saving::Cancelled => return Ok("Not saved.".into()),
-            Saving::After(0) => (0, String::new()),
-            Saving::After(kept) => (kept, ", after the games that it held".into()),
-            Saving::WithBackup => (0, format!("; what it held is in {}", back_up(path)?.display())),
-        };
-        let content = files::appended(&old[..kept], &self.sitting.to_record(self.level).to_string());
-        Replacement::begin(path)?.finish(&content)?;
-        self.sitting.mark_saved(Origin::new(path, &content, kept));
-        Ok(format!("Saved to {}{remark}.", path.display()))
+            _ => Ok(Some(Placement::Usual)),
+        }
     }
 
     pub(super) fn load(&mut self, argument: &str) -> io::Result<()> {
-        if let Some((sitting, level)) = self.open_typed(argument)?
+        if let Some(Loaded { game, level }) = self.open_typed(argument)?
             && self.may_abandon()?
         {
-            self.level = level.unwrap_or(self.level);
-            self.console.say(format!("Loaded {}.", sitting.record().title()))?;
-            self.begin(sitting);
-            self.say_seats()?;
+            self.opponent.level = level.unwrap_or(self.opponent.level);
+            self.console.say(format!("Loaded {}.", game.record().title()))?;
+            self.begin(game);
+            self.say_sides()?;
         }
         Ok(())
     }
@@ -118,28 +87,27 @@ impl Play<'_> {
     }
 
     /// The outer error is the console's; the inner one says what is wrong with the file.
-    pub(super) fn open(&mut self, path: &Path, number: Option<usize>) -> io::Result<Result<Loaded, String>> {
-        let wanted = number.unwrap_or(LISTED_GAMES + 1);
-        let (count, mut first) = match read_games(path, wanted) {
-            Ok(read) => read,
-            Err(error) => return Ok(Err(error.to_string())),
+    pub(super) fn open(
+        &mut self,
+        path: &Path,
+        number: Option<usize>,
+    ) -> io::Result<Result<Loaded, LoadError>> {
+        let games = match loading::read_games(path, number) {
+            Ok(games) => games,
+            Err(error) => return Ok(Err(error)),
         };
-        let game = match (number, count) {
-            (_, 0) => return Ok(Err("no PGN game was found in it".into())),
-            (Some(number), _) if number == 0 || number > count => {
-                return Ok(Err(format!("it has no game {number}")));
-            }
-            (Some(_), _) | (None, 1) => first.pop().expect("a game was counted"),
-            (None, _) if !self.console.is_terminal() => {
-                self.console.say("The file holds several games, and this is the first. A number after its name picks another.")?;
-                first.swap_remove(0)
-            }
-            (None, _) => match self.ask_which_game(&first)? {
-                Some(number) => return self.open(path, Some(number)),
-                None => return Ok(Err("no game was chosen".into())),
-            },
-        };
-        Ok(self.seat(path, &game))
+        if games.len() > 1 && self.console.is_terminal() {
+            return match self.ask_which_game(&games)? {
+                Some(number) => self.open(path, Some(number)),
+                None => Ok(Err(LoadError::NoneChosen)),
+            };
+        }
+        if games.len() > 1 {
+            self.console.say(
+                "The file holds several games, and this is the first. A number after its name picks another.",
+            )?;
+        }
+        Ok(Loaded::new(path, &games[0], self.live.engine))
     }
 
     fn ask_which_game(&mut self, games: &[RawGame]) -> io::Result<Option<usize>> {
@@ -154,22 +122,8 @@ impl Play<'_> {
         self.console.ask(&question, |answer| if answer.is_empty() { Some(1) } else { answer.parse().ok() })
     }
 
-    /// Unless the game tells who played it, the player takes the side to move.
-    fn seat(&self, path: &Path, game: &RawGame) -> Result<Loaded, String> {
-        let record = game.parse().map_err(|error| error.to_string())?;
-        let (saved_seats, level) = saved_settings(&record);
-        let mut sitting = Sitting::loaded(record, Seats::default());
-        let is_between_people = self.sitting.engine == Seats::default();
-        let by_turn =
-            if is_between_people { Seats::default() } else { against_engine(sitting.position().turn()) };
-        sitting.engine = saved_seats.unwrap_or(by_turn);
-        sitting.origin = Origin::of_loaded(path, game);
-        Ok((sitting, level))
-    }
-
     pub(super) fn may_abandon(&mut self) -> io::Result<bool> {
-        let sitting = self.shelved.as_ref().unwrap_or(&self.sitting);
-        let is_at_stake = sitting.is_unsaved && is_unfinished(sitting);
+        let is_at_stake = self.set_aside.as_ref().unwrap_or(&self.live).needs_saving();
         let may = !is_at_stake || self.console.confirm("The current game is not saved. Abandon it?")?;
         if !may {
             self.console.say("The current game is unchanged.")?;
@@ -178,29 +132,29 @@ impl Play<'_> {
     }
 
     /// On a terminal, finds a place to keep the game, and may offer the one that was left there.
-    pub(super) fn start_keeping(&mut self, offers: bool) -> io::Result<Option<Loaded>> {
+    pub(super) fn start_autosave(&mut self, offers: bool) -> io::Result<Option<Loaded>> {
         if !self.console.is_terminal() {
             return Ok(None);
         }
-        let mut keeper = match Keeper::open(offers) {
-            Ok(keeper) => keeper,
-            Err(error) => return self.stop_keeping(&error).map(|()| None),
+        let mut autosave = match Autosave::open(offers) {
+            Ok(autosave) => autosave,
+            Err(error) => return self.stop_autosave(&error).map(|()| None),
         };
-        if !keeper.path().exists() {
-            self.keeper = Some(keeper);
+        if !autosave.path().exists() {
+            self.autosave = Some(autosave);
             return Ok(None);
         }
-        let answer = match self.open(keeper.path(), Some(1))? {
-            Ok((mut sitting, level)) => {
-                let (record, plies) = (sitting.record(), sitting.game().plies());
+        let answer = match self.open(autosave.path(), Some(1))? {
+            Ok(mut loaded) => {
+                let (record, plies) = (loaded.game.record(), loaded.game.game().plies());
                 let question = format!(
                     "An unfinished game was kept: {}, after {}. Resume it?",
                     record.title(),
                     words::count(plies.div_ceil(2), "move")
                 );
                 let resumes = self.console.ask_yes_or_no(&question, true)?;
-                sitting.disown();
-                resumes.map(|resumes| resumes.then_some((sitting, level)))
+                loaded.game.mark_never_saved();
+                resumes.map(|resumes| resumes.then_some(loaded))
             }
             Err(cause) => {
                 self.console.say(format!("The game that was kept cannot be read: {cause}."))?;
@@ -209,62 +163,47 @@ impl Play<'_> {
         };
         let Some(resumed) = answer else {
             // Without an answer the game stays where it is, to be offered again.
-            return self.start_keeping(false);
+            return self.start_autosave(false);
         };
         if resumed.is_none()
-            && let Ok(last) = keeper.release()
+            && let Ok(last) = autosave.release()
         {
             self.console.say(format!("For now it is in {}.", last.display()))?;
         }
-        self.keeper = Some(keeper);
+        self.autosave = Some(autosave);
         Ok(resumed)
     }
 
-    /// Gives whether a game is now kept.
-    pub(super) fn keep(&mut self) -> io::Result<bool> {
-        let Some(keeper) = &mut self.keeper else { return Ok(false) };
-        let sitting = self.shelved.as_ref().unwrap_or(&self.sitting);
-        let is_kept = is_unfinished(sitting);
-        let is_in_slot = is_kept || (sitting.finish().is_some() && keeper.path().exists());
-        let mut outcome =
-            if is_in_slot { keeper.keep(sitting.to_record(self.level).to_string()) } else { Ok(()) };
-        if !is_kept {
-            outcome = outcome.and_then(|()| keeper.release().map(drop));
-        }
-        match outcome {
-            Ok(()) => Ok(is_kept),
-            Err(error) => self.stop_keeping(&error).map(|()| false),
+    /// Brings the autosave up to date, and tells whether it now holds a game.
+    pub(super) fn update_autosave(&mut self) -> io::Result<bool> {
+        let Some(autosave) = &mut self.autosave else { return Ok(false) };
+        let live = self.set_aside.as_ref().unwrap_or(&self.live);
+        match autosave.update(live, self.opponent.level) {
+            Ok(()) => Ok(live.is_in_progress()),
+            Err(error) => self.stop_autosave(&error).map(|()| false),
         }
     }
 
-    fn stop_keeping(&mut self, cause: &io::Error) -> io::Result<()> {
-        self.keeper = None;
+    fn stop_autosave(&mut self, cause: &io::Error) -> io::Result<()> {
+        self.autosave = None;
         self.console
             .say(format!("This game cannot be kept for next time: {cause}. Use save before you leave."))
     }
 }
 
-/// Whether it has got beyond the engine's first move, and goes on.
-fn is_unfinished(sitting: &Sitting) -> bool {
-    let opening_plies = usize::from(sitting.engine[sitting.record().start.turn()]);
-    sitting.game().plies() > opening_plies && sitting.finish().is_none()
+/// A file's name as typed, perhaps in quotes or under `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let text = unquoted.unwrap_or(text);
+    let at_home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    at_home.unwrap_or_else(|| text.into())
 }
 
 /// A last word of digits is a game's number, unless it is part of a file's name.
 fn path_and_number(argument: &str) -> (PathBuf, Option<usize>) {
-    let whole = files::typed_path(argument);
+    let whole = typed_path(argument);
     let split = argument.rsplit_once(char::is_whitespace).filter(|_| !whole.exists());
     split
-        .and_then(|(name, number)| Some((files::typed_path(name.trim()), Some(number.parse().ok()?))))
+        .and_then(|(name, number)| Some((typed_path(name.trim()), Some(number.parse().ok()?))))
         .unwrap_or((whole, None))
-}
-
-/// Reads up to `most` games. Gives their number, and the first few with the last.
-fn read_games(path: &Path, most: usize) -> io::Result<(usize, Vec<RawGame>)> {
-    let mut games: Vec<RawGame> = Vec::new();
-    for game in Splitter::new(unpack(File::open(path)?)?).take(most.max(1)) {
-        games.truncate(LISTED_GAMES);
-        games.push(game?);
-    }
-    Ok((games.last().map_or(0, |game| game.number), games))
 }

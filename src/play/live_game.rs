@@ -1,107 +1,63 @@
 //! The game being played: its record, how far along it the board stands, and who plays.
 
-use shakmaty::{ByColor, Color, KnownOutcome, Outcome, Piece};
+use std::ops::Range;
 
-use super::files::Origin;
-use crate::board::{Ending, Game, Move, Position};
+use shakmaty::{Color, Outcome, Piece, Role};
+
+use super::finish::Finish;
+use super::origin::Origin;
+use super::sides::{self, EngineSides, PLAYER_NAME};
+use crate::board::{Game, Move, Position};
 use crate::notation::pgn::{Line, Note, Record};
-use crate::notation::words;
 use crate::search::Level;
-use crate::unwinnable;
 
-/// Settles nearly every position, and is over before the player notices.
-const DEAD_POSITION_NODES: u64 = 1_000_000;
+/// The worth of each man as beginners count it, from pawn to king.
+const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 
-/// Our tag in saved games, such as `1 engine=black level=3`. It begins with its version, and words
-/// that this version does not know are passed over.
-const SETTINGS_TAG: &str = "Proofmate";
-const SETTINGS_VERSION: &str = "1";
-const PLAYER: &str = "Player";
-const ENGINE: &str = "Proofmate level ";
-
-/// Whether the engine plays each side.
-pub type Seats = ByColor<bool>;
-
-pub fn against_engine(player: Color) -> Seats {
-    Seats::new_with(|color| color != player)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
-    Rule(Ending),
-    DeadPosition,
-    Resignation {
-        loser: Color,
-    },
-    Agreement,
-    /// A loaded game's result, which the board does not explain.
-    Recorded(KnownOutcome),
-}
-
-impl Finish {
-    pub fn outcome(self) -> KnownOutcome {
-        match self {
-            Finish::Rule(ending) => ending.outcome(),
-            Finish::DeadPosition | Finish::Agreement => KnownOutcome::Draw,
-            Finish::Resignation { loser } => KnownOutcome::Decisive { winner: !loser },
-            Finish::Recorded(outcome) => outcome,
-        }
-    }
-
-    /// Whether people ended the game rather than the rules, so that it could go on.
-    pub fn is_declared(self) -> bool {
-        !matches!(self, Finish::Rule(_) | Finish::DeadPosition)
-    }
-
-    pub fn words(self) -> String {
-        let reason = match self {
-            Finish::Rule(ending) => words::ending(ending),
-            Finish::DeadPosition => "Draw by dead position: neither side can ever mate".into(),
-            Finish::Resignation { loser } => {
-                format!("{} resigns: {} wins", words::side(loser), words::side(!loser))
-            }
-            Finish::Agreement => "Draw by agreement".into(),
-            Finish::Recorded(outcome) => format!("The game ended in {}", words::outcome(outcome)),
-        };
-        format!("{reason}. Result: {}", self.outcome())
-    }
+/// What [`LiveGame::undo`] took back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Takeback {
+    /// A resignation or an agreed draw.
+    Result,
+    /// These plies of the record's line.
+    Moves(Range<usize>),
 }
 
 #[derive(Clone)]
-pub struct Sitting {
+pub struct LiveGame {
     /// Its line may go on beyond the board, for `redo`.
     record: Record,
     game: Game,
     /// How many of the line's moves came from a file, or carry its moves as variations.
     loaded_plies: usize,
-    /// Holds at the end of the line.
+    /// A result that people gave. It applies only when the board is at the end of the line.
     declared: Option<Finish>,
-    /// What the rules say of the board.
+    /// How the rules end the game on the board, if they do.
     ruling: Option<Finish>,
-    pub engine: Seats,
-    pub origin: Option<Origin>,
+    pub engine: EngineSides,
+    pub(super) origin: Option<Origin>,
     /// Whether a result was declared in the middle of the loaded moves.
     has_dropped_moves: bool,
     /// Whether it differs from what was loaded or last saved.
-    pub is_unsaved: bool,
+    is_unsaved: bool,
 }
 
-impl Sitting {
-    pub fn fresh(mut record: Record, engine: Seats) -> Sitting {
+impl LiveGame {
+    pub fn fresh(mut record: Record, engine: EngineSides) -> LiveGame {
         record.set_tag("Event", "Casual game");
         record.set_tag("Date", &chrono::Local::now().format("%Y.%m.%d").to_string());
         record.set_tag("Round", "-");
-        record.set_tag("White", PLAYER);
-        record.set_tag("Black", PLAYER);
-        Sitting::loaded(record, engine)
+        record.set_tag("White", PLAYER_NAME);
+        record.set_tag("Black", PLAYER_NAME);
+        LiveGame::loaded(record, engine)
     }
 
-    pub fn loaded(record: Record, engine: Seats) -> Sitting {
+    pub(super) fn loaded(record: Record, engine: EngineSides) -> LiveGame {
         let (game, loaded_plies) = (record.game(), record.line.moves.len());
-        let ruling = ruling(&game);
+        let ruling = Finish::by_the_rules(&game);
         let recorded = record.result.known().filter(|&result| Some(result) != ruling.map(Finish::outcome));
         let declared = recorded.map(Finish::Recorded);
-        Sitting {
+        LiveGame {
             record,
             game,
             loaded_plies,
@@ -140,12 +96,30 @@ impl Sitting {
     }
 
     pub fn is_engine_to_move(&self) -> bool {
-        self.engine[self.position().turn()]
+        self.engine.plays(self.position().turn())
     }
 
-    /// The side of the one person who plays.
-    pub fn sole_player(&self) -> Option<Color> {
-        (self.engine.white != self.engine.black).then(|| Color::from_white(self.engine.black))
+    /// The side of the one person who plays, or else the side to move.
+    pub fn player(&self) -> Color {
+        self.engine.sole_player().unwrap_or(self.position().turn())
+    }
+
+    /// Whether the game goes on, and has more in it than the engine's first move.
+    pub fn is_in_progress(&self) -> bool {
+        let opening_plies = usize::from(self.engine.plays(self.record.start.turn()));
+        self.game.plies() > opening_plies && self.finish().is_none()
+    }
+
+    /// Whether leaving the game now would lose the player's work.
+    pub fn needs_saving(&self) -> bool {
+        self.is_unsaved && self.is_in_progress()
+    }
+
+    /// How far `color` is ahead in material, in pawns.
+    pub fn material_lead(&self, color: Color) -> i32 {
+        let count = |piece| self.position().by_piece(piece).count() as i32;
+        let lead = |(role, points): (Role, i32)| points * (count(role.of(color)) - count(role.of(!color)));
+        Role::ALL.into_iter().zip(POINTS).map(lead).sum()
     }
 
     /// The men that `color` has taken, best first.
@@ -157,7 +131,7 @@ impl Sitting {
         men.into_iter().map(|role| role.of(!color)).collect()
     }
 
-    /// Moves from a file that this one replaces become a variation.
+    /// Plays a legal move. Moves from a file that it replaces become a variation.
     pub fn play(&mut self, mv: Move) {
         if self.next_move() != Some(mv) {
             let (plies, loaded_plies) = (self.game.plies(), self.loaded_plies);
@@ -177,19 +151,20 @@ impl Sitting {
         }
         self.is_unsaved = true;
         self.go_to(self.game.plies() + 1);
-        // Whoever makes the last move again has not given the game up again.
+        // Playing the last move again does not repeat a resignation that followed it.
         if self.next_move().is_none() {
             self.reopen();
         }
     }
 
-    /// Ends the line at the board, and gives the rest.
+    /// Ends the line at the board, and gives the moves that were cut off.
     fn cut(&mut self) -> Line {
         self.loaded_plies = self.loaded_plies.min(self.game.plies());
         self.reopen();
         self.record.line.split_off(self.game.plies())
     }
 
+    /// Ends the game on the board by resignation or agreement.
     pub fn declare(&mut self, finish: Finish) {
         self.has_dropped_moves = self.drops_loaded_moves();
         self.cut();
@@ -203,6 +178,48 @@ impl Sitting {
         self.record.forget_ending();
     }
 
+    /// Goes back to the player's last turn, or by one ply unless exactly one person plays.
+    pub fn undo(&mut self) -> Option<Takeback> {
+        let plies = self.game.plies();
+        // The player's last turn was the one on which the game was given up.
+        if matches!(self.finish(), Some(Finish::Resignation { .. } | Finish::Agreement))
+            && self.is_players_turn(plies)
+        {
+            self.reopen();
+            return Some(Takeback::Result);
+        }
+        let target = (0..plies).rev().find(|&plies| self.is_players_turn(plies))?;
+        self.go_to(target);
+        Some(Takeback::Moves(target..plies))
+    }
+
+    /// Goes forward to the player's next turn, and gives the plies that were played again.
+    pub fn redo(&mut self) -> Option<Range<usize>> {
+        let (plies, last) = (self.game.plies(), self.record.line.moves.len());
+        let target = (plies + 1..=last).find(|&plies| self.is_players_turn(plies) || plies == last)?;
+        self.go_to(target);
+        Some(plies..target)
+    }
+
+    fn is_players_turn(&self, plies: usize) -> bool {
+        let first = self.record.start.turn();
+        self.engine.sole_player().is_none_or(|player| (player == first) == plies.is_multiple_of(2))
+    }
+
+    /// Gives the side to move to the player and the other to the engine, whatever result was declared.
+    pub fn take_over(&mut self) {
+        self.engine = EngineSides::against(self.position().turn());
+        if self.finish().is_some_and(Finish::is_declared) {
+            self.reopen();
+        }
+    }
+
+    /// A copy to step through. It forgets its file, so that saving an early position there does not
+    /// pass for saving the same game again.
+    pub fn copy_to_replay(&self) -> LiveGame {
+        LiveGame { origin: None, ..self.clone() }
+    }
+
     /// Moves the board along the line, as far as it goes.
     pub fn go_to(&mut self, plies: usize) {
         while self.game.plies() > plies {
@@ -211,20 +228,20 @@ impl Sitting {
         while let Some(mv) = self.next_move().filter(|_| self.game.plies() < plies) {
             self.game.play(mv);
         }
-        self.ruling = ruling(&self.game);
+        self.ruling = Finish::by_the_rules(&self.game);
     }
 
     /// Whether saving the game as it stands would leave out moves that were loaded.
-    pub fn drops_loaded_moves(&self) -> bool {
+    pub(super) fn drops_loaded_moves(&self) -> bool {
         self.game.plies() < self.loaded_plies || self.has_dropped_moves
     }
 
-    /// Makes a loaded game as if it had just been played here, and never saved.
-    pub fn disown(&mut self) {
+    /// Treats a loaded game as one that has just been played here and was never saved.
+    pub fn mark_never_saved(&mut self) {
         (self.origin, self.loaded_plies, self.is_unsaved) = (None, 0, true);
     }
 
-    pub fn mark_saved(&mut self, origin: Origin) {
+    pub(super) fn mark_saved(&mut self, origin: Origin) {
         (self.origin, self.is_unsaved) = (Some(origin), false);
         (self.loaded_plies, self.has_dropped_moves) = (self.loaded_plies.min(self.game.plies()), false);
     }
@@ -236,43 +253,7 @@ impl Sitting {
             record.forget_ending();
         }
         record.result = self.finish().map_or(Outcome::Unknown, |finish| Outcome::Known(finish.outcome()));
-        for color in Color::ALL {
-            let tag = words::side(color);
-            if record.tag(tag).is_some_and(|name| name == PLAYER || name.starts_with(ENGINE)) {
-                let name =
-                    if self.engine[color] { format!("{ENGINE}{}", level.number()) } else { PLAYER.into() };
-                record.set_tag(tag, &name);
-            }
-        }
-        let engine = match (self.engine.white, self.engine.black) {
-            (true, true) => "both",
-            (true, false) => "white",
-            (false, true) => "black",
-            (false, false) => "none",
-        };
-        record.set_tag(SETTINGS_TAG, &format!("{SETTINGS_VERSION} engine={engine} level={}", level.number()));
+        sides::write_settings(&mut record, self.engine, level);
         record
     }
-}
-
-/// The seats and the level that a game was saved with, if we saved it.
-pub fn saved_settings(record: &Record) -> (Option<Seats>, Option<Level>) {
-    let words: Vec<&str> = record.tag(SETTINGS_TAG).unwrap_or_default().split_whitespace().collect();
-    let setting = |name| match &words[..] {
-        [SETTINGS_VERSION, settings @ ..] => settings.iter().find_map(|word| word.strip_prefix(name)),
-        _ => None,
-    };
-    let seats = match setting("engine=") {
-        Some("white") => Some(against_engine(Color::Black)),
-        Some("black") => Some(against_engine(Color::White)),
-        Some("both") => Some(Seats::new_with(|_| true)),
-        Some("none") => Some(Seats::default()),
-        _ => None,
-    };
-    (seats, setting("level=").and_then(|number| Level::new(number.parse().ok()?)))
-}
-
-fn ruling(game: &Game) -> Option<Finish> {
-    let is_dead = || unwinnable::is_dead(game.position(), DEAD_POSITION_NODES);
-    game.ending().map(Finish::Rule).or_else(|| is_dead().then_some(Finish::DeadPosition))
 }

@@ -1,51 +1,68 @@
 //! Why a move may not be played, in a beginner's words.
 
+use serde::Serialize;
 use shakmaty::attacks::{attacks, between};
 use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square};
 
-use crate::board::{Game, Position};
+use crate::board::{Game, Move, Position};
+use crate::notation::moves::san;
 use crate::notation::spelling::{Spelling, Step};
 use crate::notation::words::{self, man};
 
-/// How near an attempt came to being legal. Of several men that might be meant, the nearest is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+/// What is wrong with a move, ordered by how near it came to being legal. Where several men might
+/// be meant, the player is told about the nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fault {
     NoSuchMan,
+    /// The man never moves in that way.
     WrongShape,
+    /// A man is in the way, or there is none to take.
     Obstructed,
-    Unsafe,
+    /// Another rule forbids it: the king's safety, or those of castling and promotion.
+    Forbidden,
 }
 
-type Refusal = (Stage, String);
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Refusal {
+    pub fault: Fault,
+    pub text: String,
+}
 
-/// None of `readings` may fit a legal move.
-pub fn explain(game: &Game, readings: &[Spelling]) -> String {
+/// None of `readings` may fit a legal move. Gives `None` if there is no reading.
+pub(super) fn explain(game: &Game, readings: &[Spelling]) -> Option<Refusal> {
     let refusals = readings.iter().map(|reading| match *reading {
-        Spelling::Null => (Stage::Unsafe, "You cannot pass: in chess a move must be made.".into()),
-        Spelling::Castling(side) => (Stage::Unsafe, castling(game, side)),
+        Spelling::Null => (Fault::Forbidden, "You cannot pass: in chess a move must be made.".into()),
+        Spelling::Castling(side) => (Fault::Forbidden, castling(game, side)),
         Spelling::Step(step) => match step.castling_side(game.position()) {
-            Some(side) => (Stage::Unsafe, castling(game, side)),
+            Some(side) => (Fault::Forbidden, castling(game, side)),
             None => refuse_step(game.position(), step),
         },
     });
-    nearest(refusals).map(|(_, text)| text).unwrap_or_default()
+    nearest(refusals).map(|(fault, text)| Refusal { fault, text })
 }
 
-/// The first of the nearest.
-fn nearest(refusals: impl Iterator<Item = Refusal>) -> Option<Refusal> {
-    refusals.min_by_key(|&(stage, _)| std::cmp::Reverse(stage))
+/// For a legal quiet move that was typed as a capture.
+pub(super) fn nothing_to_take(position: &Position, mv: Move) -> Refusal {
+    let text = format!("There is nothing to take on {}. To move there, type {}.", mv.to(), san(position, mv));
+    Refusal { fault: Fault::Obstructed, text }
 }
 
-fn refuse_step(position: &Position, step: Step) -> Refusal {
+/// The first of those that came nearest to being legal.
+fn nearest(refusals: impl Iterator<Item = (Fault, String)>) -> Option<(Fault, String)> {
+    refusals.min_by_key(|&(fault, _)| std::cmp::Reverse(fault))
+}
+
+fn refuse_step(position: &Position, step: Step) -> (Fault, String) {
     let men = step.men(position);
     let name = step.role.map_or("piece", words::role);
     match nearest(men.into_iter().map(|from| refuse_man(position, from, step))) {
-        Some((Stage::WrongShape, _)) if men.more_than_one() => {
+        Some((Fault::WrongShape, _)) if men.more_than_one() => {
             let rule = step.role.map(rule).unwrap_or_default();
-            (Stage::WrongShape, format!("No {name} of yours can reach {}: {rule}.", step.to))
+            (Fault::WrongShape, format!("No {name} of yours can reach {}: {rule}.", step.to))
         }
         Some(refusal) => refusal,
-        None => (Stage::NoSuchMan, missing_man(position, step, name)),
+        None => (Fault::NoSuchMan, missing_man(position, step, name)),
     }
 }
 
@@ -85,7 +102,7 @@ fn rule(role: Role) -> &'static str {
     }
 }
 
-fn refuse_man(position: &Position, from: Square, step: Step) -> Refusal {
+fn refuse_man(position: &Position, from: Square, step: Step) -> (Fault, String) {
     let (us, to) = (position.turn(), step.to);
     let role = position.role_at(from).unwrap_or(Role::Pawn);
     let subject = man(position, from);
@@ -97,10 +114,10 @@ fn refuse_man(position: &Position, from: Square, step: Step) -> Refusal {
         attacks(from, role.of(us), Bitboard::EMPTY).contains(to)
     };
     if from == to {
-        return (Stage::WrongShape, format!("Your {} is already on {to}.", words::role(role)));
+        return (Fault::WrongShape, format!("Your {} is already on {to}.", words::role(role)));
     }
     if !fits {
-        return (Stage::WrongShape, format!("The {subject} does not move like that: {}.", rule(role)));
+        return (Fault::WrongShape, format!("The {subject} does not move like that: {}.", rule(role)));
     }
     let in_the_way =
         (between(from, to) | if is_push { to.into() } else { Bitboard::EMPTY }) & position.occupied();
@@ -111,14 +128,14 @@ fn refuse_man(position: &Position, from: Square, step: Step) -> Refusal {
             ""
         };
         return (
-            Stage::Obstructed,
+            Fault::Obstructed,
             format!("The {subject} is blocked by {}.{note}", owned(position, blocker)),
         );
     }
     if position.us().contains(to) {
         let text =
             format!("The {subject} is blocked by {}: you cannot take your own piece.", owned(position, to));
-        return (Stage::Obstructed, text);
+        return (Fault::Obstructed, text);
     }
     let mut victim = to;
     if role == Role::Pawn && !is_push && !position.them().contains(to) {
@@ -130,15 +147,15 @@ fn refuse_man(position: &Position, from: Square, step: Step) -> Refusal {
         } else {
             ""
         };
-        // A capture that would expose the king is refused for that, whether or not it is due.
+        // A capture that would expose the king is refused for that, even if the right to it has lapsed.
         if !is_beside || checkers_after(position, from, to, victim).is_empty() {
             let text = format!(
                 "A pawn goes diagonally only to capture, and there is nothing to take on {to}.{note}"
             );
-            return (Stage::Obstructed, text);
+            return (Fault::Obstructed, text);
         }
     }
-    (Stage::Unsafe, danger(position, from, to, victim).unwrap_or_else(|| bad_promotion(role, step)))
+    (Fault::Forbidden, danger(position, from, to, victim).unwrap_or_else(|| bad_promotion(role, step)))
 }
 
 /// The men that would attack the mover's king.
@@ -257,7 +274,7 @@ mod tests {
             for (from, to) in game.position().us().into_iter().flat_map(|from| Square::ALL.map(|to| (from, to))) {
                 let reading = Spelling::read(&format!("{from}{to}")).unwrap();
                 if reading.candidates(game.position()).is_empty() {
-                    let reason = explain(&game, &[reading]);
+                    let reason = explain(&game, &[reading]).unwrap().text;
                     prop_assert!(!reason.contains("promot") && !reason.contains(" ."), "{from}{to}: {reason}");
                 }
             }

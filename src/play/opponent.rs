@@ -1,0 +1,78 @@
+//! The engine as a person's opponent: its moves, and when it resigns or takes a draw.
+
+use std::io;
+use std::time::Duration;
+
+use super::live_game::LiveGame;
+use crate::board::Move;
+use crate::engine::Client;
+use crate::engine::options::Setting;
+use crate::engine::outlook::Outlook;
+use crate::limits::Limits;
+use crate::search::{Level, Line};
+
+const DEFAULT_LEVEL: Level = Level::new(3).expect("it is a level");
+const MOVE_TIME: Duration = Duration::from_millis(800);
+const FULL_STRENGTH_MOVE_TIME: Duration = Duration::from_secs(3);
+const DRAW_OFFER_TIME: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Plays(Move),
+    Resigns,
+}
+
+pub struct Opponent {
+    client: Client,
+    outlook: Outlook,
+    pub level: Level,
+    /// The longest that it thinks, if the player has chosen that.
+    move_time: Option<Duration>,
+}
+
+impl Opponent {
+    pub fn start(move_time: Option<Duration>, may_resign: bool) -> io::Result<Opponent> {
+        let mut outlook = Outlook::default();
+        outlook.may_resign = may_resign;
+        Ok(Opponent { client: Client::start()?, outlook, level: DEFAULT_LEVEL, move_time })
+    }
+
+    /// Its earlier scores must not decide a resignation or a draw after a takeback or a change of sides.
+    pub fn forget_scores(&mut self) {
+        self.outlook.forget();
+    }
+
+    /// Moves for the side to move, in a game that is not over. If cancelled, it moves at once.
+    pub fn reply(&mut self, live: &LiveGame, is_cancelled: &dyn Fn() -> bool) -> io::Result<Reply> {
+        let usual = if self.level == Level::FULL { FULL_STRENGTH_MOVE_TIME } else { MOVE_TIME };
+        let line = self.search(live, self.level, self.move_time.unwrap_or(usual), is_cancelled)?;
+        // Scores are kept only for the engine's own side, or those of the two sides would mix.
+        if live.engine.sole_player() == Some(!live.position().turn()) {
+            self.outlook.record(line.score);
+            if self.outlook.resigns() {
+                return Ok(Reply::Resigns);
+            }
+        }
+        Ok(Reply::Plays(line.moves[0]))
+    }
+
+    pub fn accepts_draw(&mut self, live: &LiveGame, is_cancelled: &dyn Fn() -> bool) -> io::Result<bool> {
+        // The engine may not have moved yet, or the player's last move may have changed much.
+        let score = self.search(live, Level::FULL, DRAW_OFFER_TIME, is_cancelled)?.score;
+        let mut outlook = self.outlook.clone();
+        outlook.record(if live.is_engine_to_move() { score } else { -score });
+        Ok(outlook.accepts_draw())
+    }
+
+    fn search(
+        &mut self,
+        live: &LiveGame,
+        level: Level,
+        time: Duration,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> io::Result<Line> {
+        self.client.configure(&Setting::SkillLevel(level.number()))?;
+        let limits = Limits { move_time: Some(time), saves_time: true, ..Limits::default() };
+        Ok(self.client.search(live.game(), limits, &[]).finish_unless(is_cancelled)?.analysis.best().clone())
+    }
+}
