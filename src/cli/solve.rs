@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 
 use super::input::{Source, Stream, seconds};
 use super::output::{file_name, progress_bar, save_picture};
@@ -14,21 +14,9 @@ use crate::engine::options::MAX_HASH;
 use crate::limits::Signals;
 use crate::notation::moves::san;
 use crate::notation::text::one_line;
-use crate::problem::format::{self, Report};
-use crate::problem::{Collection, Fault, Problem, Scope, Stage, Stipulation, Workshop, why};
+use crate::problem::write::{Format, Request, json};
+use crate::problem::{Collection, Fault, Problem, Resources, Stage, Stipulation};
 use crate::table::Arena;
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// SAN, with the defences grouped by their answer
-    Grouped,
-    /// What Popeye would print
-    Popeye,
-    /// The whole proof as variations
-    Pgn,
-    /// One object a line
-    Json,
-}
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -114,7 +102,7 @@ fn report_fault(fault: &Fault, is_batch: bool, format: Format, out: &mut impl Wr
     let message = format!("{place}{}", one_line(&fault.cause));
     let is_in_place = is_batch && matches!(format, Format::Grouped | Format::Popeye);
     if format == Format::Json {
-        writeln!(out, "{}", format::json::fault(fault))?;
+        write!(out, "{}", json::fault(fault))?;
     } else if is_in_place {
         writeln!(out, "error: {message}")?;
     }
@@ -137,72 +125,32 @@ fn solve(
     options.try_refutations = options.try_refutations.max(arguments.tries.into());
     options.set_play |= arguments.set_play && !options.is_post_key;
     options.max_time = arguments.time.or(options.max_time);
-    let fault = |cause| Fault { line: problem.line, cause };
-    let questioned = arguments
-        .why
-        .as_deref()
-        .map(|text| why::read_line(&problem.position, text))
-        .transpose()
-        .map_err(fault)?;
     problem.notes.iter().for_each(|note| super::warn(format_args!("line {}: {}", problem.line, note)));
 
     let signals = Signals::new(Instant::now());
     let spinner = progress_bar("{spinner} {elapsed} {wide_msg}").with_message("solving");
-    let (mut workshop, room) =
-        (Workshop::new(&problem, arena, arguments.threads.count(), &signals), arguments.max_moves);
-    // The search for every key could use up the time that the question needs.
-    let is_forced = matches!(problem.stipulation, Some(Stipulation::Forced { .. }));
-    let explanation =
-        questioned.as_ref().filter(|_| is_forced).map(|line| why::explain(&mut workshop, line, room));
+    let resources = Resources {
+        arena,
+        threads: arguments.threads.count(),
+        signals: &signals,
+        max_moves: arguments.max_moves,
+    };
+    let request = Request {
+        format: arguments.format,
+        is_keys_only: arguments.keys_only,
+        why: arguments.why.as_deref(),
+        wants_svg: arguments.svg.is_some(),
+        wants_html: arguments.html.is_some(),
+    };
     let mut key = String::new();
-    workshop.solve(&mut |stage| match stage {
+    let output = request.answer(&problem, resources, &mut |stage| match stage {
         Stage::Key(mv) => key = format!("; {} is a key", san(&problem.position, mv)),
         Stage::Length(moves) => {
             spinner.set_message(format!("line {}: looking for all keys of {moves} moves{key}", problem.line))
         }
-    });
-    let explanation = explanation.or_else(|| questioned.map(|line| why::explain(&mut workshop, &line, room)));
-    let is_keys_only = arguments.keys_only || (explanation.is_some() && arguments.format == Format::Grouped);
-    if let Some(scope) = scope(arguments.format, &problem).filter(|_| !is_keys_only) {
-        workshop.grow(scope, room);
-    }
-    workshop.refute_tries();
-
-    let report = Report { problem: &problem, solution: &workshop.solution, is_keys_only, room };
-    let text = match (arguments.format, explanation) {
-        (Format::Grouped, None) => format::grouped::write(report),
-        (Format::Grouped, Some(lines)) => {
-            format!("{}\n\n{}\n", format::grouped::head(report).join("\n"), lines.join("\n"))
-        }
-        (Format::Popeye, _) => format::popeye::write(report),
-        (Format::Pgn, _) => format::pgn::write(report),
-        (Format::Json, explanation) => {
-            let mut object = format::json::object(report);
-            explanation.into_iter().for_each(|lines| object["why"] = lines.into());
-            format!("{object}\n")
-        }
-    };
-    let svg_fault = arguments.svg.as_ref().and_then(|path| save_picture(path, number, &report.svg()).err());
-    let html_fault = arguments.html.as_ref().and_then(|path| {
-        workshop.grow(Scope::Proof, room);
-        let report = Report { problem: &problem, solution: &workshop.solution, is_keys_only: false, room };
-        save_picture(path, number, &format::html::write(report)).err()
-    });
-    Ok((text, svg_fault.or(html_fault)))
-}
-
-/// How much play a format shows, if any.
-fn scope(format: Format, problem: &Problem) -> Option<Scope> {
-    match format {
-        Format::Popeye
-            if problem.layout.hides_variations
-                && !problem.options.is_post_key
-                && !problem.options.set_play =>
-        {
-            None
-        }
-        Format::Popeye if problem.layout.hides_threats => Some(Scope::Whole),
-        Format::Grouped | Format::Popeye => Some(Scope::Theme),
-        Format::Pgn | Format::Json => Some(Scope::Proof),
-    }
+    })?;
+    let pictures = [(&arguments.svg, output.svg), (&arguments.html, output.html)];
+    let [svg_fault, html_fault] =
+        pictures.map(|(path, content)| save_picture(path.as_ref()?, number, &content?).err());
+    Ok((output.text, svg_fault.or(html_fault)))
 }

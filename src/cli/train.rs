@@ -10,7 +10,6 @@ use super::output::Replacement;
 use super::{Failure, Threads};
 use crate::eval::Network;
 use crate::eval::file::read_weights;
-use crate::mate::Goal;
 use crate::mate::policy::Policy;
 use crate::problem::{Collection, Stipulation};
 use crate::train::calibration::Calibration;
@@ -252,7 +251,8 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
     for problem in Collection::new(File::open(path).map_err(|error| Failure::in_file(path, error))?, None) {
         let problem = problem
             .map_err(|fault| Failure::in_file(path, format!("line {}: {}", fault.line, fault.cause)))?;
-        let Some(Stipulation::Forced { goal: Goal::Mate, moves }) = problem.stipulation else {
+        let Some(moves) = problem.stipulation.filter(|asked| asked.is_direct_mate()).map(Stipulation::moves)
+        else {
             return Err(Failure::in_file(path, format!("line {}: not a direct mate", problem.line)));
         };
         problems.push((problem.position, moves - u8::from(problem.options.is_post_key)));

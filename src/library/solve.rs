@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use shakmaty::{CastlingMode, Move};
+use shakmaty::Move;
 
 use super::error::Error;
 use super::game::Game;
 use super::support::{export_line, on_deep_stack};
 use crate::limits::Signals;
-use crate::problem::{Options, Problem, Stipulation, Verdict, Workshop};
+use crate::problem::{Problem, ProblemSolver, Resources, Verdict};
 use crate::table::Arena;
 
 /// The system supplies its pages as they are needed.
@@ -48,22 +48,13 @@ impl Solution {
 /// ```
 pub fn solve(game: &Game, stipulation: &str, time: Duration) -> Result<Solution, Error> {
     let position = game.played.position();
-    let problem = Problem {
-        line: 1,
-        headings: Vec::new(),
-        position: position.clone(),
-        mode: CastlingMode::Chess960,
-        stipulation: Some(stipulation.parse::<Stipulation>().map_err(Error::Stipulation)?),
-        options: Options { max_time: Some(time), ..Options::default() },
-        notes: Vec::new(),
-        layout: Default::default(),
-    };
-    let (arena, signals) = (Arena::new(TABLE_MEGABYTES)?, Signals::new(Instant::now()));
-    let solution = on_deep_stack(|| Workshop::new(&problem, &arena, 1, &signals).solve(&mut |_| {}).clone())?;
-    let keys = solution.keys.iter().map(|key| std::slice::from_ref(&key.mv));
-    let lines = keys.chain(solution.help_solutions.iter().map(Vec::as_slice));
+    let mut problem = Problem::new(position.clone(), Some(stipulation.parse().map_err(Error::Stipulation)?));
+    problem.options.max_time = Some(time);
+    let (arena, signals) = (&Arena::new(TABLE_MEGABYTES)?, &Signals::new(Instant::now()));
+    let resources = Resources { arena, threads: 1, signals, max_moves: 0 };
+    let solution = on_deep_stack(|| ProblemSolver::new(&problem, resources).solve(&mut |_| {}))?;
     Ok(Solution {
-        lines: lines.map(|line| export_line(position, line)).collect(),
+        lines: solution.answer.lines().into_iter().map(|line| export_line(position, line)).collect(),
         is_complete: solution.verdict != Verdict::Undetermined && !solution.has_more,
     })
 }

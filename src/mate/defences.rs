@@ -12,7 +12,7 @@ const FLIGHT_BONUS: i32 = 80;
 const KING_MOVE_BONUS: i32 = -100;
 const RECENT_BONUS: i32 = 100;
 
-/// A move under its score, so that the best sorts first.
+/// A move packed with its cost in the high bits, so that sorting puts the best move first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ranked(i32);
 
@@ -42,7 +42,8 @@ pub fn likeliest_first(position: &Position) -> Vec<Move> {
     list.into_iter().map(Into::into).collect()
 }
 
-/// Fills `list` with the legal moves other than those `tried`. `recent` ones held elsewhere.
+/// Fills `list` with the legal moves other than those `tried`. The `recent` ones refuted an attack
+/// in another position, and get a bonus.
 #[inline(always)]
 pub fn in_order(
     position: &Position,

@@ -2,42 +2,19 @@
 
 use super::defences;
 use super::in_one::mating_move;
-use super::prover::{Prover, Rota};
-use super::rules::{Goal, Turn};
-use super::selective::{Effort, LATER_DEFENCE_BONUS};
+use super::outcome::{Effort, Outcome, Search};
+use super::prover::Prover;
+use super::queue::MoveQueue;
+use super::rules::{Play, Turn};
 use crate::board::{Move, MoveKinds, Position};
 use crate::cpu::Cpu;
 use crate::limits::Interrupted;
-use crate::table::{Facts, ProofKey};
+use crate::table::ProofKey;
 
 /// Searches of fewer moves than this are too small to share among threads.
 const SHARED_MOVES: u8 = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// The goal can be forced in this many of the attacker's moves, and perhaps in fewer.
-    Proved(u8),
-    Refuted,
-    /// Moves were left out, and would be again with less than this effort.
-    Open(Effort),
-}
-
-pub type Search = Result<Outcome, Interrupted>;
-
-impl Outcome {
-    /// What stored facts say about a search of this length and effort.
-    #[inline(always)]
-    fn recalled(facts: Facts, moves: u8, effort: Effort) -> Option<Outcome> {
-        if (1..=moves).contains(&facts.proved) {
-            Some(Outcome::Proved(facts.proved))
-        } else if facts.refuted >= moves {
-            Some(Outcome::Refuted)
-        } else {
-            (facts.tried >= moves && effort < Effort(facts.needed_effort))
-                .then_some(Outcome::Open(Effort(facts.needed_effort)))
-        }
-    }
-}
+/// Once the best defence is beaten the attack is probably right, so later defences get more effort.
+const LATER_DEFENCE_BONUS: u8 = 12;
 
 impl<C: Cpu> Prover<'_, C> {
     /// Whether the mover can force the goal within `moves` moves, at least one.
@@ -51,7 +28,7 @@ impl<C: Cpu> Prover<'_, C> {
         self.cpu.run(
             #[inline(always)]
             move || {
-                if self.rules.goal == Goal::Mate {
+                if self.rules.is_direct_mate() {
                     if position.has_lone_king(position.turn()) {
                         return Ok((Outcome::Refuted, Move::NULL));
                     }
@@ -87,8 +64,9 @@ impl<C: Cpu> Prover<'_, C> {
 
         let (mut outcome, mut best) = (Outcome::Refuted, Move::NULL);
         if effort == Effort::FULL || moves <= 2 {
-            // Short first: a weak defence usually loses quickly, and each round orders the next.
-            let shortest = facts.refuted.max(u8::from(self.rules.goal == Goal::Mate)) + 1;
+            // Shorter lengths come first, because a weak defence usually loses quickly, and because
+            // each iteration leaves move ordering in the table for the next.
+            let shortest = facts.refuted.max(u8::from(self.rules.is_direct_mate())) + 1;
             for length in shortest..=moves {
                 (outcome, best) = self.try_every_move(position, length)?;
                 if outcome != Outcome::Refuted {
@@ -99,8 +77,8 @@ impl<C: Cpu> Prover<'_, C> {
             (outcome, best) = self.try_likely_moves(position, None, moves, effort)?;
         }
         if let Outcome::Proved(_) = outcome {
-            self.experience.last_attack[usize::from(moves)] = best;
-            let successes = &mut self.experience.successes[best.squares()];
+            self.history.last_attack[usize::from(moves)] = best;
+            let successes = &mut self.history.successes[best.squares()];
             *successes = successes.saturating_add(1);
         }
         self.remember(key, moves, outcome, best);
@@ -109,24 +87,23 @@ impl<C: Cpu> Prover<'_, C> {
 
     #[inline(always)]
     fn try_every_move(&mut self, position: &Position, moves: u8) -> Result<(Outcome, Move), Interrupted> {
-        let mut rota = Rota::new();
-        let list = rota.moves();
+        let mut queue = MoveQueue::new();
+        let list = queue.moves();
         position.generate(MoveKinds::Noisy, list);
         position.generate(MoveKinds::Quiet, list);
         // Checks are the likeliest to work, and the cheapest to refute.
-        let (checking, mut front) = (position.checking_squares(), 0);
+        let (checking, mut checks) = (position.checking_squares(), 0);
         for index in 0..list.len() {
             if position.checks_directly(list[index], &checking) {
-                list.swap(index, front);
-                front += 1;
+                list.swap(index, checks);
+                checks += 1;
             }
         }
-        if let Some(index) = list.iter().position(|&mv| mv == self.experience.last_attack[usize::from(moves)])
-        {
+        if let Some(index) = list.iter().position(|&mv| mv == self.history.last_attack[usize::from(moves)]) {
             list.swap(0, index);
         }
 
-        while let Some((mv, _claim)) = rota.next(self, position, moves >= SHARED_MOVES) {
+        while let Some((mv, _claim)) = queue.next(self.busy, position, moves >= SHARED_MOVES) {
             let mut child = position.clone();
             child.make(mv);
             if let Outcome::Proved(length) = self.defend(&child, moves - 1, Effort::FULL)? {
@@ -143,8 +120,8 @@ impl<C: Cpu> Prover<'_, C> {
             #[inline(always)]
             move || {
                 self.meter.count(1)?;
-                if (moves == 0 && self.rules.goal != Goal::SelfMate) || self.rules.is_drawn(position) {
-                    return Ok(if self.rules.goal.is_reached(position) {
+                if (moves == 0 && self.rules.play == Play::Direct) || self.rules.is_drawn(position) {
+                    return Ok(if self.rules.is_reached(position) {
                         Outcome::Proved(0)
                     } else {
                         Outcome::Refuted
@@ -182,8 +159,9 @@ impl<C: Cpu> Prover<'_, C> {
         effort: Effort,
         remembered: Move,
     ) -> Result<(Outcome, Move), Interrupted> {
-        let recent = self.experience.last_defences[usize::from(moves)];
-        // Near the end any defence that holds will do. Earlier, the choice decides the tree's size.
+        let recent = self.history.last_defences[usize::from(moves)];
+        // Before the last move, any defence that holds is cheap to verify, so killer moves are tried
+        // first. Earlier, a weak defence would make a large tree, so only the table's move is.
         let guesses = if moves <= 1 { recent } else { [remembered, Move::NULL] };
         let mut longest = None;
         for mv in guesses {
@@ -195,14 +173,14 @@ impl<C: Cpu> Prover<'_, C> {
             }
         }
 
-        let mut rota = Rota::new();
+        let mut queue = MoveQueue::new();
         self.cpu.run(
             #[inline(always)]
-            || defences::in_order(position, guesses, recent, rota.moves()),
+            || defences::in_order(position, guesses, recent, queue.moves()),
         );
         // Other threads join in only when the best defence has failed.
         while let Some((defence, _claim)) =
-            rota.next(self, position, longest.is_some() && moves >= SHARED_MOVES)
+            queue.next(self.busy, position, longest.is_some() && moves >= SHARED_MOVES)
         {
             let mv = defence.into();
             let bonus = if longest.is_some() { LATER_DEFENCE_BONUS } else { 0 };
@@ -210,7 +188,7 @@ impl<C: Cpu> Prover<'_, C> {
                 Outcome::Proved(length) => longest = longest.max(Some(length)),
                 holds => {
                     if mv != recent[0] {
-                        self.experience.last_defences[usize::from(moves)] = [mv, recent[0]];
+                        self.history.last_defences[usize::from(moves)] = [mv, recent[0]];
                     }
                     let holds = if let Outcome::Open(needed) = holds {
                         Outcome::Open(needed.minus(bonus))
@@ -221,7 +199,7 @@ impl<C: Cpu> Prover<'_, C> {
                 }
             }
         }
-        let outcome = longest.or_else(|| self.rules.goal.is_reached(position).then_some(0));
+        let outcome = longest.or_else(|| self.rules.is_reached(position).then_some(0));
         Ok((outcome.map_or(Outcome::Refuted, Outcome::Proved), Move::NULL))
     }
 
@@ -230,7 +208,7 @@ impl<C: Cpu> Prover<'_, C> {
         self.meter.count(1)?;
         let mut child = position.clone();
         child.make(mv);
-        if self.rules.goal.is_reached_by_defender(&child) {
+        if self.rules.is_reached_by_defender(&child) {
             Ok(Outcome::Proved(0))
         } else if moves == 0 || self.rules.is_drawn(&child) {
             Ok(Outcome::Refuted)
@@ -242,7 +220,7 @@ impl<C: Cpu> Prover<'_, C> {
     #[inline(always)]
     pub fn remember(&self, key: ProofKey, moves: u8, outcome: Outcome, best: Move) {
         self.table.update(key, |facts| {
-            // A proof keeps its move, whatever a shorter search finds.
+            // The move of a proof must survive a later, shorter search that fails.
             let is_unproved = facts.proved == 0;
             match outcome {
                 Outcome::Proved(0) => {}

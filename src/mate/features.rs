@@ -7,7 +7,7 @@ use super::in_one::mating_move;
 use crate::board::sliders::{attacks, bishop_attacks, rook_attacks};
 use crate::board::{Move, Position, role_index};
 
-/// How many values each feature takes, in the order of [`Scene::describe`].
+/// How many values each feature takes, in the order of [`MoveFeatures::describe`].
 const SIZES: [usize; FEATURES] = [36, 36, 16, 18, 18, 36, 36, 42, 14, 12, 24, 25, 18, 36, 36, 16];
 pub const FEATURES: usize = 16;
 pub const INPUTS: usize = OFFSETS[FEATURES - 1] + SIZES[FEATURES - 1];
@@ -28,9 +28,9 @@ pub struct Description {
     pub prior: f32,
 }
 
-/// What the side to move could do, pins apart.
+/// Rough counts of what the side to move could do. Pinned pieces are left out.
 #[derive(Clone, Copy, Default)]
-struct Reach {
+struct Mobility {
     moves: usize,
     flights: usize,
     checks: usize,
@@ -38,15 +38,15 @@ struct Reach {
     attacked: Bitboard,
 }
 
-impl Reach {
+impl Mobility {
     #[inline(always)]
-    fn of(position: &Position, threats: Bitboard) -> Reach {
+    fn of(position: &Position, threats: Bitboard) -> Mobility {
         let (color, us, occupied) = (position.turn(), position.us(), position.occupied());
         let checking = position.checking_squares();
         let pawn_attacks = position.pawn_threats(color);
         let pawn_steps = position.by_piece(color.pawn()).shift(color.fold_wb(8, -8)) & !occupied;
         let flights = (king_attacks(position.king(color)) & !us & !threats).count();
-        let mut reach = Reach { moves: flights, flights, checks: 0, attacked: pawn_attacks };
+        let mut reach = Mobility { moves: flights, flights, checks: 0, attacked: pawn_attacks };
         let mut add = |role, targets: Bitboard| {
             reach.moves += (targets & !us).count();
             reach.checks += (targets & !us & checking[role_index(role)]).count();
@@ -64,21 +64,21 @@ impl Reach {
         for from in free & position.straight_sliders() {
             attacked |= add(position.role_at(from).unwrap_or(Role::Rook), rook_attacks(from, occupied));
         }
-        Reach { attacked, ..reach }
+        Mobility { attacked, ..reach }
     }
 }
 
-/// What is the same for every move of a position.
-pub struct Scene<'a> {
+/// Describes the moves of one position, and holds what is the same for all of them.
+pub struct MoveFeatures<'a> {
     position: &'a Position,
     length: usize,
-    /// As if it were the defender's turn.
-    defender: Reach,
+    /// The defender's mobility if it were to move now.
+    defender: Mobility,
     attacker_checks: usize,
     threats: Bitboard,
 }
 
-/// Twelve steps, finer among small counts.
+/// Sorts a number of moves into twelve buckets, which are finer among small numbers.
 #[inline(always)]
 fn mobility_step(moves: usize) -> usize {
     const STEPS: [u8; 32] = [
@@ -93,15 +93,15 @@ fn change_step(before: usize, after: usize, per_step: i32) -> usize {
     (2 + change.signum() * (1 + i32::from(change.abs() > per_step))) as usize
 }
 
-impl<'a> Scene<'a> {
+impl<'a> MoveFeatures<'a> {
     #[inline(always)]
-    pub fn new(position: &'a Position, moves: u8) -> Scene<'a> {
+    pub fn new(position: &'a Position, moves: u8) -> MoveFeatures<'a> {
         let threats = position.threats();
         let defender = if position.in_check() {
-            Reach::default()
+            Mobility::default()
         } else {
             let passed = position.pass();
-            Reach::of(&passed, passed.threats())
+            Mobility::of(&passed, passed.threats())
         };
         let length = match moves {
             ..=5 => usize::from(moves.saturating_sub(3)),
@@ -109,7 +109,13 @@ impl<'a> Scene<'a> {
             8..=11 => 4,
             _ => 5,
         };
-        Scene { position, length, defender, attacker_checks: Reach::of(position, threats).checks, threats }
+        MoveFeatures {
+            position,
+            length,
+            defender,
+            attacker_checks: Mobility::of(position, threats).checks,
+            threats,
+        }
     }
 
     #[inline(always)]
@@ -120,9 +126,9 @@ impl<'a> Scene<'a> {
         let mut child = position.clone();
         child.make(mv);
         let guarded = child.threats();
-        let mut after = Reach::of(&child, guarded);
+        let mut after = Mobility::of(&child, guarded);
 
-        // Quiet, threatening mate, or checking.
+        // The kind is 0 for a quiet move, 1 for one that threatens mate and 2 for a check.
         let (mut kind, mut next_checks) = (2, 0);
         if child.in_check() {
             let replies = child.legal_moves();
@@ -130,7 +136,7 @@ impl<'a> Scene<'a> {
             after.flights = replies.iter().filter(|reply| reply.from() == king).count();
         } else {
             let again = child.pass();
-            next_checks = Reach::of(&again, after.attacked).checks;
+            next_checks = Mobility::of(&again, after.attacked).checks;
             kind = usize::from(next_checks > 0 && mating_move(&again).is_some());
         }
 

@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::direct::Outcome;
 use super::in_one::mating_move;
-use super::prover::{Prover, Rota, Step};
-use super::rules::{Goal, Turn};
+use super::outcome::Outcome;
+use super::prover::{Prover, Task};
+use super::queue::MoveQueue;
+use super::rules::{Aim, Turn};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::limits::Interrupted;
@@ -22,7 +23,7 @@ pub struct HelpSolutions<'a> {
     pub unfinished: Mutex<Vec<Vec<Move>>>,
 }
 
-impl Step for HelpSolutions<'_> {
+impl Task for HelpSolutions<'_> {
     /// Up to `most` solutions and one more, to show that there are more.
     type Output = Vec<Vec<Move>>;
 
@@ -52,8 +53,8 @@ impl<C: Cpu> Prover<'_, C> {
             #[inline(always)]
             move || {
                 self.meter.count(1)?;
-                let (goal, finishes) = (self.rules.goal, plies % 2 == 1);
-                let may_finish = finishes && (goal != Goal::Mate || mating_move(position).is_some());
+                let (goal, finishes) = (self.rules.aim, plies % 2 == 1);
+                let may_finish = finishes && (goal != Aim::Mate || mating_move(position).is_some());
                 if plies == 1 && !may_finish {
                     return Ok(());
                 }
@@ -61,16 +62,16 @@ impl<C: Cpu> Prover<'_, C> {
                 let key =
                     self.rules.key(position, if finishes { Turn::Finisher } else { Turn::Helper }, moves);
                 let finisher = position.turn() ^ !finishes;
-                if (goal == Goal::Mate && position.has_lone_king(finisher))
+                if (goal == Aim::Mate && position.has_lone_king(finisher))
                     || (plies > 1 && self.table.probe(key).refuted >= moves)
                 {
                     return Ok(());
                 }
 
                 let found_before = listing.solutions.len();
-                let mut rota = Rota::new();
-                *rota.moves() = position.legal_moves();
-                while let Some((mv, _claim)) = rota.next(self, position, plies >= SHARED_PLIES) {
+                let mut queue = MoveQueue::new();
+                *queue.moves() = position.legal_moves();
+                while let Some((mv, _claim)) = queue.next(self.busy, position, plies >= SHARED_PLIES) {
                     let child = position.play(mv);
                     listing.line.push(mv);
                     if may_finish && goal.is_reached(&child) {

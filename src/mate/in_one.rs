@@ -12,13 +12,13 @@ use crate::board::sliders::{attacks, bishop_attacks, diagonals, rook_attacks, st
 use crate::board::{Move, Position, role_index};
 
 /// What every candidate is tested against.
-struct Net<'a> {
+struct MateFilter<'a> {
     position: &'a Position,
     /// The squares round the king that it could step to now.
     flights: Bitboard,
     /// What the mover's sliders attack: a man that leaves one of these squares opens a line.
     on_lines: Bitboard,
-    /// Without the king, which does not shield the squares behind it.
+    /// All men but the defending king, which cannot shield the squares behind it from a slider.
     occupied: Bitboard,
 }
 
@@ -63,7 +63,7 @@ pub fn mating_move(position: &Position) -> Option<Move> {
         offer(from, Role::Pawn, pawn_reach(from));
     }
 
-    let net = Net {
+    let filter = MateFilter {
         position,
         flights: king_attacks(king) & !position.them() & !guarded,
         on_lines,
@@ -72,7 +72,7 @@ pub fn mating_move(position: &Position) -> Option<Move> {
     for (from, role, targets) in candidates {
         for to in targets {
             let mv = Move::normal(from, to, position.them().contains(to));
-            if net.may_cover_flights(mv, role) && net.mates(mv) {
+            if filter.may_cover_flights(mv, role) && filter.mates(mv) {
                 return Some(mv);
             }
         }
@@ -84,14 +84,14 @@ pub fn mating_move(position: &Position) -> Option<Move> {
                 let mv = Move::normal(from, to, position.them().contains(to)).promoting_to(role);
                 let checks = discoverers.contains(from)
                     || attacks(to, role.of(color), occupied.without(from)).contains(king);
-                if checks && net.may_cover_flights(mv, role) && net.mates(mv) {
+                if checks && filter.may_cover_flights(mv, role) && filter.mates(mv) {
                     return Some(mv);
                 }
             }
         }
     }
     if position.en_passant().is_some() || position.castling_rooks().intersects(us) {
-        net.rare_mate()
+        filter.rare_mate()
     } else {
         None
     }
@@ -105,7 +105,7 @@ fn pawn_checking_zone(king: Square) -> Bitboard {
     Bitboard(files.wrapping_mul(ranks as u64))
 }
 
-impl Net<'_> {
+impl MateFilter<'_> {
     #[inline(always)]
     fn may_cover_flights(&self, mv: Move, role: Role) -> bool {
         let from = mv.from();

@@ -1,9 +1,8 @@
 //! Reading a proof's longest line out of the table.
 
-use super::direct::Outcome;
+use super::outcome::{Effort, Outcome};
 use super::prover::Prover;
 use super::rules::Turn;
-use super::selective::Effort;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::limits::Interrupted;

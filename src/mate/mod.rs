@@ -7,11 +7,13 @@ mod defences;
 mod direct;
 mod features;
 mod help;
-mod hunt;
 mod in_one;
 mod line;
+mod mate_search;
+mod outcome;
 pub mod policy;
 mod prover;
+mod queue;
 mod root;
 mod rules;
 mod selective;
@@ -19,10 +21,13 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use hunt::{Findings, Hunt};
 pub use in_one::mating_move;
-pub use rules::Goal;
+pub use mate_search::{MateResult, MateSearch};
+pub use rules::{Aim as Goal, Aim, Play, Rules};
 pub use solver::{Key, Solver};
 
 /// The longest mate that can be asked for.
 pub const MAX_MATE_MOVES: u8 = (crate::score::MAX_PLY / 2) as u8;
+
+pub type Findings = MateResult;
+pub type Hunt<'a> = MateSearch<'a>;

@@ -7,19 +7,21 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::defences::Ranked;
-pub use super::features::{Description, INPUTS, Scene};
-use super::selective::EFFORT_PER_NAT;
+pub use super::features::{Description, INPUTS, MoveFeatures};
+use super::outcome::EFFORT_PER_NAT;
 use crate::board::{MAX_MOVES, Move, Position};
 
+pub type Scene<'a> = MoveFeatures<'a>;
+
 pub const WIDTH: usize = 16;
-/// No move costs more, so that enough effort always reaches every one.
+/// The highest cost of a move, so that enough effort always reaches every move.
 const MAX_COST: i32 = 100;
 
-/// The search does best trusting the policy a little more than its training does.
+/// Scales the log-odds. The search finds more mates with slightly sharper probabilities than were trained.
 const SHARPNESS: f32 = 1.15;
-/// Log-odds for each doubling of a move's successes, up to `MAX_FAMILIARITY` of them.
-const FAMILIARITY_BONUS: f32 = 0.12;
-const MAX_FAMILIARITY: u32 = 6;
+/// Log-odds for each doubling of a move's successes, up to `MAX_SUCCESS_LEVEL` of them.
+const SUCCESS_BONUS: f32 = 0.12;
+const MAX_SUCCESS_LEVEL: u32 = 6;
 
 const HEADER: &[u8; 8] = b"PMMP\x01\0\0\0";
 
@@ -84,13 +86,13 @@ impl Policy {
         successes: &[u16; 64 * 64],
         ranked: &mut ArrayVec<Ranked, MAX_MOVES>,
     ) {
-        let scene = Scene::new(position, length);
+        let features = MoveFeatures::new(position, length);
         let mut odds = ArrayVec::<f32, MAX_MOVES>::new();
         let mut best = f32::MIN;
         for &mv in moves {
-            let familiarity =
-                (u16::BITS - successes[mv.squares()].leading_zeros()).min(MAX_FAMILIARITY) as f32;
-            let logit = self.forward(&scene.describe(mv)).1 * SHARPNESS + familiarity * FAMILIARITY_BONUS;
+            let success_level =
+                (u16::BITS - successes[mv.squares()].leading_zeros()).min(MAX_SUCCESS_LEVEL) as f32;
+            let logit = self.forward(&features.describe(mv)).1 * SHARPNESS + success_level * SUCCESS_BONUS;
             best = best.max(logit);
             odds.push(logit);
         }
@@ -100,5 +102,25 @@ impl Policy {
                 .push(Ranked::new(mv, (((total - logit) * EFFORT_PER_NAT + 0.5) as i32).clamp(0, MAX_COST)));
         }
         ranked.sort_unstable();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_version_1_opens_whole_and_a_damaged_one_does_not() {
+        let weights: Vec<f32> = (0..420 * 16).map(|index| index as f32 / 8.0 - 100.0).collect();
+        let mut file = b"PMMP\x01\0\0\0".to_vec();
+        file.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        let policy = Policy::from_bytes(&file).unwrap();
+        assert_eq!([policy.inputs.as_flattened(), &policy.outputs].concat(), weights);
+        #[cfg(feature = "train")]
+        assert_eq!(policy.as_file(), file);
+
+        assert!(Policy::from_bytes(&file[..file.len() - 4]).is_none());
+        file[4] = 2;
+        assert!(Policy::from_bytes(&file).is_none());
     }
 }

@@ -3,25 +3,30 @@
 use crate::board::{FIFTY_MOVE_PLIES, Game, Position, mix};
 use crate::table::ProofKey;
 
+/// What the last move must bring about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
+pub enum Aim {
     Mate,
     Stalemate,
-    /// The defender is forced to mate the attacker.
-    SelfMate,
 }
 
-impl Goal {
-    /// Whether the attacker's move to `position` has reached the goal by itself.
-    pub fn is_reached(self, position: &Position) -> bool {
-        self != Goal::SelfMate && position.in_check() == (self == Goal::Mate) && !position.has_legal_move()
-    }
-
-    /// Whether the defender's move to `position` has.
+impl Aim {
+    /// Whether the move that led to `position` has reached the aim.
     #[inline(always)]
-    pub fn is_reached_by_defender(self, position: &Position) -> bool {
-        self == Goal::SelfMate && position.is_checkmate()
+    pub fn is_reached(self, position: &Position) -> bool {
+        position.in_check() == (self == Aim::Mate) && !position.has_legal_move()
     }
+}
+
+/// Who works towards the aim, and who resists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Play {
+    /// The attacker reaches the aim against every defence.
+    Direct,
+    /// The attacker forces the defender to reach it.
+    DirectSelf,
+    /// Both sides cooperate.
+    Help,
 }
 
 /// Whose turn it is at a node, which the table must tell apart.
@@ -39,16 +44,24 @@ pub enum Turn {
 /// fifty-move count wherever it could matter, are part of the key.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub goal: Goal,
+    pub play: Play,
+    pub aim: Aim,
     counts_fifty_moves: bool,
     seen_twice: Vec<ProofKey>,
     salt: u64,
 }
 
+impl From<Aim> for Rules {
+    fn from(aim: Aim) -> Rules {
+        Rules::of_problem(Play::Direct, aim)
+    }
+}
+
 impl Rules {
     /// Problems know no draws by repetition or the fifty-move rule.
-    pub fn of_problem(goal: Goal) -> Rules {
-        Rules { goal, counts_fifty_moves: false, seen_twice: Vec::new(), salt: goal as u64 }
+    pub fn of_problem(play: Play, aim: Aim) -> Rules {
+        let salt = aim as u64 | (play as u64) << 2;
+        Rules { play, aim, counts_fifty_moves: false, seen_twice: Vec::new(), salt }
     }
 
     pub fn of_game(game: &Game) -> Rules {
@@ -59,8 +72,24 @@ impl Rules {
             .filter(|&(index, key)| keys[..index].contains(key))
             .map(|(_, &key)| key)
             .collect();
-        let salt = seen_twice.iter().fold(Goal::Mate as u64, |salt, key| mix(salt ^ key.0, key.1));
-        Rules { goal: Goal::Mate, counts_fifty_moves: true, seen_twice, salt }
+        let salt = seen_twice.iter().fold(0, |salt, key| mix(salt ^ key.0, key.1));
+        Rules { play: Play::Direct, aim: Aim::Mate, counts_fifty_moves: true, seen_twice, salt }
+    }
+
+    #[inline(always)]
+    pub fn is_direct_mate(&self) -> bool {
+        self.play == Play::Direct && self.aim == Aim::Mate
+    }
+
+    /// Whether the attacker's move to `position` has reached the goal by itself.
+    pub fn is_reached(&self, position: &Position) -> bool {
+        self.play != Play::DirectSelf && self.aim.is_reached(position)
+    }
+
+    /// Whether the defender's move to `position` has reached the goal.
+    #[inline(always)]
+    pub fn is_reached_by_defender(&self, position: &Position) -> bool {
+        self.play == Play::DirectSelf && self.aim.is_reached(position)
     }
 
     /// Whether a draw can be claimed. The caller looks for mate first, which beats the claim.

@@ -5,44 +5,17 @@
 //! deep where the play is forcing and shallow where it is not (Levin tree search).
 
 use super::defences::Ranked;
-use super::direct::Outcome;
-use super::prover::{Prover, Rota};
+use super::outcome::{Effort, Outcome};
+use super::prover::Prover;
+use super::queue::MoveQueue;
 use crate::board::{Move, MoveList, Position};
 use crate::cpu::Cpu;
 use crate::limits::Interrupted;
 
-/// Units of effort that widen the search by a factor of e.
-pub const EFFORT_PER_NAT: f32 = 8.0;
-/// Once the best defence is beaten the attack is probably right, and deserves more.
-pub const LATER_DEFENCE_BONUS: u8 = 12;
 /// What it costs to try the move that last worked, before the policy is asked.
 const REPEAT_COST: u8 = 8;
 /// Searches with less effort than this are too small to share among threads.
 const SHARED_EFFORT: Effort = Effort(24);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Effort(pub u8);
-
-impl Effort {
-    /// Every move is tried.
-    pub const FULL: Effort = Effort(u8::MAX);
-
-    /// Never turns a selective search into a full one.
-    #[inline(always)]
-    pub fn plus(self, more: u8) -> Effort {
-        self.max(Effort(self.0.saturating_add(more).min(Effort::FULL.0 - 1)))
-    }
-
-    /// The effort for the next attempt, after one that asked for `needed`. The last is a full one.
-    pub fn next(self, needed: Effort, step: u8) -> Effort {
-        Effort(self.0.saturating_add(step)).max(needed)
-    }
-
-    #[inline(always)]
-    pub fn minus(self, cost: u8) -> Effort {
-        Effort(self.0.saturating_sub(cost))
-    }
-}
 
 impl<C: Cpu> Prover<'_, C> {
     /// Chooses from `allowed`, or from all legal moves.
@@ -55,7 +28,7 @@ impl<C: Cpu> Prover<'_, C> {
         effort: Effort,
     ) -> Result<(Outcome, Move), Interrupted> {
         // Most defences do not stop the threat, so the answer to the last one is likely to do.
-        let repeated = self.experience.last_attack[usize::from(moves)];
+        let repeated = self.history.last_attack[usize::from(moves)];
         if allowed.is_none()
             && !repeated.is_null()
             && position.is_legal(repeated)
@@ -66,20 +39,20 @@ impl<C: Cpu> Prover<'_, C> {
             return Ok((Outcome::Proved(length + 1), repeated));
         }
 
-        let mut rota = Rota::<Ranked>::new();
+        let mut queue = MoveQueue::<Ranked>::new();
         let legal: MoveList =
             allowed.map_or_else(|| position.legal_moves(), |allowed| allowed.iter().copied().collect());
         self.meter.count(legal.len() as u64)?;
         self.cpu.run(
             #[inline(always)]
-            || self.policy.rank(position, moves, &legal, &self.experience.successes, rota.moves()),
+            || self.policy.rank(position, moves, &legal, &self.history.successes, queue.moves()),
         );
-        let affordable = rota.moves().partition_point(|ranked| ranked.cost() <= i32::from(effort.0));
+        let affordable = queue.moves().partition_point(|ranked| ranked.cost() <= i32::from(effort.0));
         let mut needed =
-            rota.moves().get(affordable).map(|next| Effort(next.cost().min(u8::MAX.into()) as u8));
-        rota.moves().truncate(affordable);
+            queue.moves().get(affordable).map(|next| Effort(next.cost().min(u8::MAX.into()) as u8));
+        queue.moves().truncate(affordable);
 
-        while let Some((ranked, _claim)) = rota.next(self, position, effort >= SHARED_EFFORT) {
+        while let Some((ranked, _claim)) = queue.next(self.busy, position, effort >= SHARED_EFFORT) {
             let (mv, cost): (Move, _) = (ranked.into(), ranked.cost() as u8);
             match self.defend(&position.play(mv), moves - 1, effort.minus(cost))? {
                 Outcome::Proved(length) => return Ok((Outcome::Proved(length + 1), mv)),

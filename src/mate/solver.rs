@@ -1,11 +1,11 @@
 //! Exact answers about problems, where no draw by repetition or the fifty-move rule applies.
 
-use super::direct::Outcome;
 use super::help::HelpSolutions;
+use super::outcome::{Effort, Outcome};
 use super::policy::Policy;
-use super::prover::{Crew, Experience, Prover, Rota, Step};
-use super::rules::{Goal, Rules};
-use super::selective::Effort;
+use super::prover::{MoveHistory, Prover, SearchContext, Task};
+use super::queue::MoveQueue;
+use super::rules::Rules;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::limits::{Account, Allowance, Interrupted, Signals};
@@ -25,11 +25,11 @@ pub struct Solver<'a> {
     threads: usize,
     /// Grows with the longest question asked.
     table_megabytes: usize,
-    experience: Box<Experience>,
+    history: Box<MoveHistory>,
 }
 
 /// Which of some moves work: the attacker's by forcing the goal, the defender's by stopping it.
-struct Sift<'a> {
+struct MoveFilter<'a> {
     position: &'a Position,
     candidates: &'a [Move],
     moves: u8,
@@ -37,15 +37,15 @@ struct Sift<'a> {
     most: usize,
 }
 
-impl Step for Sift<'_> {
+impl Task for MoveFilter<'_> {
     type Output = Vec<Move>;
 
     fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Vec<Move>, Interrupted> {
-        let Sift { position, moves, .. } = *self;
-        let (mut rota, mut working) = (Rota::new(), Vec::new());
-        rota.moves().extend(self.candidates.iter().copied());
+        let MoveFilter { position, moves, .. } = *self;
+        let (mut queue, mut working) = (MoveQueue::new(), Vec::new());
+        queue.moves().extend(self.candidates.iter().copied());
         while working.len() < self.most
-            && let Some((mv, _claim)) = rota.next(prover, position, true)
+            && let Some((mv, _claim)) = queue.next(prover.busy, position, true)
         {
             let works = match self.is_attack {
                 true => {
@@ -65,7 +65,7 @@ impl Step for Sift<'_> {
 impl<'a> Solver<'a> {
     pub fn new(
         arena: &'a Arena,
-        goal: Goal,
+        rules: impl Into<Rules>,
         threads: usize,
         signals: &'a Signals,
         allowance: Allowance,
@@ -73,35 +73,35 @@ impl<'a> Solver<'a> {
         Solver {
             arena,
             account: Account::new(signals, allowance),
-            rules: Rules::of_problem(goal),
+            rules: rules.into(),
             threads,
             table_megabytes: 1,
-            experience: Box::default(),
+            history: Box::default(),
         }
     }
 
-    pub fn goal(&self) -> Goal {
-        self.rules.goal
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn nodes(&self) -> u64 {
         self.account.nodes()
     }
 
-    fn run<S: Step>(&mut self, step: &S, plies: u32) -> Result<S::Output, Interrupted> {
+    fn run<S: Task>(&mut self, task: &S, plies: u32) -> Result<S::Output, Interrupted> {
         if self.account.is_spent() {
             return Err(Interrupted);
         }
         self.prepare_for(plies);
         let table = ProofTable::new(self.arena, self.table_megabytes);
-        let crew = Crew {
+        let context = SearchContext {
             table,
             rules: self.rules.clone(),
             account: &self.account,
             policy: Policy::embedded(),
             threads: self.threads,
         };
-        crew.run(step, &mut self.experience, u64::MAX)
+        context.run(task, &mut self.history, u64::MAX)
     }
 
     /// Sizes the table for the longest question to come, so that it need not grow and start afresh.
@@ -118,7 +118,7 @@ impl<'a> Solver<'a> {
         moves: u8,
     ) -> Result<Vec<Move>, Interrupted> {
         self.run(
-            &Sift { position, candidates, moves, is_attack: true, most: usize::MAX },
+            &MoveFilter { position, candidates, moves, is_attack: true, most: usize::MAX },
             2 * u32::from(moves),
         )
     }
@@ -144,7 +144,7 @@ impl<'a> Solver<'a> {
     ) -> Result<Vec<Move>, Interrupted> {
         let candidates = super::defences::likeliest_first(position);
         self.run(
-            &Sift { position, candidates: &candidates, moves, is_attack: false, most },
+            &MoveFilter { position, candidates: &candidates, moves, is_attack: false, most },
             2 * u32::from(moves) + 1,
         )
     }
@@ -154,7 +154,7 @@ impl<'a> Solver<'a> {
         if position.has_legal_move() {
             Ok(self.refutations(position, moves, 1)?.is_empty())
         } else {
-            Ok(self.goal().is_reached(position))
+            Ok(self.rules.is_reached(position))
         }
     }
 
@@ -168,10 +168,10 @@ impl<'a> Solver<'a> {
         most: usize,
     ) -> (Vec<Vec<Move>>, Result<(), Interrupted>) {
         // Here both sides choose freely, so a ply costs what a move does in direct play.
-        let step = HelpSolutions { position, plies, most, unfinished: Default::default() };
-        let (mut solutions, outcome) = match self.run(&step, 2 * u32::from(plies)) {
+        let task = HelpSolutions { position, plies, most, unfinished: Default::default() };
+        let (mut solutions, outcome) = match self.run(&task, 2 * u32::from(plies)) {
             Ok(solutions) => (solutions, Ok(())),
-            Err(Interrupted) => (step.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),
+            Err(Interrupted) => (task.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),
         };
         solutions.sort_by_cached_key(|line| {
             (line.len(), line.iter().map(|mv| (mv.from(), mv.to(), mv.bits())).collect::<Vec<_>>())

@@ -22,13 +22,14 @@ fn children(chess: &Chess) -> impl Iterator<Item = (Move, Chess)> {
     })
 }
 
-fn is_reached(chess: &Chess, goal: Goal) -> bool {
-    (goal == Goal::Mate && chess.is_checkmate()) || (goal == Goal::Stalemate && chess.is_stalemate())
+fn is_reached(chess: &Chess, aim: Aim) -> bool {
+    (aim == Aim::Mate && chess.is_checkmate()) || (aim == Aim::Stalemate && chess.is_stalemate())
 }
 
 /// With `history`, the earlier positions of a game, its drawing rules apply.
 struct BruteForce {
-    goal: Goal,
+    play: Play,
+    aim: Aim,
     history: Option<Vec<Chess>>,
 }
 
@@ -55,12 +56,12 @@ impl BruteForce {
 
     fn defence_fails(&mut self, chess: &Chess, moves: u8) -> bool {
         if chess.legal_moves().is_empty() {
-            return is_reached(chess, self.goal);
+            return self.play == Play::Direct && is_reached(chess, self.aim);
         }
-        (moves > 0 || self.goal == Goal::SelfMate)
+        (moves > 0 || self.play == Play::DirectSelf)
             && self.visit(chess, |force| {
                 children(chess).all(|(_, child)| {
-                    (force.goal == Goal::SelfMate && child.is_checkmate()) || force.attack(&child, moves)
+                    (force.play == Play::DirectSelf && child.is_checkmate()) || force.attack(&child, moves)
                 })
             })
     }
@@ -75,12 +76,12 @@ impl BruteForce {
     }
 }
 
-fn help_lines(chess: &Chess, goal: Goal, plies: u8) -> Vec<Vec<u16>> {
+fn help_lines(chess: &Chess, aim: Aim, plies: u8) -> Vec<Vec<u16>> {
     let lines = children(chess).flat_map(|(mv, child)| {
         let rests = match plies {
-            _ if plies % 2 == 1 && is_reached(&child, goal) => vec![Vec::new()],
+            _ if plies % 2 == 1 && is_reached(&child, aim) => vec![Vec::new()],
             1 => Vec::new(),
-            _ => help_lines(&child, goal, plies - 1),
+            _ => help_lines(&child, aim, plies - 1),
         };
         rests.into_iter().map(move |rest| [vec![mv.bits()], rest].concat())
     });
@@ -92,19 +93,19 @@ fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
     moves
 }
 
-fn with_solver<R>(goal: Goal, threads: usize, work: impl FnOnce(&mut Solver) -> R) -> R {
+fn with_solver<R>(aim: impl Into<Rules>, threads: usize, work: impl FnOnce(&mut Solver) -> R) -> R {
     work(&mut Solver::new(
         &Arena::new(1).unwrap(),
-        goal,
+        aim,
         threads,
         &Signals::new(Instant::now()),
         Allowance::default(),
     ))
 }
 
-fn hunt_in(arena: &Arena, game: &Game, moves: u8, keys: usize, threads: usize) -> Findings {
+fn search_in(arena: &Arena, game: &Game, moves: u8, keys: usize, threads: usize) -> MateResult {
     let root_moves = &game.position().legal_moves();
-    let hunt = Hunt {
+    let search = MateSearch {
         game,
         root_moves,
         moves,
@@ -113,11 +114,11 @@ fn hunt_in(arena: &Arena, game: &Game, moves: u8, keys: usize, threads: usize) -
         threads,
         policy: Policy::embedded(),
     };
-    hunt.run(arena, &Signals::new(Instant::now()), &mut |_| {})
+    search.run(arena, &Signals::new(Instant::now()), &mut |_| {})
 }
 
-fn hunt(game: &Game, moves: u8) -> Findings {
-    hunt_in(&Arena::new(1).unwrap(), game, moves, 1, 1)
+fn search_mate(game: &Game, moves: u8) -> MateResult {
+    search_in(&Arena::new(1).unwrap(), game, moves, 1, 1)
 }
 
 #[track_caller]
@@ -184,12 +185,12 @@ proptest! {
     #[test]
     fn keys_and_refutations_agree_with_brute_force(
         position in near_a_goal(),
-        goal in proptest::sample::select(&[Goal::Mate, Goal::Stalemate, Goal::SelfMate][..]),
+        (play, aim) in proptest::sample::select(&[(Play::Direct, Aim::Mate), (Play::Direct, Aim::Stalemate), (Play::DirectSelf, Aim::Mate)][..]),
         moves in 1u8..=3,
         threads in 1usize..=2,
     ) {
-        let (chess, mut force) = (position.to_chess(), BruteForce { goal, history: None });
-        with_solver(goal, threads, |solver| {
+        let (chess, mut force) = (position.to_chess(), BruteForce { play, aim, history: None });
+        with_solver(Rules::of_problem(play, aim), threads, |solver| {
             // The longer question comes first, to leave entries that the shorter must not misread.
             for moves in (1..=moves).rev() {
                 assert_eq!(sorted(solver.working(&position, &position.legal_moves(), moves).unwrap()), force.keys(&chess, moves));
@@ -200,17 +201,17 @@ proptest! {
 
     #[test]
     fn help_solutions_agree_with_brute_force(position in near_a_goal(), stalemates: bool, plies in 1u8..=4, threads in 1usize..=2) {
-        let goal = if stalemates { Goal::Stalemate } else { Goal::Mate };
-        let found = with_solver(goal, threads, |solver| solver.help_solutions(&position, plies, usize::MAX).0);
+        let aim = if stalemates { Aim::Stalemate } else { Aim::Mate };
+        let found = with_solver(aim, threads, |solver| solver.help_solutions(&position, plies, usize::MAX).0);
         let mut found: Vec<Vec<u16>> = found.iter().map(|line| line.iter().map(|mv| mv.bits()).collect()).collect();
-        let mut expected = help_lines(&position.to_chess(), goal, plies);
+        let mut expected = help_lines(&position.to_chess(), aim, plies);
         found.sort();
         expected.sort();
         prop_assert_eq!(found, expected);
     }
 
     #[test]
-    fn a_hunt_obeys_the_games_drawing_rules(
+    fn a_mate_search_obeys_the_games_drawing_rules(
         start in near_a_goal(),
         halfmoves in prop_oneof![Just(0u32), 86u32..98],
         shuffle in proptest::option::of(any::<[usize; 2]>()),
@@ -233,21 +234,21 @@ proptest! {
         let (root, chess) = (game.position(), game.position().to_chess());
         prop_assume!(root.has_legal_move());
         history.push(chess.clone());
-        let mut force = BruteForce { goal: Goal::Mate, history: Some(history) };
+        let mut force = BruteForce { play: Play::Direct, aim: Aim::Mate, history: Some(history) };
 
         // Proofs without the history are in the table already, and must not be taken over.
         let arena = Arena::new(1).unwrap();
         let fresh = Position::from_setup(Setup { halfmoves: 0, ..root.to_setup() }, shakmaty::CastlingMode::Chess960).unwrap();
-        hunt_in(&arena, &Game::new(fresh), moves, usize::MAX, 1);
-        let findings = hunt_in(&arena, &game, moves, usize::MAX, threads);
+        search_in(&arena, &Game::new(fresh), moves, usize::MAX, 1);
+        let result = search_in(&arena, &game, moves, usize::MAX, threads);
 
-        let (wins, losses): (Vec<_>, Vec<_>) = findings.lines.iter().partition(|line| line.len() % 2 == 1);
+        let (wins, losses): (Vec<_>, Vec<_>) = result.lines.iter().partition(|line| line.len() % 2 == 1);
         prop_assert_eq!(sorted(wins.iter().map(|line| line[0]).collect()), force.keys(&chess, moves));
         let mut is_mated_within = |moves| children(&chess).all(|(_, child)| force.attack(&child, moves));
         prop_assert_eq!(!losses.is_empty(), is_mated_within(moves));
         prop_assert!(losses.iter().all(|line| is_mated_within((line.len() / 2) as u8)));
         prop_assert!(wins.iter().all(|line| force.keys(&chess, line.len().div_ceil(2) as u8).contains(&line[0])));
-        findings.lines.iter().for_each(|line| assert_ends_in_mate(root, line));
+        result.lines.iter().for_each(|line| assert_ends_in_mate(root, line));
     }
 }
 
@@ -259,18 +260,18 @@ proptest! {
     fn selective_proofs_and_their_lengths_hold_at_full_width(position in near_a_goal(), threads in 1usize..=2) {
         prop_assume!(position.has_legal_move());
         let allowance = Allowance { nodes: Some(300_000), time: None };
-        let hunt = Hunt { game: &Game::new(position.clone()), root_moves: &position.legal_moves(), moves: 6, keys: 2, allowance, threads, policy: Policy::embedded() };
-        for line in hunt.run(&Arena::new(1).unwrap(), &Signals::new(Instant::now()), &mut |_| {}).lines {
+        let search = MateSearch { game: &Game::new(position.clone()), root_moves: &position.legal_moves(), moves: 6, keys: 2, allowance, threads, policy: Policy::embedded() };
+        for line in search.run(&Arena::new(1).unwrap(), &Signals::new(Instant::now()), &mut |_| {}).lines {
             assert_ends_in_mate(&position, &line);
             let defending = if line.len() % 2 == 1 { position.play(line[0]) } else { position.clone() };
-            prop_assert!(with_solver(Goal::Mate, 1, |solver| solver.defence_fails(&defending, (line.len() / 2) as u8).unwrap()));
+            prop_assert!(with_solver(Aim::Mate, 1, |solver| solver.defence_fails(&defending, (line.len() / 2) as u8).unwrap()));
         }
     }
 }
 
 #[test]
 fn the_fifty_move_rule_and_repetition_each_spoil_a_mate() {
-    let length = |fen, moves| hunt(&game(fen, moves), 2).lines.first().map(Vec::len);
+    let length = |fen, moves| search_mate(&game(fen, moves), 2).lines.first().map(Vec::len);
     assert_eq!(length("7k/8/5K2/8/8/8/8/R7 w - - 97", ""), Some(3));
     assert_eq!(length("7k/8/5K2/8/8/8/8/R7 w - - 98", ""), None);
     // Black's only move leads to a position that has stood twice.
@@ -285,7 +286,7 @@ fn the_fifty_move_rule_and_repetition_each_spoil_a_mate() {
 fn giving_up_disproves_nothing() {
     let game = game("8/8/8/4k3/8/8/8/KR6 w", "");
     let allowance = Allowance { nodes: Some(20_000), time: None };
-    let hunt = Hunt {
+    let search = MateSearch {
         game: &game,
         root_moves: &game.position().legal_moves(),
         moves: 16,
@@ -294,6 +295,6 @@ fn giving_up_disproves_nothing() {
         threads: 1,
         policy: Policy::embedded(),
     };
-    let findings = hunt.run(&Arena::new(1).unwrap(), &Signals::new(Instant::now()), &mut |_| {});
-    assert!(findings.lines.is_empty() && (1..8).contains(&findings.disproved), "{findings:?}");
+    let result = search.run(&Arena::new(1).unwrap(), &Signals::new(Instant::now()), &mut |_| {});
+    assert!(result.lines.is_empty() && (1..8).contains(&result.disproved), "{result:?}");
 }

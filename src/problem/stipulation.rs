@@ -3,25 +3,56 @@
 use std::fmt;
 use std::str::FromStr;
 
-use shakmaty::Color;
+use crate::mate::{Aim, MAX_MATE_MOVES, Play, Rules};
 
-use crate::mate::{Goal, MAX_MATE_MOVES};
+/// What stands before the length, for each combination that can be solved.
+const FORMS: &[(&str, Play, Aim)] = &[
+    ("#", Play::Direct, Aim::Mate),
+    ("=", Play::Direct, Aim::Stalemate),
+    ("s#", Play::DirectSelf, Aim::Mate),
+    ("h#", Play::Help, Aim::Mate),
+    ("h=", Play::Help, Aim::Stalemate),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stipulation {
-    Forced { goal: Goal, moves: u8 },
-    Help { goal: Goal, plies: u8 },
+pub struct Stipulation {
+    pub play: Play,
+    pub aim: Aim,
+    /// Twice the number that is written, so 5 for `h#2.5`.
+    pub length: u8,
 }
 
 impl Stipulation {
-    pub fn goal(self) -> Goal {
-        let (Stipulation::Forced { goal, .. } | Stipulation::Help { goal, .. }) = self;
-        goal
+    pub fn direct_mate(moves: u8) -> Stipulation {
+        Stipulation { play: Play::Direct, aim: Aim::Mate, length: 2 * moves }
+    }
+
+    pub fn rules(self) -> Rules {
+        Rules::of_problem(self.play, self.aim)
+    }
+
+    pub fn moves(self) -> u8 {
+        self.length / 2
+    }
+
+    pub fn is_direct_mate(self) -> bool {
+        (self.play, self.aim) == (Play::Direct, Aim::Mate)
+    }
+
+    /// Whether one side resists, so that the solution is a tree and not a list of lines.
+    pub fn is_forced(self) -> bool {
+        self.play != Play::Help
+    }
+
+    /// 1 if a line starts with the second half of move 1, and otherwise 0.
+    pub fn first_ply(self) -> usize {
+        usize::from(self.length % 2)
     }
 
     /// By convention White makes the move that reaches the goal.
-    pub fn usual_starter(self) -> Color {
-        Color::from_black(matches!(self, Stipulation::Help { plies, .. } if plies % 2 == 0))
+    #[cfg(feature = "cli")]
+    pub fn usual_starter(self) -> shakmaty::Color {
+        shakmaty::Color::from_black(self.play == Play::Help && self.first_ply() == 0)
     }
 }
 
@@ -44,28 +75,20 @@ impl FromStr for Stipulation {
             .replace('½', ".5");
         let (kind, length) =
             folded.split_at(folded.find(|character: char| character.is_ascii_digit()).ok_or_else(unknown)?);
-        let is_help = kind.starts_with('h');
-        let goal = match kind {
-            "#" | "h#" => Goal::Mate,
-            "=" | "h=" => Goal::Stalemate,
-            "s#" => Goal::SelfMate,
-            _ => return Err(unknown()),
-        };
+        let &(_, play, aim) = FORMS.iter().find(|form| form.0 == kind).ok_or_else(unknown)?;
         let (whole, half) = match length.split_once('.') {
             None => (length, 0),
             Some((whole, "0")) => (whole, 0),
-            Some((whole, "5")) if is_help => (whole, 1),
+            Some((whole, "5")) if play == Play::Help => (whole, 1),
             Some(_) => return Err(unknown()),
         };
         if !whole.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(unknown());
         }
         match whole.parse::<u8>() {
-            Ok(moves) if moves <= MAX_MATE_MOVES && moves + half > 0 => Ok(if is_help {
-                Stipulation::Help { goal, plies: 2 * moves + half }
-            } else {
-                Stipulation::Forced { goal, moves }
-            }),
+            Ok(moves) if moves <= MAX_MATE_MOVES && moves + half > 0 => {
+                Ok(Stipulation { play, aim, length: 2 * moves + half })
+            }
             _ => Err(format!("the length of '{text}' must be from 1 to {MAX_MATE_MOVES} moves")),
         }
     }
@@ -73,17 +96,9 @@ impl FromStr for Stipulation {
 
 impl fmt::Display for Stipulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = match self.goal() {
-            Goal::Mate => "#",
-            Goal::Stalemate => "=",
-            Goal::SelfMate => "s#",
-        };
-        match self {
-            Stipulation::Forced { moves, .. } => write!(f, "{sign}{moves}"),
-            Stipulation::Help { plies, .. } => {
-                write!(f, "h{sign}{}{}", plies / 2, if plies % 2 == 1 { ".5" } else { "" })
-            }
-        }
+        let form = FORMS.iter().find(|form| (form.1, form.2) == (self.play, self.aim));
+        let half = if self.length % 2 == 1 { ".5" } else { "" };
+        write!(f, "{}{}{half}", form.map_or("?", |form| form.0), self.moves())
     }
 }
 

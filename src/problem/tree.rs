@@ -9,14 +9,14 @@ use crate::mate::{Key, Solver};
 pub struct Attack {
     /// Null for a key that was played before the diagram.
     pub mv: Move,
-    /// The moves that it has, itself included.
+    /// The number of attacking moves that it needs or is allowed, itself included.
     pub length: u8,
     /// `None` until the tree has grown this far.
-    pub play: Option<Play>,
+    pub play: Option<Variations>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Play {
+pub struct Variations {
     /// The quickest moves if the defender could pass.
     pub threats: Vec<Attack>,
     pub is_zugzwang: bool,
@@ -32,13 +32,14 @@ pub struct Defence {
     pub answers: Vec<Attack>,
 }
 
-/// Which attacks a format needs the play of.
+/// How much of the tree to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     /// One answer to every defence.
     Proof,
     /// Threats, and all answers to the defences that change something, as problemists write it.
     Theme,
+    /// Threats, and all answers to every defence.
     Whole,
 }
 
@@ -49,11 +50,12 @@ impl From<Key> for Attack {
 }
 
 impl Defence {
+    #[cfg(feature = "cli")]
     pub fn length(&self) -> u8 {
         self.answers.first().map_or(0, |answer| answer.length)
     }
 
-    /// Whether every threat still works, and nothing quicker does.
+    /// Whether after this defence every threat still works, and nothing quicker does.
     pub fn allows(&self, threats: &[Attack]) -> bool {
         // The defence may have turned a threat into a capture.
         let same = |threat: &Attack, answer: &Attack| {
@@ -71,12 +73,12 @@ impl Attack {
     }
 }
 
-/// Grows trees a level at a time, so that what has to be cut is the deepest play.
-pub struct Gardener<'s, 'a> {
+/// Grows trees a level at a time, so that a limit cuts off only the deepest play.
+pub struct TreeBuilder<'s, 'a> {
     pub solver: &'s mut Solver<'a>,
     pub scope: Scope,
     /// How many more moves may be added.
-    pub room: usize,
+    pub moves_left: usize,
 }
 
 /// Why a tree is incomplete.
@@ -92,7 +94,7 @@ impl From<Interrupted> for Cut {
     }
 }
 
-impl Gardener<'_, '_> {
+impl TreeBuilder<'_, '_> {
     /// Gives the attacks `level` moves below this one their play.
     pub fn grow(&mut self, position: &Position, attack: &mut Attack, level: u8) -> Result<(), Cut> {
         let after = attack.after(position);
@@ -119,14 +121,14 @@ impl Gardener<'_, '_> {
         defence.answers.iter_mut().take(wanted).try_for_each(|answer| self.grow(&after, answer, level))
     }
 
-    fn play(&mut self, position: &Position, moves: u8) -> Result<Play, Cut> {
+    fn play(&mut self, position: &Position, moves: u8) -> Result<Variations, Cut> {
         if !position.has_legal_move() {
-            return Ok(Play::default());
+            return Ok(Variations::default());
         }
-        if self.room == 0 {
+        if self.moves_left == 0 {
             return Err(Cut::Size);
         }
-        let mut play = play(self.solver, position, moves)?;
+        let mut play = variations(self.solver, position, moves)?;
         if moves > 0 && !position.in_check() {
             play.threats =
                 self.solver.quickest(&position.pass(), moves)?.into_iter().map(Attack::from).collect();
@@ -134,18 +136,18 @@ impl Gardener<'_, '_> {
         }
         let added =
             play.threats.len() + play.defences.iter().map(|defence| 1 + defence.answers.len()).sum::<usize>();
-        self.room = self.room.saturating_sub(added);
+        self.moves_left = self.moves_left.saturating_sub(added);
         Ok(play)
     }
 }
 
 /// Each of the defender's moves with its answers within `moves`, or as a refutation.
-pub fn play(solver: &mut Solver, position: &Position, moves: u8) -> Result<Play, Interrupted> {
-    let mut play = Play::default();
+pub fn variations(solver: &mut Solver, position: &Position, moves: u8) -> Result<Variations, Interrupted> {
+    let mut play = Variations::default();
     for mv in moves_in_board_order(position) {
         let after = position.play(mv);
         let answers: Vec<_> = solver.quickest(&after, moves)?.into_iter().map(Attack::from).collect();
-        if !answers.is_empty() || solver.goal().is_reached_by_defender(&after) {
+        if !answers.is_empty() || solver.rules().is_reached_by_defender(&after) {
             play.defences.push(Defence { mv, answers });
         } else {
             play.refutations.push(mv);

@@ -12,7 +12,8 @@ use crate::board::Move;
 use crate::cpu::prefetch;
 
 const CHECK_BITS: u64 = (1 << 18) - 1;
-/// A proof is worth as much as a failure this many moves deep, since its line is still to be read.
+/// When a slot is needed, a proof is kept as if it were this many moves deeper, because its line is
+/// still to be read from the table.
 const PROOF_WORTH: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,7 @@ impl Facts {
     }
 }
 
+/// Mixes the data, so that a change of any of its bits spoils the check word.
 #[inline(always)]
 fn seal(data: u64) -> u64 {
     data.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)

@@ -1,11 +1,12 @@
 //! SAN, with the defences grouped by their answer.
 
-use super::Report;
+use super::lines::{numbered_san, spell};
+use super::report::Report;
 use crate::board::{Move, Position};
 use crate::notation::diagram;
 use crate::notation::moves::san;
 use crate::notation::text::one_line;
-use crate::problem::Stipulation;
+use crate::problem::solution::{Answer, Lines, Tree};
 use crate::problem::tree::{Attack, Defence};
 
 const DEFENCES_PER_LINE: usize = 10;
@@ -22,55 +23,51 @@ pub fn head(report: Report) -> Vec<String> {
 }
 
 pub fn write(report: Report) -> String {
-    let Report { problem, solution, .. } = report;
-    let (position, mut paragraphs) = (&problem.position, vec![head(report)]);
+    let body = match &report.solution.answer {
+        Answer::Tree(tree) => tree_paragraphs(report, tree),
+        Answer::Lines(lines) => line_paragraphs(report, lines),
+    };
+    let paragraphs = [head(report)].into_iter().chain(body).chain([report.remarks()]);
+    let mut text = String::new();
+    for lines in paragraphs.filter(|lines| !lines.is_empty()) {
+        text.extend(lines.iter().flat_map(|line| [line, "\n"]).chain(["\n"]));
+    }
+    text.pop();
+    text
+}
 
-    if !solution.set_play.is_empty() {
+fn tree_paragraphs(report: Report, tree: &Tree) -> Vec<Vec<String>> {
+    let (position, mut paragraphs) = (&report.problem.position, Vec::new());
+    if !tree.set_play.is_empty() {
         paragraphs.push(
-            [vec!["Set play:".into()], defence_lines(&position.pass(), &solution.set_play, &[], 1)].concat(),
+            [vec!["Set play:".into()], defence_lines(&position.pass(), &tree.set_play, &[], 1)].concat(),
         );
     }
-    if !solution.help_set_play.is_empty() {
-        let lines = solution.help_set_play.iter().map(|line| numbered(&position.pass(), line, 1));
-        paragraphs.push(["Set play:".into()].into_iter().chain(lines).collect());
-    }
-    paragraphs.extend(solution.tries.iter().map(|attack| attack_lines(position, attack, 1, "?")));
-    for key in &solution.keys {
+    paragraphs.extend(tree.tries.iter().map(|attack| attack_lines(position, attack, 1, "?")));
+    for key in &tree.keys {
         let mut lines = attack_lines(position, key, 1, "!");
         if report.is_keys_only {
             lines = vec![format!("1. {}!", move_name(position, key.mv))];
         }
-        if report.is_short(key.length) {
+        if report.solution.stipulation.is_some_and(|stipulation| key.length < stipulation.moves()) {
             lines[0] += &format!(" (short solution: in {})", key.length);
         }
         paragraphs.push(lines);
     }
-    if let Some(Stipulation::Help { plies, .. }) = solution.stipulation {
-        let lines = solution.help_solutions.iter().map(|line| {
-            numbered(position, line, usize::from(plies % 2))
-                + if line.len() < plies.into() { " (short solution)" } else { "" }
-        });
-        paragraphs.push(lines.collect());
-    }
-    paragraphs.push(report.remarks());
-    paragraphs.retain(|lines| !lines.is_empty());
-    paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
+    paragraphs
 }
 
-/// A line with move numbers, as if `first_ply` plies had been played. The side that starts the
-/// problem has the numbered moves, whatever its colour.
-pub fn numbered(position: &Position, line: &[Move], first_ply: usize) -> String {
-    let mut position = position.clone();
-    let words = (first_ply..).zip(line).map(|(ply, &mv)| {
-        let name = san(&position, mv);
-        position = position.play(mv);
-        match (ply % 2, ply == first_ply) {
-            (0, _) => format!("{}. {name}", ply / 2 + 1),
-            (_, true) => format!("{}. ... {name}", ply / 2 + 1),
-            _ => name,
-        }
-    });
-    words.collect::<Vec<_>>().join(" ")
+fn line_paragraphs(report: Report, lines: &Lines) -> Vec<Vec<String>> {
+    let (position, mut set_play) = (&report.problem.position, Vec::new());
+    if !lines.set_play.is_empty() {
+        set_play.push("Set play:".into());
+        set_play.extend(spell(&position.pass(), &lines.set_play, 1, &numbered_san));
+    }
+    let plies = report.solution.stipulation.map_or(0, |stipulation| stipulation.length.into());
+    let solutions = spell(position, &lines.solutions, report.first_ply(), &numbered_san)
+        .zip(&lines.solutions)
+        .map(|(text, line)| text + if line.len() < plies { " (short solution)" } else { "" });
+    vec![set_play, solutions.collect()]
 }
 
 fn move_name(position: &Position, mv: Move) -> String {

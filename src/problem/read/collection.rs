@@ -3,20 +3,23 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::{Fault, Problem, Stipulation, epd, popeye};
+use super::{epd, popeye};
 use crate::io::lines::{Lines, Met, is_remark, too_long};
 use crate::notation::text::abridge;
+use crate::problem::definition::{Fault, Problem};
+use crate::problem::layout::Language;
+use crate::problem::stipulation::Stipulation;
 
-/// A cause may quote a word of any length.
+/// A fault's cause is cut to this length, because it may quote a word of any size.
 const MAX_CAUSE_CHARACTERS: usize = 300;
 
 /// Gives each problem or its fault, reading no further than it must.
 pub struct Collection<R> {
     lines: Lines<R>,
-    /// Replaces each problem's own.
+    /// If given, it replaces each problem's own stipulation.
     stipulation: Option<Stipulation>,
     /// The language of the Popeye block being read, and the unread rest of its line.
-    block: Option<(popeye::Language, String)>,
+    block: Option<(Language, String)>,
     ready: VecDeque<Result<Problem, Fault>>,
     has_failed: bool,
 }
@@ -32,7 +35,7 @@ impl<R: Read> Collection<R> {
         }
     }
 
-    /// Whether there was anything left to read.
+    /// Reads a line or a Popeye problem into `ready`. Gives false at the end of the input.
     fn read_more(&mut self) -> std::io::Result<bool> {
         if let Some((language, rest)) = self.block.take() {
             let (problems, rest) = popeye::read_problem(&mut self.lines, language, rest, self.stipulation)?;

@@ -1,12 +1,16 @@
 //! Explaining why a first move or a line works or fails.
 
-use super::format::grouped;
-use super::tree::{Attack, Gardener, Scope};
-use super::{Stipulation, Verdict, Workshop};
+use super::grouped;
+use super::lines::numbered;
+use super::report::cut_notice;
 use crate::board::{Move, Position};
 use crate::limits::Interrupted;
-use crate::mate::{Goal, Solver};
+use crate::mate::Solver;
 use crate::notation::moves::{self, san};
+use crate::problem::solution::{Solution, Verdict};
+use crate::problem::solving::ProblemSolver;
+use crate::problem::stipulation::Stipulation;
+use crate::problem::tree::{Attack, Scope, TreeBuilder};
 
 /// Refutations that get their own explanation; the others are only named.
 const EXPLAINED_REFUTATIONS: usize = 3;
@@ -29,39 +33,47 @@ pub fn read_line(position: &Position, text: &str) -> Result<Vec<Move>, String> {
     line.and_then(|line| if line.is_empty() { Err("--why needs a move".into()) } else { Ok(line) })
 }
 
-pub fn explain(workshop: &mut Workshop, line: &[Move], room: usize) -> Vec<String> {
-    let (mut lines, has_timed_out) = (Vec::new(), workshop.solution.verdict == Verdict::Undetermined);
-    let explained = match workshop.solution.stipulation {
-        Some(Stipulation::Forced { moves, .. }) => explain_forced(workshop, line, moves, room, &mut lines),
-        Some(Stipulation::Help { plies, .. }) => {
-            let numbered = |line| grouped::numbered(&workshop.problem.position, line, usize::from(plies % 2));
-            let solutions =
-                workshop.solution.help_solutions.iter().filter(|solution| solution.starts_with(line));
-            lines.extend(solutions.map(|solution| numbered(solution)));
-            lines.insert(0, format!("Solutions that start with {}: {}", numbered(line), lines.len()));
-            if has_timed_out { Err(Interrupted) } else { Ok(()) }
+/// Explains `line` under `stipulation`. In help play, that needs the `solution`.
+pub fn explain(
+    solving: &mut ProblemSolver,
+    stipulation: Option<Stipulation>,
+    solution: Option<&Solution>,
+    line: &[Move],
+) -> Vec<String> {
+    let has_timed_out = solution.is_some_and(|solution| solution.verdict == Verdict::Undetermined);
+    let mut lines = Vec::new();
+    let is_cut = match stipulation {
+        Some(forced) if forced.is_forced() => {
+            explain_forced(solving, line, forced.moves(), &mut lines).is_err()
         }
-        None if has_timed_out => Err(Interrupted),
+        Some(help) => {
+            let numbered = |line| numbered(&solving.problem.position, line, help.first_ply());
+            let solutions = solution.iter().flat_map(|solution| solution.answer.lines());
+            lines.extend(solutions.filter(|solution| solution.starts_with(line)).map(numbered));
+            lines.insert(0, format!("Solutions that start with {}: {}", numbered(line), lines.len()));
+            has_timed_out
+        }
+        None if has_timed_out => true,
         None => return vec!["Every move fails: no mate was found.".into()],
     };
-    if explained.is_err() {
+    if is_cut {
         lines.push("No more can be said: the time ran out.".into());
     }
     lines
 }
 
 fn explain_forced(
-    workshop: &mut Workshop,
+    solving: &mut ProblemSolver,
     line: &[Move],
     length: u8,
-    room: usize,
     lines: &mut Vec<String>,
 ) -> Result<(), Interrupted> {
-    let (start, solver) = (&workshop.problem.position, &mut workshop.solver);
-    let first_ply = usize::from(workshop.problem.options.is_post_key);
+    let (start, solver, max_moves) =
+        (&solving.problem.position, &mut solving.solver, solving.resources.max_moves);
+    let first_ply = usize::from(solving.problem.options.is_post_key);
     let (end, plies) =
         (line.iter().fold(start.clone(), |position, &mv| position.play(mv)), first_ply + line.len());
-    let (shown, played) = (grouped::numbered(start, line, first_ply), plies.div_ceil(2));
+    let (shown, played) = (numbered(start, line, first_ply), plies.div_ceil(2));
     let Some(left) = usize::from(length).checked_sub(played).map(|left| left as u8) else {
         lines.push(format!("{shown} is longer than the stipulation allows."));
         return Ok(());
@@ -69,19 +81,19 @@ fn explain_forced(
 
     if plies % 2 == 0 {
         let answers = solver.quickest(&end, left)?;
-        if answers.is_empty() && !solver.goal().is_reached_by_defender(&end) {
+        if answers.is_empty() && !solver.rules().is_reached_by_defender(&end) {
             lines.push(format!("{shown} holds out."));
             return explain_escape(solver, &end, played + 1, left, lines);
         }
         lines.push(format!("{shown} does not hold out."));
         for answer in answers {
-            show_play(solver, &end, answer.into(), played + 1, room, lines);
+            show_play(solver, &end, answer.into(), played + 1, max_moves, lines);
         }
     } else if solver.defence_fails(&end, left)? {
         lines.push(format!("{shown} works."));
         if end.has_legal_move() {
             let attack = Attack { mv: Move::NULL, length: left + 1, play: None };
-            show_play(solver, &end, attack, played, room, lines);
+            show_play(solver, &end, attack, played, max_moves, lines);
         }
     } else if !end.has_legal_move() {
         lines.push(format!(
@@ -106,16 +118,16 @@ fn show_play(
     position: &Position,
     mut attack: Attack,
     number: usize,
-    room: usize,
+    max_moves: usize,
     lines: &mut Vec<String>,
 ) {
-    let mut gardener = Gardener { solver, scope: Scope::Theme, room };
-    let grown = (0..attack.length).try_for_each(|level| gardener.grow(position, &mut attack, level));
+    let mut builder = TreeBuilder { solver, scope: Scope::Theme, moves_left: max_moves };
+    let grown = (0..attack.length).try_for_each(|level| builder.grow(position, &mut attack, level));
     lines.extend(grouped::attack_lines(position, &attack, number, ""));
-    lines.extend(grown.err().map(|cut| super::format::cut_notice(cut, room)));
+    lines.extend(grown.err().map(|cut| cut_notice(cut, max_moves)));
 }
 
-/// The attacker cannot do it in `left` moves: each of its checks, with an escape.
+/// Shows why the attacker cannot succeed in `left` moves, by giving an escape from each check.
 fn explain_escape(
     solver: &mut Solver,
     position: &Position,
@@ -139,7 +151,7 @@ fn explain_escape(
         ));
     }
     let what = if checks.is_empty() { "There is no check" } else { "There is no other check" };
-    let is_last_move = left == 1 && solver.goal() == Goal::Mate;
+    let is_last_move = left == 1 && solver.rules().is_direct_mate();
     lines.push(format!("    {what}{}.", if is_last_move { "" } else { ", and every quiet move fails too" }));
     Ok(())
 }

@@ -1,36 +1,59 @@
 //! One self-contained page on which the reader clicks through the solution.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::Report;
+use super::report::Report;
 use crate::board::{Move, Position};
 use crate::notation::diagram;
 use crate::notation::moves::san;
 use crate::notation::text::escape_markup;
-use crate::problem::Stipulation;
+use crate::problem::solution::Answer;
 use crate::problem::tree::Attack;
 
 const PAGE: &str = include_str!("page.html");
 
+/// What the page's script is given.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PageData {
+    board: String,
+    next: Vec<Node>,
+    first_ply: usize,
+    is_help: bool,
+    remarks: String,
+}
+
+/// A move, the board after it, and the moves that may follow.
+#[derive(Default, Serialize)]
+struct Node {
+    san: String,
+    squares: [u8; 2],
+    board: String,
+    note: String,
+    next: Vec<Node>,
+}
+
 pub fn write(report: Report) -> String {
     let Report { problem, solution, .. } = report;
     let position = &problem.position;
-    let (mut first_ply, mut choices) = (usize::from(problem.options.is_post_key), Vec::new());
-    for key in &solution.keys {
-        let mut node = attack(position, key);
-        if key.mv.is_null() {
-            choices = node["next"].as_array_mut().map(std::mem::take).unwrap_or_default();
-        } else {
-            choices.push(node);
+    let (next, is_help) = match &solution.answer {
+        Answer::Tree(tree) => match &tree.keys[..] {
+            [played] if played.mv.is_null() => (attack(position, played).next, false),
+            keys => (keys.iter().map(|key| attack(position, key)).collect(), false),
+        },
+        Answer::Lines(_) => {
+            let mut lines = solution.answer.lines();
+            lines.sort_by(|one, other| one.iter().map(|mv| mv.bits()).cmp(other.iter().map(|mv| mv.bits())));
+            (help_choices(position, &lines), !lines.is_empty())
         }
-    }
-    if let Some(Stipulation::Help { plies, .. }) = solution.stipulation {
-        let mut lines: Vec<&[Move]> = solution.help_solutions.iter().map(Vec::as_slice).collect();
-        lines.sort_by_cached_key(|line| line.iter().map(|mv| mv.bits()).collect::<Vec<_>>());
-        (first_ply, choices) = (usize::from(plies % 2), help_choices(position, &lines));
-    }
-    let is_help = !solution.help_solutions.is_empty();
-    let data = json!({ "board": board(position), "next": choices, "firstPly": first_ply, "isHelp": is_help, "remarks": report.remarks().join(" ") });
+    };
+    let data = PageData {
+        board: board(position),
+        next,
+        first_ply: report.first_ply(),
+        is_help,
+        remarks: report.remarks().join(" "),
+    };
     let title = Some(problem.title()).filter(|title| !title.is_empty()).unwrap_or("Chess problem".into());
 
     // One pass, so that nothing in a title is taken for a placeholder.
@@ -38,7 +61,7 @@ pub fn write(report: Report) -> String {
         (1, "title") => escape_markup(&title),
         (1, "task") => escape_markup(&report.task()),
         (1, "board") => diagram::svg(position, &[], "The board"),
-        (1, _) => data.to_string().replace('<', "\\u003c"),
+        (1, _) => super::json::to_line(&data).trim_end().replace('<', "\\u003c"),
         _ => part.into(),
     });
     parts.collect()
@@ -48,9 +71,9 @@ fn board(position: &Position) -> String {
     position.to_setup().board.to_string()
 }
 
-fn step(position: &Position, mv: Move, note: &str, next: Vec<Value>) -> Value {
+fn node(position: &Position, mv: Move, note: &str, next: Vec<Node>) -> Node {
     if mv.is_null() {
-        return json!({ "next": next });
+        return Node { next, ..Node::default() };
     }
     let after = position.play(mv);
     let note = match (after.has_legal_move(), after.in_check()) {
@@ -58,13 +81,19 @@ fn step(position: &Position, mv: Move, note: &str, next: Vec<Value>) -> Value {
         (false, true) => "Checkmate.",
         (false, false) => "Stalemate.",
     };
-    json!({ "san": san(position, mv), "squares": [mv.from() as u8, mv.to() as u8], "board": board(&after), "note": note, "next": next })
+    Node {
+        san: san(position, mv),
+        squares: [mv.from() as u8, mv.to() as u8],
+        board: board(&after),
+        note: note.into(),
+        next,
+    }
 }
 
-fn attack(position: &Position, found: &Attack) -> Value {
+fn attack(position: &Position, found: &Attack) -> Node {
     let after = found.after(position);
     let Some(play) = &found.play else {
-        return step(position, found.mv, "The tree is cut here.", Vec::new());
+        return node(position, found.mv, "The tree is cut here.", Vec::new());
     };
     let threats: Vec<_> = play.threats.iter().map(|threat| san(&after.pass(), threat.mv)).collect();
     let note = match play.is_zugzwang {
@@ -74,23 +103,23 @@ fn attack(position: &Position, found: &Attack) -> Value {
     };
     let defences = play.defences.iter().map(|defence| {
         let defended = after.play(defence.mv);
-        step(
+        node(
             &after,
             defence.mv,
             "",
             defence.answers.iter().take(1).map(|answer| attack(&defended, answer)).collect(),
         )
     });
-    step(position, found.mv, &note, defences.collect())
+    node(position, found.mv, &note, defences.collect())
 }
 
 /// `lines` are sorted, so that those with the same first move are together.
-fn help_choices(position: &Position, lines: &[&[Move]]) -> Vec<Value> {
+fn help_choices(position: &Position, lines: &[&[Move]]) -> Vec<Node> {
     let groups =
         lines.chunk_by(|one, other| one.first() == other.first()).filter(|group| !group[0].is_empty());
     let choices = groups.map(|group| {
         let rests: Vec<&[Move]> = group.iter().map(|line| &line[1..]).collect();
-        step(position, group[0][0], "", help_choices(&position.play(group[0][0]), &rests))
+        node(position, group[0][0], "", help_choices(&position.play(group[0][0]), &rests))
     });
     choices.collect()
 }

@@ -1,12 +1,13 @@
 //! A problem on one line: a FEN, then perhaps a stipulation or EPD operations.
 
-use shakmaty::{CastlingMode, Color};
+use shakmaty::Color;
 
-use super::{Options, Problem, Stipulation, popeye};
-use crate::mate::{Goal, MAX_MATE_MOVES};
+use crate::mate::MAX_MATE_MOVES;
 use crate::notation::fen::{self, Rules};
 use crate::notation::operations::Operations;
 use crate::notation::text::excerpt;
+use crate::problem::definition::Problem;
+use crate::problem::stipulation::Stipulation;
 
 const FEN_FIELDS: usize = 6;
 const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
@@ -15,7 +16,7 @@ const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
 const BARE_OPCODES: [&str; 6] = ["noop", "resign", "draw_accept", "draw_claim", "draw_offer", "draw_reject"];
 
 /// Parts of the words that people write for a stipulation, a condition or a twin.
-const TELLING_STEMS: [&str; 7] = ["mate", "matt", "cond", "bedingung", "twin", "zwilling", ")"];
+const SUSPECT_STEMS: [&str; 7] = ["mate", "matt", "cond", "bedingung", "twin", "zwilling", ")"];
 
 fn is_task_opcode(word: &str) -> bool {
     ["bm", "dm", "stip", "stipulation"].iter().any(|opcode| word.eq_ignore_ascii_case(opcode))
@@ -28,7 +29,7 @@ fn starts_task(word: &str) -> bool {
 fn may_change_problem(opcode: &str, operands: &[String]) -> bool {
     let is_lone_name = operands.is_empty() && opcode.len() > 2 && opcode.chars().all(char::is_alphabetic);
     (is_lone_name && !BARE_OPCODES.contains(&opcode))
-        || TELLING_STEMS.iter().any(|stem| opcode.contains(stem))
+        || SUSPECT_STEMS.iter().any(|stem| opcode.contains(stem))
 }
 
 pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
@@ -49,16 +50,7 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
         first.iter().enumerate().skip(1).position(is_operation).map_or(first.len(), |index| index + 1);
     operations[0] = first.split_off(field_count);
 
-    let mut problem = Problem {
-        line,
-        headings: Vec::new(),
-        position: Default::default(),
-        mode: CastlingMode::Standard,
-        stipulation: imposed,
-        options: Options::default(),
-        notes: Vec::new(),
-        layout: popeye::Layout::default(),
-    };
+    let mut problem = Problem { line, ..Problem::new(Default::default(), imposed) };
     let bad_fen = |error| format!("bad FEN: {error}");
     let board = fen::read_board(first.first().map_or("", String::as_str)).map_err(bad_fen)?;
     let is_epd = operations.len() > 1;
@@ -127,8 +119,7 @@ fn set_direct_mate(problem: &mut Problem, length: &str) -> Result<(), String> {
     let moves = digits.parse::<u8>().ok().filter(|moves| (1..=longest).contains(moves));
     let moves =
         moves.ok_or_else(|| format!("a mate's length must be from 1 to {longest} moves, not '{length}'"))?;
-    problem.stipulation =
-        Some(Stipulation::Forced { goal: Goal::Mate, moves: moves + u8::from(is_post_key) });
+    problem.stipulation = Some(Stipulation::direct_mate(moves + u8::from(is_post_key)));
     problem.options.is_post_key = is_post_key;
     Ok(())
 }

@@ -6,19 +6,21 @@ use std::time::Duration;
 use shakmaty::attacks::between;
 use shakmaty::{Bitboard, Board, CastlingMode, Color, Square};
 
-use super::Layout;
 use super::twins::{Setting, Twin};
-use super::vocabulary::{COMMANDS, Command, Language, SWITCHES, Switch, opening};
+use super::vocabulary::{COMMANDS, Command, SWITCHES, Switch, opening};
 use super::words::{Reading, Words};
 use crate::board::Position;
 use crate::io::lines::Lines;
+use crate::mate::Play;
 use crate::notation::fen;
-use crate::problem::{Fault, Options, Problem, Stipulation};
+use crate::problem::definition::{Fault, Options, Problem};
+use crate::problem::layout::{Language, Layout};
+use crate::problem::stipulation::Stipulation;
 
-/// Twins, headings and notes in one problem.
+/// The most twins, headings and notes that one problem may have.
 const MAX_PARTS: usize = 1000;
 
-/// Every twin has its own copy of them.
+/// Headings are limited because every twin gets a copy of them.
 const MAX_HEADING_BYTES: usize = 20_000;
 
 type Block = (Language, String);
@@ -32,10 +34,10 @@ struct Draft {
     notes: Vec<String>,
     options: Options,
     layout: Layout,
-    /// With their lines.
+    /// Each twin with the line on which it starts.
     twins: Vec<(usize, Twin)>,
     has_zero_position: bool,
-    /// Whether the colours change roles: in the first solving, and in a second if there is one.
+    /// One entry for each time that a twin is solved: whether the colours change roles, as in a duplex.
     reversals: &'static [bool],
     white_starts: bool,
     no_castling: Bitboard,
@@ -43,7 +45,7 @@ struct Draft {
 }
 
 /// Reads from `text` on, up to `NextProblem` or `EndProblem`. Also gives the language and the
-/// rest of the line, if a block goes on there. After a fault the problem's other commands are still passed over.
+/// rest of the line, if a block goes on there. A faulty problem is still read to its end.
 pub fn read_problem<R: Read>(
     lines: &mut Lines<R>,
     language: Language,
@@ -181,7 +183,7 @@ impl Draft {
                 _ => return Err("EnPassant needs the three squares of a double step".into()),
             },
             // `Intelligent` may take a number.
-            Switch::Idle => drop(number()),
+            Switch::Harmless => drop(number()),
         }
         Ok(())
     }
@@ -229,15 +231,13 @@ impl Draft {
 
     fn problem(&self, line: usize, setting: Setting, is_reversed: bool) -> Reading<Problem> {
         let mut options = self.options.clone();
-        let stipulation = match setting.stipulation.ok_or("the problem has no stipulation")? {
-            Stipulation::Help { .. } if options.is_post_key => {
-                return Err("PostKeyPlay has no meaning in help play".into());
-            }
-            Stipulation::Help { goal, plies } if self.white_starts && plies % 2 == 0 => {
-                Stipulation::Help { goal, plies: plies - 1 }
-            }
-            other => other,
-        };
+        let mut stipulation = setting.stipulation.ok_or("the problem has no stipulation")?;
+        if options.is_post_key && !stipulation.is_forced() {
+            return Err("PostKeyPlay has no meaning in help play".into());
+        }
+        if self.white_starts && stipulation.play == Play::Help && stipulation.first_ply() == 0 {
+            stipulation.length -= 1;
+        }
         let turn = stipulation.usual_starter() ^ is_reversed ^ options.is_post_key;
         options.set_play &= !options.is_post_key;
 
@@ -253,15 +253,8 @@ impl Draft {
             Position::from_setup(setup, CastlingMode::Standard).map_err(|_| "the position is not valid")?;
         let unplayable = self.en_passant.filter(|_| position.en_passant().is_none());
         let note = unplayable.map(|square| format!("no capture en passant on {square} is possible"));
-        Ok(Problem {
-            line,
-            headings: self.headings.clone(),
-            position,
-            mode: CastlingMode::Standard,
-            stipulation: Some(stipulation),
-            options,
-            notes: note.into_iter().collect(),
-            layout: self.layout.clone(),
-        })
+        let (headings, notes, layout) =
+            (self.headings.clone(), note.into_iter().collect(), self.layout.clone());
+        Ok(Problem { line, headings, options, notes, layout, ..Problem::new(position, Some(stipulation)) })
     }
 }

@@ -1,14 +1,8 @@
 //! Popeye's keywords in English, German and French.
 
-use shakmaty::{Color, Role};
+use shakmaty::Color;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Language {
-    #[default]
-    English,
-    German,
-    French,
-}
+use crate::problem::layout::Language;
 
 /// Each meaning with its three words, in the order of [`Language`].
 pub type Vocabulary<T> = &'static [(T, [&'static str; 3])];
@@ -68,8 +62,8 @@ pub enum Switch {
     MaxTime,
     NoCastling,
     EnPassant,
-    /// Changes no answer.
-    Idle,
+    /// An option that changes no answer.
+    Harmless,
 }
 
 pub const SWITCHES: Vocabulary<Switch> = &[
@@ -88,9 +82,9 @@ pub const SWITCHES: Vocabulary<Switch> = &[
     (Switch::MaxTime, ["maxtime", "maxzeit", "maxtemps"]),
     (Switch::NoCastling, ["nocastling", "keinerochade", "sansroquer"]),
     (Switch::EnPassant, ["enpassant"; 3]),
-    (Switch::Idle, ["intelligent"; 3]),
-    (Switch::Idle, ["nobeep"; 3]),
-    (Switch::Idle, ["movenumbers", "zugnummern", "trace"]),
+    (Switch::Harmless, ["intelligent"; 3]),
+    (Switch::Harmless, ["nobeep"; 3]),
+    (Switch::Harmless, ["movenumbers", "zugnummern", "trace"]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,20 +134,6 @@ impl Language {
         let exact =
             entries.clone().find(|&(_, keyword)| keyword == word || word.strip_suffix('s') == Some(keyword));
         exact.map(|(meaning, _)| meaning).or(only_fit)
-    }
-
-    /// Pawn to king.
-    fn letters(self) -> [char; 6] {
-        [['P', 'S', 'B', 'R', 'Q', 'K'], ['B', 'S', 'L', 'T', 'D', 'K'], ['P', 'C', 'F', 'T', 'D', 'R']]
-            [self as usize]
-    }
-
-    pub fn letter(self, role: Role) -> char {
-        self.letters()[crate::board::role_index(role)]
-    }
-
-    pub fn role(self, letter: char) -> Option<Role> {
-        Role::ALL.into_iter().find(|&role| self.letter(role) == letter.to_ascii_uppercase())
     }
 }
 

@@ -4,9 +4,10 @@ use std::io::Read;
 
 use shakmaty::{Board, Piece, Role, Square};
 
-use super::vocabulary::{CHANGES, Change, Language};
+use super::vocabulary::{CHANGES, Change};
 use super::words::{Reading, Words};
-use crate::problem::Stipulation;
+use crate::problem::layout::Language;
+use crate::problem::stipulation::Stipulation;
 
 /// What a twin may change.
 #[derive(Clone)]
@@ -21,7 +22,7 @@ enum Edit {
     Remove(Vec<Square>),
     Add(Vec<(Square, Piece)>),
     Substitute(Role, Role),
-    /// With its description.
+    /// A rotation or reflection, with the words that describe it.
     Transform(fn(Square) -> Square, String),
     Shift(Square, Square),
     SwapColors,
@@ -36,7 +37,7 @@ pub struct Twin {
 
 type Transforms = &'static [(&'static str, fn(Square) -> Square)];
 
-/// Anticlockwise.
+/// Popeye rotates anticlockwise, and shakmaty clockwise.
 const ROTATIONS: Transforms =
     &[("90", Square::rotate_270), ("180", Square::rotate_180), ("270", Square::rotate_90)];
 const MIRRORS: Transforms = &[

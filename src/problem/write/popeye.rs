@@ -2,13 +2,14 @@
 
 use shakmaty::{CastlingSide, File, Rank, Role, Square};
 
-use super::Report;
+use super::lines::spell;
+use super::report::Report;
 use crate::board::{Move, Position};
-use crate::mate::Goal;
+use crate::mate::Aim;
 use crate::notation::text::one_line;
-use crate::problem::popeye::Layout;
+use crate::problem::layout::Layout;
+use crate::problem::solution::{Answer, Tree, Verdict};
 use crate::problem::tree::{Attack, Defence};
-use crate::problem::{Stipulation, Verdict};
 
 const BOARD_WIDTH: usize = 37;
 
@@ -21,7 +22,7 @@ const PARTIAL: [&str; 3] = ["Partial solution", "Partielle Loesung", "Solution p
 
 struct Writer<'a> {
     layout: &'a Layout,
-    goal: Goal,
+    aim: Aim,
     shows_play: bool,
     text: String,
 }
@@ -32,7 +33,7 @@ pub fn write(report: Report) -> String {
     let shows_play = !report.is_keys_only && (!layout.hides_variations || problem.options.is_post_key);
     let mut writer = Writer {
         layout,
-        goal: solution.stipulation.map_or(Goal::Mate, Stipulation::goal),
+        aim: solution.stipulation.map_or(Aim::Mate, |stipulation| stipulation.aim),
         shows_play,
         text: String::new(),
     };
@@ -52,31 +53,15 @@ pub fn write(report: Report) -> String {
     }
     writer.line("");
 
-    if !solution.set_play.is_empty() {
-        solution.set_play.iter().for_each(|defence| writer.defence(&position.pass(), defence, 1));
-        writer.line("");
-    }
-    for (attack, mark) in
-        solution.tries.iter().map(|attack| (attack, " ?")).chain(solution.keys.iter().map(|key| (key, " !")))
-    {
-        // Popeye has no tries that end the game.
-        if mark == " !" || attack.after(position).has_legal_move() {
-            writer.attack(position, attack, 1, mark);
-            writer.line("");
+    match &solution.answer {
+        Answer::Tree(tree) => writer.tree(position, tree),
+        Answer::Lines(lines) => {
+            if !lines.set_play.is_empty() {
+                writer.lines(&position.pass(), &lines.set_play, report.first_ply() + 1);
+                writer.line("");
+            }
+            writer.lines(position, &lines.solutions, report.first_ply());
         }
-    }
-    if let Some(Stipulation::Help { plies, .. }) = solution.stipulation {
-        solution
-            .help_set_play
-            .iter()
-            .for_each(|line| writer.help_line(&position.pass(), line, 1 + usize::from(plies % 2)));
-        if !solution.help_set_play.is_empty() {
-            writer.line("");
-        }
-        solution
-            .help_solutions
-            .iter()
-            .for_each(|line| writer.help_line(position, line, usize::from(plies % 2)));
     }
     let is_partial = solution.verdict == Verdict::Undetermined || solution.has_more || solution.cut.is_some();
     if is_partial {
@@ -137,8 +122,8 @@ impl Writer<'_> {
         text += if mv.is_en_passant() { " ep." } else { "" };
         let after = position.play(mv);
         text + match (after.in_check(), after.has_legal_move()) {
-            (true, false) if self.goal != Goal::Stalemate => " #",
-            (false, false) if self.goal == Goal::Stalemate => " =",
+            (true, false) if self.aim != Aim::Stalemate => " #",
+            (false, false) if self.aim == Aim::Stalemate => " =",
             (true, _) => " +",
             (false, _) => "",
         }
@@ -198,17 +183,28 @@ impl Writer<'_> {
             .for_each(|answer| self.attack(&position.play(defence.mv), answer, number + 1, ""));
     }
 
-    fn help_line(&mut self, position: &Position, line: &[Move], first_ply: usize) {
-        let (mut position, mut text) = (position.clone(), String::new());
-        for (ply, &mv) in (first_ply..).zip(line) {
-            text += &match (ply % 2, ply == first_ply) {
-                (0, _) => format!("{:>3}.", ply / 2 + 1),
-                (_, true) => format!("{:>3}...", ply / 2 + 1),
-                _ => String::new(),
-            };
-            text += &(self.move_text(&position, mv) + " ");
-            position = position.play(mv);
+    fn tree(&mut self, position: &Position, tree: &Tree) {
+        if !tree.set_play.is_empty() {
+            tree.set_play.iter().for_each(|defence| self.defence(&position.pass(), defence, 1));
+            self.line("");
         }
-        self.line(text.trim_end());
+        // Popeye has no tries that end the game.
+        let tries = tree.tries.iter().filter(|attack| attack.after(position).has_legal_move());
+        for (attack, mark) in
+            tries.map(|attack| (attack, " ?")).chain(tree.keys.iter().map(|key| (key, " !")))
+        {
+            self.attack(position, attack, 1, mark);
+            self.line("");
+        }
+    }
+
+    fn lines(&mut self, start: &Position, lines: &[Vec<Move>], first_ply: usize) {
+        let word = |position: &Position, mv, ply: usize, is_first| match (ply % 2, is_first) {
+            (0, _) => format!("{:>3}.{}", ply / 2 + 1, self.move_text(position, mv)),
+            (_, true) => format!("{:>3}...{}", ply / 2 + 1, self.move_text(position, mv)),
+            _ => self.move_text(position, mv),
+        };
+        let text: String = spell(start, lines, first_ply, &word).map(|line| line + "\n").collect();
+        self.text += &text;
     }
 }

@@ -4,13 +4,14 @@ use std::io::{self, Read};
 
 use shakmaty::{Board, Piece, Role, Square};
 
-use super::vocabulary::{COLORS, Language, Vocabulary};
+use super::vocabulary::{COLORS, Vocabulary};
 use crate::io::lines::{Lines, is_remark};
-use crate::problem::Stipulation;
+use crate::problem::layout::Language;
+use crate::problem::stipulation::Stipulation;
 
 const MAX_PROBLEM_BYTES: usize = 4 << 20;
 
-/// Why a problem cannot be solved as written.
+/// A value, or why the problem cannot be solved as written.
 pub type Reading<T> = Result<T, String>;
 
 pub struct Words<'a, R> {
@@ -20,8 +21,9 @@ pub struct Words<'a, R> {
     /// How much of `line` has been read.
     offset: usize,
     bytes_read: usize,
-    /// Ends the words, and is the caller's to report.
+    /// A failure to read, after which there are no more words. The caller reports it.
     pub error: Option<io::Error>,
+    /// Whether the letter N was taken for a knight.
     pub has_read_n: bool,
 }
 
@@ -81,7 +83,7 @@ impl<'a, R: Read> Words<'a, R> {
             .ok_or_else(|| format!("expected {what}, not '{}'", self.peek().unwrap_or_default()))
     }
 
-    /// Its length may stand apart, as in `h# 2`.
+    /// A stipulation, whose length may be a separate word, as in `h# 2`.
     pub fn stipulation(&mut self) -> Reading<Stipulation> {
         let word = self.take().unwrap_or_default();
         word.parse()

@@ -1,10 +1,11 @@
 //! The proof as PGN: one answer to every defence, so that any program can check it.
 
-use super::Report;
-use super::grouped::numbered;
+use super::lines::numbered;
+use super::report::Report;
 use crate::board::{Move, Position};
 use crate::notation::moves::san;
 use crate::notation::pgn::{Line, Note, Record};
+use crate::problem::solution::Answer;
 use crate::problem::tree::Attack;
 
 /// The glyph `!`.
@@ -29,33 +30,33 @@ pub fn write(report: Report) -> String {
         record.set_tag("PostKeyPlay", "1");
     }
 
-    let mut roots = Vec::new();
-    for key in &solution.keys {
-        let mut node = proof(position, key, report.is_keys_only);
-        if key.mv.is_null() {
-            roots = node.next;
-        } else {
-            node.notes.insert(0, Note::Glyph(GOOD_MOVE));
-            roots.push(node);
-        }
-    }
-    solution.help_solutions.iter().for_each(|line| add_line(&mut roots, line));
     // Tries do not end in mate, and set play begins with a pass, so they go in comments.
-    let mut remarks = report.remarks();
-    let set_lines = solution
-        .set_play
-        .iter()
-        .flat_map(|defence| defence.answers.iter().map(|answer| vec![defence.mv, answer.mv]));
-    for line in set_lines.chain(solution.help_set_play.iter().cloned()) {
-        remarks.push(format!("Set play: {}", numbered(&position.pass(), &line, 1)));
-    }
-    for attack in solution.tries.iter().filter(|attack| !attack.mv.is_null()) {
-        let refutations = attack
-            .play
-            .iter()
-            .flat_map(|play| &play.refutations)
-            .map(|&mv| format!(" {}!", san(&attack.after(position), mv)));
-        remarks.push(format!("Try: {}?{}", san(position, attack.mv), refutations.collect::<String>()));
+    let (mut roots, mut remarks) = (Vec::new(), report.remarks());
+    let set_play = |line: &[Move]| format!("Set play: {}", numbered(&position.pass(), line, 1));
+    match &solution.answer {
+        Answer::Lines(lines) => {
+            lines.solutions.iter().for_each(|line| add_line(&mut roots, line));
+            remarks.extend(lines.set_play.iter().map(|line| set_play(line)));
+        }
+        Answer::Tree(tree) => {
+            for key in &tree.keys {
+                let mut node = proof(position, key, report.is_keys_only);
+                if key.mv.is_null() {
+                    roots = node.next;
+                } else {
+                    node.notes.insert(0, Note::Glyph(GOOD_MOVE));
+                    roots.push(node);
+                }
+            }
+            for defence in &tree.set_play {
+                remarks.extend(defence.answers.iter().map(|answer| set_play(&[defence.mv, answer.mv])));
+            }
+            for attack in tree.tries.iter().filter(|attack| !attack.mv.is_null()) {
+                let refutations = attack.play.iter().flat_map(|play| &play.refutations);
+                let names = refutations.map(|&mv| format!(" {}!", san(&attack.after(position), mv)));
+                remarks.push(format!("Try: {}?{}", san(position, attack.mv), names.collect::<String>()));
+            }
+        }
     }
     remarks.into_iter().for_each(|remark| record.line.annotate(Note::Comment(remark)));
     extend(&mut record.line, roots);

@@ -1,15 +1,10 @@
-//! Writing solutions.
+//! What all formats share.
 
-pub mod grouped;
-pub mod html;
-pub mod json;
-pub mod pgn;
-pub mod popeye;
-
-use super::tree::Cut;
-use super::{Problem, Solution, Stipulation, Verdict};
 use crate::board::Move;
 use crate::notation::diagram;
+use crate::problem::definition::Problem;
+use crate::problem::solution::{Answer, Solution, Verdict};
+use crate::problem::tree::Cut;
 
 /// A solved problem, and how much of it to show.
 #[derive(Clone, Copy)]
@@ -18,12 +13,12 @@ pub struct Report<'a> {
     pub solution: &'a Solution,
     pub is_keys_only: bool,
     /// The size at which trees were cut.
-    pub room: usize,
+    pub max_moves: usize,
 }
 
-pub fn cut_notice(cut: Cut, room: usize) -> String {
+pub fn cut_notice(cut: Cut, max_moves: usize) -> String {
     match cut {
-        Cut::Size => format!("The tree is cut at {room} moves; --max-moves allows more."),
+        Cut::Size => format!("The tree is cut at {max_moves} moves; --max-moves allows more."),
         Cut::Time => "The play is cut short, because the time ran out.".into(),
     }
 }
@@ -33,7 +28,7 @@ impl Report<'_> {
         self.solution.stipulation.map_or("#".into(), |stipulation| stipulation.to_string())
     }
 
-    /// Such as `#2, White to move`.
+    /// The stipulation and who starts, such as `#2, White to move`.
     pub fn task(&self) -> String {
         let after_key = if self.problem.options.is_post_key { " after the key" } else { "" };
         format!(
@@ -43,14 +38,17 @@ impl Report<'_> {
         )
     }
 
-    /// Whether a key of this many moves is shorter than stipulated.
-    fn is_short(&self, length: u8) -> bool {
-        matches!(self.solution.stipulation, Some(Stipulation::Forced { moves, .. }) if length < moves)
+    /// 1 if the first move shown is the second half of move 1, and otherwise 0.
+    pub fn first_ply(&self) -> usize {
+        let half = self.solution.stipulation.map_or(0, |stipulation| stipulation.first_ply());
+        half + usize::from(self.problem.options.is_post_key)
     }
 
     /// What a reader must know besides the moves.
     pub fn remarks(&self) -> Vec<String> {
-        let Solution { verdict, searched, keys, help_solutions, has_more, cut, .. } = self.solution;
+        let Solution { verdict, answer, has_more, cut, .. } = self.solution;
+        let (keys, searched) =
+            if let Answer::Tree(tree) = answer { (&tree.keys[..], tree.searched) } else { (&[][..], 0) };
         let mut remarks = Vec::new();
         match verdict {
             Verdict::NoSolution if self.problem.stipulation.is_none() => {
@@ -58,7 +56,7 @@ impl Report<'_> {
             }
             Verdict::NoSolution => remarks.push("No solution.".into()),
             Verdict::Undetermined => {
-                let known = if *searched > 0 {
+                let known = if searched > 0 {
                     format!("; no other key of up to {searched} moves exists")
                 } else {
                     String::new()
@@ -69,25 +67,21 @@ impl Report<'_> {
                     self.problem.line
                 ));
             }
-            Verdict::Solved if *has_more => remarks
-                .push(format!("Only the first {} solutions are shown.", keys.len() + help_solutions.len())),
+            Verdict::Solved if *has_more => {
+                remarks.push(format!("Only the first {} solutions are shown.", answer.lines().len()))
+            }
             Verdict::Solved if keys.len() > 1 => {
                 remarks.push(format!("Cooked: there are {} keys.", keys.len()))
             }
             Verdict::Solved => {}
         }
-        remarks.extend(cut.map(|cut| cut_notice(cut, self.room)));
+        remarks.extend(cut.map(|cut| cut_notice(cut, self.max_moves)));
         remarks
     }
 
     /// The diagram, with an arrow for each key or first move.
     pub fn svg(&self) -> String {
-        let firsts = self
-            .solution
-            .keys
-            .iter()
-            .map(|key| key.mv)
-            .chain(self.solution.help_solutions.iter().map(|line| line[0]));
+        let firsts = self.solution.answer.lines().into_iter().map(|line| line[0]);
         let mut arrows: Vec<Move> = firsts.filter(|mv| !mv.is_null()).collect();
         arrows.sort_by_key(|mv| mv.squares());
         arrows.dedup_by_key(|mv| mv.squares());

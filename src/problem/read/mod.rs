@@ -1,0 +1,7 @@
+//! Reading problems.
+
+mod collection;
+mod epd;
+mod popeye;
+
+pub use collection::Collection;
