@@ -11,7 +11,7 @@ use crate::board::{Move, Position};
 use crate::notation::moves::san_line;
 use crate::notation::pgn::{Note, Record};
 use crate::notation::words;
-use crate::unwinnable::{Counters, Question, Reason, Verdict};
+use crate::unwinnable::{Counters, Method, Question, Reason, Winnability};
 use history::{AutomaticDraw, History};
 use termination::Termination;
 
@@ -115,11 +115,11 @@ impl LastPosition<'_> {
     }
 
     fn helpmate(&self, winner: Color) -> Result<Result<Vec<Move>, Reason>, Undetermined> {
-        let question = Question { position: self.position, winner, counters: Some(self.counters) };
-        match question.answer_within(self.nodes).0 {
-            Verdict::Winnable(line) => Ok(Ok(line)),
-            Verdict::Unwinnable(reason) => Ok(Err(reason)),
-            Verdict::Undetermined => Err(Undetermined),
+        let question = Question { counters: Some(self.counters), ..Question::new(self.position, winner) };
+        match question.answer_by(&Method::Full, self.nodes).winnability {
+            Winnability::Winnable(line) => Ok(Ok(line)),
+            Winnability::Unwinnable(reason) => Ok(Err(reason)),
+            Winnability::Undetermined => Err(Undetermined),
         }
     }
 }

@@ -5,7 +5,7 @@ use shakmaty::{Color, Move};
 use super::error::Error;
 use super::game::Game;
 use super::support::{export_line, on_deep_stack};
-use crate::unwinnable;
+use crate::unwinnable::{self, Method, Question};
 
 /// Whether a side can still mate by any series of legal moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,11 +41,11 @@ pub enum Winnability {
 /// ```
 pub fn winnability(game: &Game, winner: Color, nodes: Option<u64>) -> Result<Winnability, Error> {
     let (position, nodes) = (game.played.position(), nodes.unwrap_or(unwinnable::DEFAULT_NODES));
-    Ok(match on_deep_stack(|| unwinnable::decide(position, winner, nodes))? {
-        unwinnable::Verdict::Winnable(line) => {
+    Ok(match on_deep_stack(|| Question::new(position, winner).answer_by(&Method::Full, nodes))?.winnability {
+        unwinnable::Winnability::Winnable(line) => {
             Winnability::Winnable { helpmate: export_line(position, &line) }
         }
-        unwinnable::Verdict::Unwinnable(_) => Winnability::Unwinnable,
-        unwinnable::Verdict::Undetermined => Winnability::Undetermined,
+        unwinnable::Winnability::Unwinnable(_) => Winnability::Unwinnable,
+        unwinnable::Winnability::Undetermined => Winnability::Undetermined,
     })
 }

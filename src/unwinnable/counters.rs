@@ -5,8 +5,8 @@ use crate::board::Position;
 /// Seventy-five moves by each side without a capture or a pawn move.
 pub const SEVENTY_FIVE_MOVE_PLIES: u16 = 150;
 
-/// A helpmate never needs to repeat a position of its own. So the fivefold rule only bars the
-/// positions that the game has had four times.
+/// What the game so far means for a helpmate. A helpmate never needs to repeat a position of its own, so the
+/// fivefold rule only forbids the positions that the game has already had four times.
 #[derive(Clone, Debug, Default)]
 pub struct Counters {
     pub seen_four_times: Vec<Position>,

@@ -16,7 +16,7 @@ static DISTANCES: [[u8; 64]; 64] = {
     table
 };
 
-static LEAPS: [[u8; 64]; 64] = {
+static KNIGHT_DISTANCES: [[u8; 64]; 64] = {
     let mut table = [[0; 64]; 64];
     let mut from = 0;
     while from < 64 {
@@ -37,7 +37,7 @@ static LEAPS: [[u8; 64]; 64] = {
     table
 };
 
-/// As the crow flies, in half squares.
+/// The Euclidean distance, in half squares.
 #[inline(always)]
 pub fn distance(from: Square, to: Square) -> i32 {
     DISTANCES[from as usize][to as usize].into()
@@ -50,15 +50,14 @@ pub fn nearer(mv: Move, target: Square) -> i32 {
 }
 
 #[inline(always)]
-pub fn from_rim(square: Square) -> i32 {
+pub fn edge_distance(square: Square) -> i32 {
     let (file, rank) = (square.file() as i32, square.rank() as i32);
     file.min(7 - file).min(rank.min(7 - rank))
 }
 
-/// How many moves a knight needs.
 #[inline(always)]
-pub fn leaps(from: Square, to: Square) -> i32 {
-    LEAPS[from as usize][to as usize].into()
+pub fn knight_distance(from: Square, to: Square) -> i32 {
+    KNIGHT_DISTANCES[from as usize][to as usize].into()
 }
 
 /// The squares in front of a pawn.

@@ -1,10 +1,10 @@
-//! Armies that cannot mate wherever they stand.
+//! Material that cannot mate, wherever it stands.
 
 use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::Position;
 
-/// No promotion can take a position out of these cases, so each also covers every later position.
+/// No capture or promotion can take a position out of these cases, so the answer holds for all later play.
 #[inline(always)]
 pub fn is_insufficient(position: &Position, winner: Color) -> bool {
     let [pawns, knights, bishops, kings] =

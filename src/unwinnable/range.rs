@@ -8,9 +8,9 @@ const NOT_H: u64 = NOT_A >> 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub color: Color,
-    /// `None` for a pawn that has promoted, to whichever piece.
+    /// This is `None` for a promoted pawn, which may be any piece.
     pub role: Option<Role>,
-    /// A pawn shares its number, below 64, with what it promotes to.
+    /// Identifies the man, and is below 64. A pawn and the piece that it promotes to have the same number.
     pub number: u8,
     pub squares: Bitboard,
     /// Every square that it may attack.
@@ -39,32 +39,32 @@ pub fn forward(color: Color, squares: Bitboard) -> Bitboard {
     Bitboard(color.fold_wb(squares.0 << 8, squares.0 >> 8))
 }
 
-/// What men on `squares` attack if every other square is occupied: one step or one leap.
+/// The squares that men on `squares` attack in a way that cannot be blocked: by one step, or a knight's move.
 #[inline(always)]
-pub fn touch(color: Color, role: Option<Role>, squares: Bitboard) -> Bitboard {
+pub fn contact_attacks(color: Color, role: Option<Role>, squares: Bitboard) -> Bitboard {
     let (here, beside) = (squares.0, sideways(squares.0));
     let diagonal = || beside << 8 | beside >> 8;
     let straight = || beside | here << 8 | here >> 8;
-    let leaps = || {
+    let knight = || {
         let two_files = (here & NOT_H & NOT_H >> 1) << 2 | (here & NOT_A & NOT_A << 1) >> 2;
         beside << 16 | beside >> 16 | two_files << 8 | two_files >> 8
     };
     Bitboard(match role {
         Some(Role::Pawn) => forward(color, Bitboard(beside)).0,
-        Some(Role::Knight) => leaps(),
+        Some(Role::Knight) => knight(),
         Some(Role::Bishop) => diagonal(),
         Some(Role::Rook) => straight(),
         Some(Role::Queen | Role::King) => diagonal() | straight(),
-        None => diagonal() | straight() | leaps(),
+        None => diagonal() | straight() | knight(),
     })
 }
 
-/// Where a piece on `squares` gets in any number of moves over `free` squares. A slide is a series
-/// of steps, so what [`touch`] gives for the result is all that the piece ever attacks.
+/// The squares that a piece on `squares` reaches in any number of moves over `free` squares. A slide is a
+/// series of steps, so the [`contact_attacks`] of the result are all that the piece can ever attack.
 #[inline(always)]
-pub fn flood(role: Option<Role>, mut squares: Bitboard, free: Bitboard) -> Bitboard {
+pub fn flood_fill(role: Option<Role>, mut squares: Bitboard, free: Bitboard) -> Bitboard {
     loop {
-        let grown = squares | (touch(Color::White, role, squares) & free);
+        let grown = squares | (contact_attacks(Color::White, role, squares) & free);
         if grown == squares {
             return squares;
         }

@@ -1,4 +1,5 @@
-//! The positions that a search has met. They are kept whole, so no two are ever confused.
+//! The positions that the best-first search has met. They are stored whole, not as hashes, so that no two are
+//! ever confused.
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
@@ -7,7 +8,7 @@ use crate::board::{Move, Position, mix};
 const FIRST_SLOTS: usize = 1 << 10;
 const NO_SQUARE: u8 = 64;
 
-/// Each square's role is the number that its bits in the three planes make.
+/// A position in 36 bytes. The three bits that a square has in `planes` give the number of its role.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(C, packed(4))]
 struct Packed {
@@ -69,7 +70,7 @@ struct Node {
 /// Positions are numbered in the order of their arrival, the root first.
 pub struct Store {
     nodes: Vec<Node>,
-    /// Open addressing: a hash, and a number plus one.
+    /// A hash table with open addressing. Each slot has a hash and the position's number plus one, or zeros.
     slots: Vec<[u32; 2]>,
     /// Whether a position is new again when it is met with a lower count of halfmoves.
     counts_halfmoves: bool,
@@ -87,7 +88,7 @@ impl Store {
         self.nodes.len()
     }
 
-    /// Whether the system grants the memory for so many more positions.
+    /// Reserves memory for so many more positions, and tells whether the system granted it.
     #[inline(always)]
     pub fn make_room(&mut self, positions: usize) -> bool {
         while 2 * self.nodes.len() + positions >= self.slots.len() {
@@ -98,7 +99,7 @@ impl Store {
         self.nodes.try_reserve(positions).is_ok()
     }
 
-    /// The position's number, if it is new. There must be [room](Store::make_room) for it.
+    /// Gives the position's number if it is new. [`Store::make_room`] must have been called for it.
     #[inline(always)]
     pub fn add(&mut self, position: &Position, parent: u32, last_move: Move) -> Option<u32> {
         let (packed, halfmoves) = (Packed::new(position), position.halfmoves());
@@ -142,7 +143,7 @@ impl Store {
         node.packed.unpack(node.halfmoves)
     }
 
-    /// The null move for the root.
+    /// This is the null move for the root.
     #[inline(always)]
     pub fn last_move(&self, number: u32) -> Move {
         self.nodes[number as usize].last_move

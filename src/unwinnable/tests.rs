@@ -1,18 +1,27 @@
-//! Each proof is held to a brute force on shakmaty, which shares no code with it.
+//! Each kind of proof is compared with a brute-force search on shakmaty, which shares no code with it.
 
 use std::collections::{HashSet, VecDeque};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use fastrand::Rng;
-use shakmaty::{Bitboard, Board, CastlingMode, Chess, Piece, Position as _, Setup, Square};
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, Piece, Position as _, Setup, Square};
 
-use super::reach::Reach;
-use super::*;
+use super::abstract_search::AbstractSearch;
+use super::best_first::BestFirstSearch;
+use super::reachability::Reachability;
+use super::{DEFAULT_NODES, Method, Question, Winnability, is_dead, material};
 use crate::board::samples::position;
-use crate::mate::{Goal, Solver};
+use crate::board::{Move, Position};
+use crate::limits::{Account, Allowance, Interrupted, Meter, Signals};
 use crate::notation::fen;
 use crate::table::Arena;
 
 const NODES: u64 = 30_000;
+
+fn decide(position: &Position, winner: Color, nodes: u64) -> Winnability {
+    Question::new(position, winner).answer_by(&Method::Full, nodes).winnability
+}
 
 /// The length of the shortest helpmate if there is one, or `None` beyond `limit` positions.
 fn brute_force(start: &Position, winner: Color, limit: usize) -> Option<Option<usize>> {
@@ -57,14 +66,19 @@ fn proofs(position: &Position, winner: Color, nodes: u64) -> Vec<&'static str> {
     if !position.has_legal_move() {
         return Vec::new();
     }
-    let explored = metered(nodes, |meter| Explorer::new(&question).advance(cpu, meter, u64::MAX)).flatten();
-    let surveyed = metered(nodes, |meter| Survey::new(position, winner).advance(cpu, meter, u64::MAX));
+    let best_first =
+        metered(nodes, |meter| BestFirstSearch::new(&question).advance(cpu, meter, u64::MAX)).flatten();
+    let abstracted =
+        metered(nodes, |meter| AbstractSearch::new(position, winner).advance(cpu, meter, u64::MAX));
     let outcomes = [
         ("material", material::is_insufficient(position, winner)),
-        ("reach", Reach::of(position, winner).is_some_and(|reach| reach.mating_squares(winner).count() == 0)),
-        ("glance", question.answer_quickly().0.is_unwinnable()),
-        ("explorer", explored.is_some_and(|verdict| verdict.is_unwinnable())),
-        ("survey", surveyed == Some(true)),
+        (
+            "reach",
+            Reachability::of(position, winner).is_some_and(|reach| reach.mating_squares(winner).count() == 0),
+        ),
+        ("quick", question.answer_by(&Method::Quick, 0).winnability.is_unwinnable()),
+        ("best-first", best_first.is_some_and(|verdict| verdict.is_unwinnable())),
+        ("abstract", abstracted == Some(true)),
     ];
     outcomes.into_iter().filter(|outcome| outcome.1).map(|outcome| outcome.0).collect()
 }
@@ -89,7 +103,7 @@ fn random_men(rng: &mut Rng, most: usize) -> Vec<Piece> {
         .collect()
 }
 
-/// A wall of locked pawns, often with a flaw, and a few other men.
+/// Makes a chain of locked pawns, often with a gap, and a few other men.
 fn random_blockade(rng: &mut Rng) -> Option<Position> {
     let (mut board, mut rank, mut file) = (Board::empty(), rng.u32(1..=5), rng.u32(..2));
     while file < 8 {
@@ -106,8 +120,8 @@ fn random_blockade(rng: &mut Rng) -> Option<Position> {
     populate(rng, &board, &extras, Bitboard::FULL)
 }
 
-/// Men crowded into a corner, where mates, stalemates and forced lines abound.
-fn random_huddle(rng: &mut Rng) -> Option<Position> {
+/// Crowds men into a corner, where mates, stalemates and forced lines are common.
+fn random_corner(rng: &mut Rng) -> Option<Position> {
     let (extras, corner) = (random_men(rng, 7), Bitboard(0x0f0f_0f0f));
     let area = if rng.bool() { corner } else { corner.rotate_180() };
     populate(rng, &Board::empty(), &extras, area)
@@ -123,19 +137,21 @@ fn samples(count: usize, make: fn(&mut Rng) -> Option<Position>) -> impl Iterato
 #[test]
 fn every_method_agrees_with_brute_force() {
     let (mut proved, mut winnable) = (Vec::new(), 0);
-    for (position, winner) in samples(200, random_blockade).chain(samples(600, random_huddle)) {
+    for (position, winner) in samples(200, random_blockade).chain(samples(600, random_corner)) {
         let Some(truth) = brute_force(&position, winner, 3000) else { continue };
         let (verdict, proofs) = (decide(&position, winner, 10 * NODES), proofs(&position, winner, NODES));
         match (truth, &verdict) {
-            (Some(_), Verdict::Winnable(line)) if proofs.is_empty() => assert_mates(&position, winner, line),
-            (None, Verdict::Unwinnable(_)) => {}
+            (Some(_), Winnability::Winnable(line)) if proofs.is_empty() => {
+                assert_mates(&position, winner, line)
+            }
+            (None, Winnability::Unwinnable(_)) => {}
             _ => panic!("{} {winner}: {verdict:?} and {proofs:?}, not {truth:?}", fen::write(&position)),
         }
         winnable += usize::from(truth.is_some());
         proved.extend(proofs);
     }
     assert!(winnable >= 30, "{winnable}");
-    for method in ["reach", "glance", "explorer", "survey"] {
+    for method in ["reach", "quick", "best-first", "abstract"] {
         assert!(proved.iter().filter(|&&name| name == method).count() >= 3, "{method} is hardly tested");
     }
 }
@@ -143,11 +159,11 @@ fn every_method_agrees_with_brute_force() {
 #[test]
 fn nothing_on_the_way_to_a_mate_is_called_unwinnable() {
     let mut checked = 0;
-    for (mut position, winner) in samples(400, random_blockade).chain(samples(1500, random_huddle)) {
-        let Verdict::Winnable(line) = decide(&position, winner, NODES) else { continue };
+    for (mut position, winner) in samples(400, random_blockade).chain(samples(1500, random_corner)) {
+        let Winnability::Winnable(line) = decide(&position, winner, NODES) else { continue };
         assert_mates(&position, winner, &line);
         for (ply, &mv) in line.iter().enumerate() {
-            // A search can finish, and so err, only where little is left to play.
+            // A search can only finish, and so give a wrong proof, where little is left to play.
             let nodes = if ply == 0 || ply + 2 >= line.len() { 2000 } else { 1 };
             assert_eq!(proofs(&position, winner, nodes), [""; 0], "{} {winner}", fen::write(&position));
             position.make(mv);
@@ -160,17 +176,17 @@ fn nothing_on_the_way_to_a_mate_is_called_unwinnable() {
 #[test]
 fn no_move_leads_from_an_unwinnable_position_to_a_winnable_one() {
     let (mut rng, mut checked) = (Rng::with_seed(96), 0);
-    for (mut position, winner) in samples(500, random_blockade).chain(samples(300, random_huddle)) {
+    for (mut position, winner) in samples(500, random_blockade).chain(samples(300, random_corner)) {
         if !decide(&position, winner, NODES).is_unwinnable() {
             continue;
         }
-        // Along a random game, so that the children are not all alike.
+        // The positions follow a random game, so that their successors are not all alike.
         for _ in 0..6 {
             let children: Vec<Position> =
                 position.legal_moves().iter().map(|&mv| position.play(mv)).collect();
             for child in &children {
                 assert!(
-                    !matches!(decide(child, winner, 1000), Verdict::Winnable(_)),
+                    !matches!(decide(child, winner, 1000), Winnability::Winnable(_)),
                     "{}",
                     fen::write(&position)
                 );
@@ -185,8 +201,8 @@ fn no_move_leads_from_an_unwinnable_position_to_a_winnable_one() {
 #[test]
 fn random_games_stay_within_the_ranges() {
     let (mut rng, mut checked) = (Rng::with_seed(96), 0);
-    for (start, winner) in samples(1500, random_blockade).chain(samples(500, random_huddle)) {
-        let Some(reach) = Reach::of(&start, winner) else { continue };
+    for (start, winner) in samples(1500, random_blockade).chain(samples(500, random_corner)) {
+        let Some(reach) = Reachability::of(&start, winner) else { continue };
         let mut position = start.clone();
         for _ in 0..100 {
             let Some(mv) = rng.choice(position.legal_moves()) else { break };
@@ -202,12 +218,13 @@ fn random_games_stay_within_the_ranges() {
 
 #[test]
 fn the_shortest_helpmate_is_as_short_as_brute_force_finds() {
-    let (arena, signals, mut checked) = (Arena::new(1).unwrap(), Signals::new(Instant::now()), 0);
-    for (position, winner) in samples(500, random_huddle) {
+    let (method, mut checked) = (Method::Shortest(Arena::new(1).unwrap()), 0);
+    for (position, winner) in samples(500, random_corner) {
         let Some(Some(plies)) = brute_force(&position, winner, 3000) else { continue };
-        let Verdict::Winnable(mut line) = decide(&position, winner, DEFAULT_NODES) else { panic!() };
-        let mut solver = Solver::new(&arena, Goal::Mate, 1, &signals, Allowance::default());
-        shorten(&mut solver, &position, &mut line).unwrap();
+        let answer = Question::new(&position, winner).answer_by(&method, DEFAULT_NODES);
+        let (Winnability::Winnable(line), Some(true)) = (answer.winnability, answer.is_shortest) else {
+            panic!()
+        };
         assert_mates(&position, winner, &line);
         assert_eq!(line.len(), plies, "{} {winner}", fen::write(&position));
         checked += 1;
@@ -217,12 +234,12 @@ fn the_shortest_helpmate_is_as_short_as_brute_force_finds() {
 
 fn outcome(text: &str, winner: Color) -> String {
     match decide(&position(text), winner, 2_000_000) {
-        Verdict::Winnable(line) => {
+        Winnability::Winnable(line) => {
             assert_mates(&position(text), winner, &line);
             if line.is_empty() { "mated" } else { "winnable" }.into()
         }
-        Verdict::Unwinnable(reason) => reason.to_string(),
-        Verdict::Undetermined => "undetermined".into(),
+        Winnability::Unwinnable(reason) => reason.to_string(),
+        Winnability::Undetermined => "undetermined".into(),
     }
 }
 
@@ -244,7 +261,7 @@ fn each_kind_of_position_gets_its_verdict() {
         // Only the capture en passant opens the wall.
         ("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 b - d3", "winnable", "winnable"),
         ("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 b - -", "blockade", "blockade"),
-        // White shuffles between two squares, and is stalemated if Black comes near enough to matter.
+        // White can only move between two squares, and is stalemated if Black's king comes near.
         ("8/2b5/1b5p/k4p1P/5p2/5PpK/6P1/8 w", "exhausted-search", "exhausted-search"),
     ] {
         assert_eq!([outcome(text, Color::White), outcome(text, Color::Black)], [white, black], "{text}");
@@ -262,7 +279,10 @@ fn castling_may_be_the_only_way_out() {
 #[test]
 fn a_small_budget_leaves_it_undetermined() {
     let start = Position::default();
-    assert_eq!(decide(&start, Color::White, 5), Verdict::Undetermined);
-    assert_eq!(Question::new(&start, Color::White).answer_quickly().0, Verdict::Undetermined);
+    assert_eq!(decide(&start, Color::White, 5), Winnability::Undetermined);
+    assert_eq!(
+        Question::new(&start, Color::White).answer_by(&Method::Quick, 0).winnability,
+        Winnability::Undetermined
+    );
     assert!(!is_dead(&start, 5));
 }

@@ -1,25 +1,22 @@
 //! `proofmate unwinnable`: whether a side can still mate.
 
-mod answer;
-mod labelled;
-mod query;
+mod style;
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::input::{Abandonable, Source, Stream, numbered_lines};
+use super::input::{Abandonable, Source, numbered_lines};
 use super::{Failure, Threads};
 use crate::io::parallel::in_order;
-use crate::table::Arena;
-use crate::unwinnable::DEFAULT_NODES;
-use answer::{Judge, Method};
-use query::Query;
-
-/// The table of `--min`. Pages that a search does not reach cost nothing.
-const SHORTEST_MEGABYTES: usize = 256;
+use crate::io::stream::Stream;
+use crate::unwinnable::labelled::{self, Tally};
+use crate::unwinnable::query::Query;
+use crate::unwinnable::{DEFAULT_NODES, Method};
+use style::Style;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,7 +46,7 @@ pub struct Arguments {
     test: Option<PathBuf>,
 }
 
-/// The Dead Draw Detector writes long options with one dash.
+/// Adds the second dash to the long options that the Dead Draw Detector (D3) spells with one.
 pub fn respell(mut words: Vec<OsString>) -> Vec<OsString> {
     if words.get(1).is_some_and(|command| command == "unwinnable") {
         for word in &mut words {
@@ -64,45 +61,77 @@ pub fn respell(mut words: Vec<OsString>) -> Vec<OsString> {
 pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
     let method = match (arguments.quick, arguments.min) {
         (true, _) => Method::Quick,
-        (_, true) => Method::Shortest(Arena::new(SHORTEST_MEGABYTES)?),
+        (_, true) => Method::shortest()?,
         _ => Method::Full,
     };
-    let judge = Judge { method, nodes: arguments.limit };
+    let style = Style { is_json: arguments.json, shows_info: arguments.show_info };
+    let session = Session { method, nodes: arguments.limit, threads: arguments.threads.count(), style };
     if let Some(path) = &arguments.test {
-        return labelled::check(path, &judge, arguments, out);
+        return session.check_labels(path, out);
     }
     let (text, cause) = match Source::of(&arguments.query) {
-        Source::Stream(input, _) => return answer_each(input, &judge, arguments, out),
-        Source::Fen(text) => match Query::read(&text) {
-            Ok(query) => return Ok(out.write_all(judge.answer(&query).line(&query, arguments).as_bytes())?),
+        Source::Stream(input, _) => return session.answer_each(input, out),
+        Source::Fen(text) => match session.answer(&text) {
+            Ok(answer) => return Ok(out.write_all(answer.as_bytes())?),
             Err(cause) => (text, cause),
         },
         Source::Neither(text, cause) => (text, cause),
     };
-    out.write_all(answer::error_line(None, &text, &cause, arguments).as_bytes())?;
+    out.write_all(style.error(None, &text, &cause).as_bytes())?;
     super::warn_beside_output(&cause);
     Err(Failure::Reported)
 }
 
-fn answer_each(
-    input: Stream,
-    judge: &Judge,
-    arguments: &Arguments,
-    out: &mut (impl Write + Send),
-) -> Result<(), Failure> {
-    // Once the output has closed, no thread may go on waiting for input.
-    let (input, keeper) = Abandonable::new(input)?;
-    let (mut keeper, mut has_fault) = (Some(keeper), false);
-    let work = |(number, line): (usize, Result<String, String>)| {
-        let text = line.map_err(|cause| answer::error_line(Some(number), "", &cause, arguments))?;
-        let query =
-            Query::read(&text).map_err(|cause| answer::error_line(Some(number), &text, &cause, arguments))?;
-        Ok(judge.answer(&query).line(&query, arguments))
-    };
-    in_order(arguments.threads.count(), numbered_lines(input), work, |line: Result<String, String>| {
-        has_fault |= line.is_err();
-        let (Ok(line) | Err(line)) = line;
-        out.write_all(line.as_bytes()).and_then(|()| out.flush()).inspect_err(|_| drop(keeper.take()))
-    })?;
-    if has_fault { Err(Failure::Reported) } else { Ok(()) }
+struct Session {
+    method: Method,
+    nodes: u64,
+    threads: usize,
+    style: Style,
+}
+
+impl Session {
+    fn answer(&self, text: &str) -> Result<String, String> {
+        let query = Query::read(text)?;
+        Ok(self.style.answer(&query, &query.question().answer_by(&self.method, self.nodes)))
+    }
+
+    fn answer_each(&self, input: Stream, out: &mut (impl Write + Send)) -> Result<(), Failure> {
+        // Dropping `open_input` ends the input, so that no thread waits for it once the output has closed.
+        let (input, open_input) = Abandonable::new(input)?;
+        let (mut open_input, mut has_fault) = (Some(open_input), false);
+        let work = |(number, line): (usize, Result<String, String>)| {
+            let text = line.map_err(|cause| self.style.error(Some(number), "", &cause))?;
+            self.answer(&text).map_err(|cause| self.style.error(Some(number), &text, &cause))
+        };
+        in_order(self.threads, numbered_lines(input), work, |line: Result<String, String>| {
+            has_fault |= line.is_err();
+            let (Ok(line) | Err(line)) = line;
+            out.write_all(line.as_bytes()).and_then(|()| out.flush()).inspect_err(|_| drop(open_input.take()))
+        })?;
+        if has_fault { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn check_labels(&self, path: &Path, out: &mut (impl Write + Send)) -> Result<(), Failure> {
+        let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
+        let (mut tally, mut bad_lines) = (Tally::default(), 0);
+        let work = |(number, line): (usize, Result<String, String>)| {
+            (number, line.and_then(|text| labelled::check(&text, &self.method, self.nodes)))
+        };
+        in_order(self.threads, numbered_lines(file), work, |(number, trials)| match trials {
+            Err(cause) => {
+                bad_lines += 1;
+                out.write_all(self.style.error(Some(number), "", &cause).as_bytes())
+            }
+            Ok(trials) => trials.iter().try_for_each(|trial| {
+                tally.add(trial);
+                let Some(fault) = trial.fault(&self.method) else { return Ok(()) };
+                out.write_all(self.style.fault(fault, number, trial).as_bytes())
+            }),
+        })?;
+        if tally.queries + bad_lines == 0 {
+            return Err(Failure::in_file(path, "it holds no position"));
+        }
+        out.write_all(self.style.tally(&tally).as_bytes())?;
+        if tally.wrong + bad_lines > 0 { Err(Failure::Reported) } else { Ok(()) }
+    }
 }

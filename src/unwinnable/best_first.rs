@@ -1,89 +1,90 @@
-//! A best-first search of everything that can follow a position. It ends in a helpmate, or runs out
-//! of positions and so proves that there is none. The order decides only how soon.
+//! A best-first search of every position that can follow. It either finds a helpmate, or runs out of
+//! positions and so proves that there is none. The priorities affect only how soon it ends.
 
-use super::guide::{Bearing, Goal, Guide, ORDERS};
 use super::material;
-use super::reach::Reach;
+use super::priority::{KingDistance, KingTarget, Prioritiser, QUEUES};
+use super::question::{Question, Reason, Winnability};
+use super::reachability::Reachability;
 use super::store::Store;
-use super::{Question, Reason, Verdict};
 use crate::board::{MAX_MOVES, Move, Position};
 use crate::cpu::Cpu;
 use crate::limits::{Interrupted, Meter};
 use crate::mate::mating_move;
 
-/// At some 100 bytes each.
+/// Each position takes about 100 bytes.
 const MAX_POSITIONS: usize = 6_000_000;
-/// Working out the ranges takes about as long as this many positions.
-const NODES_PER_REACH: u64 = 20;
+/// Computing the ranges takes about as long as generating this many positions.
+const NODES_PER_REACHABILITY: u64 = 20;
 const NONE: u32 = u32::MAX;
 
-struct Visit {
-    /// The next position of equal priority in each order.
-    next: [u32; ORDERS],
-    goal: u32,
-    /// Whether the move here may have changed where men can go.
-    is_turning_point: bool,
+struct Node {
+    /// The next position with the same priority, in each queue.
+    next: [u32; QUEUES],
+    target: u32,
+    /// Whether the move that led here may have changed where men can go, so that the ranges are computed
+    /// again.
+    needs_ranges: bool,
     is_expanded: bool,
 }
 
-/// For each priority, the first and last of a list through [`Visit::next`].
+/// A bucket queue. For each priority it has the first and last position of a list that [`Node::next`] links.
 struct Queue {
     lists: [(u32, u32); 256],
     lowest: usize,
 }
 
-pub struct Explorer<'a> {
+pub struct BestFirstSearch<'a> {
     question: &'a Question<'a>,
     store: Store,
-    visits: Vec<Visit>,
-    goals: Vec<Goal>,
-    guide: Guide,
-    queues: [Queue; ORDERS],
+    nodes: Vec<Node>,
+    targets: Vec<KingTarget>,
+    prioritiser: Prioritiser,
+    queues: [Queue; QUEUES],
     expansions: usize,
-    /// Whether some position was given up because of its ranges.
+    /// Whether some position was pruned because its ranges allow no mate.
     has_pruned: bool,
 }
 
-impl<'a> Explorer<'a> {
+impl<'a> BestFirstSearch<'a> {
     /// The game must not be over.
-    pub fn new(question: &'a Question<'a>) -> Explorer<'a> {
-        let mut explorer = Explorer {
+    pub fn new(question: &'a Question<'a>) -> BestFirstSearch<'a> {
+        let mut search = BestFirstSearch {
             question,
             store: Store::new(question.position, question.counters.is_some()),
-            visits: Vec::with_capacity(512),
-            goals: vec![Goal::RIM],
-            guide: Guide::new(question.winner),
+            nodes: Vec::with_capacity(512),
+            targets: vec![KingTarget::EDGE],
+            prioritiser: Prioritiser::new(question.winner),
             queues: std::array::from_fn(|_| Queue { lists: [(NONE, NONE); 256], lowest: 0 }),
             expansions: 0,
             has_pruned: false,
         };
-        explorer.enqueue(0, true, [0; ORDERS]);
-        explorer
+        search.enqueue(0, true, [0; QUEUES]);
+        search
     }
 
-    /// Goes on for about `nodes`, unless it finds the answer or fills its memory.
+    /// Searches about `nodes` more, and gives the answer if it has one. Full memory leaves it undetermined.
     pub fn advance<C: Cpu>(
         &mut self,
         cpu: C,
         meter: &mut Meter,
         nodes: u64,
-    ) -> Result<Option<Verdict>, Interrupted> {
+    ) -> Result<Option<Winnability>, Interrupted> {
         cpu.run(
             #[inline(always)]
             || {
                 let mut spent = 0;
                 while spent < nodes {
                     let Some(number) = self.dequeue() else {
-                        return Ok(Some(Verdict::Unwinnable(self.reason())));
+                        return Ok(Some(Winnability::Unwinnable(self.reason())));
                     };
                     if !self.make_room() {
-                        return Ok(Some(Verdict::Undetermined));
+                        return Ok(Some(Winnability::Undetermined));
                     }
                     let mut cost = 1;
                     let mate = self.expand(number, &mut cost);
                     if let Some(last_moves) = mate {
                         let line = [self.store.line(number), last_moves].concat();
-                        return Ok(Some(Verdict::Winnable(line)));
+                        return Ok(Some(Winnability::Winnable(line)));
                     }
                     spent += cost;
                     meter.count(cost)?;
@@ -93,13 +94,13 @@ impl<'a> Explorer<'a> {
         )
     }
 
-    /// For one expansion.
+    /// Reserves the memory for the successors of one position, and tells whether that succeeded.
     #[inline(always)]
     fn make_room(&mut self) -> bool {
         self.store.len() + MAX_MOVES <= MAX_POSITIONS
             && self.store.make_room(MAX_MOVES)
-            && self.visits.try_reserve(MAX_MOVES).is_ok()
-            && self.goals.try_reserve(1).is_ok()
+            && self.nodes.try_reserve(MAX_MOVES).is_ok()
+            && self.targets.try_reserve(1).is_ok()
     }
 
     fn reason(&self) -> Reason {
@@ -122,13 +123,16 @@ impl<'a> Explorer<'a> {
             return Some(vec![mate]);
         }
         let moves = position.legal_moves();
-        let Visit { mut goal, is_turning_point, .. } = self.visits[number as usize];
-        if is_turning_point && !moves.is_empty() {
-            *cost += NODES_PER_REACH;
-            goal = self.find_goal(&position, goal)?;
+        let Node { mut target, needs_ranges, .. } = self.nodes[number as usize];
+        if needs_ranges && !moves.is_empty() {
+            *cost += NODES_PER_REACHABILITY;
+            target = self.find_target(&position, target)?;
         }
-        let bearing =
-            Bearing::new(position.king(!winner), &self.goals[goal as usize], self.store.last_move(number));
+        let king_distance = KingDistance::new(
+            position.king(!winner),
+            &self.targets[target as usize],
+            self.store.last_move(number),
+        );
         *cost += moves.len() as u64;
         for mv in moves {
             let mut child = position.clone();
@@ -144,62 +148,64 @@ impl<'a> Explorer<'a> {
             {
                 return Some(vec![mv, mate]);
             }
-            let is_turning_point =
+            let needs_ranges =
                 child.halfmoves() == 0 || position.in_check() || position.en_passant().is_some();
-            let priorities = self.guide.rate(&child, mv, &bearing);
-            self.enqueue(goal, is_turning_point, priorities);
+            let priorities = self.prioritiser.rate(&child, mv, &king_distance);
+            self.enqueue(target, needs_ranges, priorities);
         }
         None
     }
 
-    /// `None` if no mate can follow.
+    /// Gives the index of the position's [`KingTarget`], or `None` if the ranges prove that no mate can
+    /// follow.
     #[inline(always)]
-    fn find_goal(&mut self, position: &Position, earlier: u32) -> Option<u32> {
+    fn find_target(&mut self, position: &Position, earlier: u32) -> Option<u32> {
         let winner = self.question.winner;
-        let goal = Reach::of(position, winner).map_or(Goal::RIM, |reach| Goal {
+        let target = Reachability::of(position, winner).map_or(KingTarget::EDGE, |reach| KingTarget {
             mating_squares: reach.mating_squares(winner).collect(),
             king_squares: reach.king_squares(!winner),
         });
-        if goal.mating_squares.is_empty() {
+        if target.mating_squares.is_empty() {
             self.has_pruned = true;
             None
-        } else if goal == self.goals[earlier as usize] {
+        } else if target == self.targets[earlier as usize] {
             Some(earlier)
         } else {
-            self.goals.push(goal);
-            Some(self.goals.len() as u32 - 1)
+            self.targets.push(target);
+            Some(self.targets.len() as u32 - 1)
         }
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, goal: u32, is_turning_point: bool, priorities: [u8; ORDERS]) {
-        let number = self.visits.len() as u32;
-        self.visits.push(Visit { next: [NONE; ORDERS], goal, is_turning_point, is_expanded: false });
-        for (order, queue) in self.queues.iter_mut().enumerate() {
-            let priority = usize::from(priorities[order]);
+    fn enqueue(&mut self, target: u32, needs_ranges: bool, priorities: [u8; QUEUES]) {
+        let number = self.nodes.len() as u32;
+        self.nodes.push(Node { next: [NONE; QUEUES], target, needs_ranges, is_expanded: false });
+        for (queue_index, queue) in self.queues.iter_mut().enumerate() {
+            let priority = usize::from(priorities[queue_index]);
             match &mut queue.lists[priority] {
                 list @ (NONE, _) => *list = (number, number),
-                (_, last) => self.visits[std::mem::replace(last, number) as usize].next[order] = number,
+                (_, last) => self.nodes[std::mem::replace(last, number) as usize].next[queue_index] = number,
             }
             queue.lowest = queue.lowest.min(priority);
         }
     }
 
-    /// The orders take turns. Every position is in each of them, so one that is empty ends the search.
+    /// Takes the next position from each queue in turn. Every position is in all of the queues, so the search
+    /// is over as soon as one of them is empty.
     #[inline(always)]
     fn dequeue(&mut self) -> Option<u32> {
         self.expansions += 1;
-        let order = self.expansions % ORDERS;
-        let queue = &mut self.queues[order];
+        let queue_index = self.expansions % QUEUES;
+        let queue = &mut self.queues[queue_index];
         loop {
             let (first, _) = queue.lists.get_mut(queue.lowest)?;
             if *first == NONE {
                 queue.lowest += 1;
                 continue;
             }
-            let (number, visit) = (*first, &mut self.visits[*first as usize]);
-            *first = visit.next[order];
-            if !std::mem::replace(&mut visit.is_expanded, true) {
+            let (number, node) = (*first, &mut self.nodes[*first as usize]);
+            *first = node.next[queue_index];
+            if !std::mem::replace(&mut node.is_expanded, true) {
                 return Some(number);
             }
         }

@@ -1,47 +1,47 @@
-//! Visits every sketch that can follow a position. If none may be mate, no position is.
+//! Visits every abstract position that can follow. If none of them may be mate, no real position is.
 
 use std::collections::HashSet;
 
 use shakmaty::Color;
 
-use super::sketch::Sketch;
+use super::abstract_position::AbstractPosition;
 use crate::board::Position;
 use crate::cpu::Cpu;
 use crate::limits::{Interrupted, Meter};
 
-/// Limits on memory.
+/// The search gives up beyond these sizes, to limit its memory.
 const MAX_SEEN: usize = 3 << 20;
 const MAX_WAITING: usize = 1 << 18;
-/// A sketch takes about as long as this many positions.
-const NODES_PER_SKETCH: u64 = 2;
+/// An abstract position takes about as long to generate as this many real ones.
+const NODES_PER_SUCCESSOR: u64 = 2;
 
-pub struct Survey {
+pub struct AbstractSearch {
     winner: Color,
     seen: HashSet<u128>,
-    /// By the number of men. The fewest come first, since captures open the board and so end a
-    /// hopeless survey soonest.
-    waiting: Vec<Vec<Sketch>>,
+    /// The positions to expand, by their number of men. Those with the fewest go first, because captures open
+    /// the board, so a search that cannot succeed meets a possible mate soonest there.
+    waiting: Vec<Vec<AbstractPosition>>,
     waiting_count: usize,
     has_failed: bool,
 }
 
-impl Survey {
-    pub fn new(position: &Position, winner: Color) -> Survey {
-        let (root, mut waiting) = (Sketch::of(position), vec![Vec::new(); 65]);
+impl AbstractSearch {
+    pub fn new(position: &Position, winner: Color) -> AbstractSearch {
+        let (root, mut waiting) = (AbstractPosition::of(position), vec![Vec::new(); 65]);
         let has_failed = root.is_none();
         waiting[64].extend(root);
-        Survey { winner, seen: HashSet::new(), waiting, waiting_count: 1, has_failed }
+        AbstractSearch { winner, seen: HashSet::new(), waiting, waiting_count: 1, has_failed }
     }
 
-    /// Goes on for about `nodes`, and tells whether the proof is complete.
+    /// Searches about `nodes` more, and tells whether the proof is complete.
     pub fn advance<C: Cpu>(&mut self, cpu: C, meter: &mut Meter, nodes: u64) -> Result<bool, Interrupted> {
         cpu.run(
             #[inline(always)]
             || {
                 let mut spent = 0;
                 while !self.has_failed && spent < nodes {
-                    let Some(sketch) = self.waiting.iter_mut().find_map(Vec::pop) else { return Ok(true) };
-                    let cost = self.expand(&sketch) * NODES_PER_SKETCH;
+                    let Some(position) = self.waiting.iter_mut().find_map(Vec::pop) else { return Ok(true) };
+                    let cost = self.expand(&position) * NODES_PER_SUCCESSOR;
                     spent += cost;
                     meter.count(cost)?;
                 }
@@ -54,17 +54,17 @@ impl Survey {
     }
 
     #[inline(always)]
-    fn expand(&mut self, sketch: &Sketch) -> u64 {
+    fn expand(&mut self, position: &AbstractPosition) -> u64 {
         let mut successors = 0;
         self.waiting_count -= 1;
-        sketch.successors(
+        position.successors(
             #[inline(always)]
-            |next, step| {
+            |next, last_move| {
                 successors += 1;
                 if next.has_bare_king(self.winner) {
                     return;
                 }
-                self.has_failed |= sketch.turn() == self.winner && next.may_be_mate(step);
+                self.has_failed |= position.turn() == self.winner && next.may_be_mate(last_move);
                 if self.seen.insert(next.key()) {
                     self.waiting_count += 1;
                     self.waiting[next.men()].push(next);

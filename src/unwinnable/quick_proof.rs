@@ -1,32 +1,33 @@
-//! The proofs that take a microsecond or two: a short look along forced lines, each of which must end
-//! in a lack of material, a finished game or a blockade.
+//! The proof that takes a microsecond or two: a shallow search of forced lines, each of which must end in
+//! insufficient material, a finished game or a blockade.
 
 use shakmaty::{Bitboard, Color, Role};
 
+use super::material;
+use super::question::Reason;
 use super::range::forward;
-use super::reach::Reach;
-use super::{Reason, material};
+use super::reachability::Reachability;
 use crate::board::{MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 
 const MAX_NODES: u64 = 200;
-/// A line may offer a real choice this often. Only moves and replies to check are free.
-const CHOICES: u32 = 2;
+/// A line may pass this many positions with a choice of moves. A single legal move or a check is no choice.
+const MAX_CHOICES: u32 = 2;
 const MAX_PLIES: u32 = 16;
 
-pub struct Glance {
+pub struct QuickProof {
     winner: Color,
     pub nodes: u64,
 }
 
-impl Glance {
-    pub fn new(winner: Color) -> Glance {
-        Glance { winner, nodes: 0 }
+impl QuickProof {
+    pub fn new(winner: Color) -> QuickProof {
+        QuickProof { winner, nodes: 0 }
     }
 
-    /// Why the winner cannot mate, if that shows at a glance.
+    /// Gives the reason why the winner cannot mate, if the shallow search finds one.
     pub fn reason<C: Cpu>(&mut self, cpu: C, position: &Position) -> Option<Reason> {
-        self.follow(cpu, position, CHOICES, MAX_PLIES, true)
+        self.follow(cpu, position, MAX_CHOICES, MAX_PLIES, true)
     }
 
     fn follow<C: Cpu>(
@@ -51,17 +52,18 @@ impl Glance {
                 if material::is_insufficient(position, self.winner) {
                     return Some(Reason::ForcedLines);
                 }
-                if is_forced && looks_closed(position) && self.is_blockade(position) {
+                if is_forced && may_be_blockade(position) && self.is_blockade(position) {
                     return Some(Reason::Blockade);
                 }
-                let is_free = moves.len() == 1 || position.in_check();
-                let (choices, plies) = (choices.checked_sub((!is_free).into())?, plies.checked_sub(1)?);
+                let is_forced_move = moves.len() == 1 || position.in_check();
+                let (choices, plies) =
+                    (choices.checked_sub((!is_forced_move).into())?, plies.checked_sub(1)?);
                 let mut reason = Reason::ForcedLines;
                 for mv in moves {
                     if self.nodes >= MAX_NODES {
                         return None;
                     }
-                    if self.follow(cpu, &position.play(mv), choices, plies, is_forced && is_free)?
+                    if self.follow(cpu, &position.play(mv), choices, plies, is_forced && is_forced_move)?
                         == Reason::Blockade
                     {
                         reason = Reason::Blockade;
@@ -74,27 +76,29 @@ impl Glance {
 
     #[inline(always)]
     fn is_blockade(&self, position: &Position) -> bool {
-        Reach::of(position, self.winner)
+        Reachability::of(position, self.winner)
             .is_some_and(|reach| reach.mating_squares(self.winner).next().is_none())
     }
 }
 
-/// Whether ranges are worth working out: every pawn has another in front of it, or cannot move now.
+/// A cheap test of whether ranges are worth computing: every pawn has a pawn somewhere in front of it, or a
+/// man directly in front of it.
 #[inline(always)]
-fn looks_closed(position: &Position) -> bool {
+fn may_be_blockade(position: &Position) -> bool {
     let pawns = position.by_role(Role::Pawn);
-    let is_held = |color: Color| {
+    let is_blocked = |color: Color| {
         let mut behind = forward(!color, position.occupied());
-        let mut shadow = pawns;
+        let mut behind_pawns = pawns;
         for _ in 0..5 {
-            shadow = forward(!color, shadow) & !Bitboard::BACKRANKS;
-            behind |= shadow;
+            behind_pawns = forward(!color, behind_pawns) & !Bitboard::BACKRANKS;
+            behind |= behind_pawns;
         }
         position.by_piece(color.pawn()).is_subset(behind)
     };
     let rams = forward(Color::White, position.by_piece(Color::White.pawn()))
         & position.by_piece(Color::Black.pawn());
-    // In a crowded position with few rams, some man always gets through.
+    // Where there are many pieces and few rams (pairs of pawns that block each other), some piece always gets
+    // through.
     let pieces = position.occupied() & !pawns & !position.by_role(Role::Bishop);
-    rams.any() && pieces.count() <= 2 + rams.count() && is_held(Color::White) && is_held(Color::Black)
+    rams.any() && pieces.count() <= 2 + rams.count() && is_blocked(Color::White) && is_blocked(Color::Black)
 }

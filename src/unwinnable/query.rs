@@ -2,6 +2,8 @@
 
 use shakmaty::{CastlingMode, Color};
 
+use super::chess960;
+use super::question::Question;
 use crate::board::Position;
 use crate::notation::fen::{self, Rules, is_padding};
 use crate::notation::text::excerpt;
@@ -11,7 +13,7 @@ use crate::notation::words::color;
 pub struct Query {
     pub position: Position,
     /// The position with castling rights that only Chess960 would explain, if the FEN may mean that.
-    pub as_chess960: Option<Box<Position>>,
+    pub as_chess960: Option<Position>,
     pub mode: CastlingMode,
     pub winner: Color,
 }
@@ -28,10 +30,17 @@ impl Query {
             error => format!("bad FEN: {error}"),
         })?;
         let winner = named.unwrap_or(!reading.position.turn());
-        let as_chess960 = (reading.dropped_castling.then(|| fen::read(fen, Rules::Chess960).ok()).flatten())
-            .filter(|other| other.position != reading.position)
-            .map(|other| Box::new(other.position));
-        Ok(Query { position: reading.position, as_chess960, mode: reading.mode, winner })
+        let as_chess960 = reading.dropped_castling.then(|| chess960::other_reading(fen, &reading.position));
+        Ok(Query {
+            position: reading.position,
+            as_chess960: as_chess960.flatten(),
+            mode: reading.mode,
+            winner,
+        })
+    }
+
+    pub fn question(&self) -> Question<'_> {
+        Question { as_chess960: self.as_chess960.as_ref(), ..Question::new(&self.position, self.winner) }
     }
 }
 

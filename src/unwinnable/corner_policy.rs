@@ -1,15 +1,16 @@
-//! The plan for a winner with only knights and bishops. The loser's king goes to a corner, the
-//! winner's takes two of its three flights, and a third man, of either side, closes the last.
+//! The playout policy for a winner with only knights and bishops. The loser's king goes to a corner, the
+//! winner's king guards two of its three flights, and a third man of either side guards or blocks the last.
 
 use shakmaty::attacks::king_attacks;
 use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use super::geometry::{ahead, distance, leaps, nearer};
-use super::sprint::{Plan, when};
+use super::geometry::{ahead, distance, knight_distance, nearer};
+use super::policy::{Policy, when};
 use crate::board::sliders::{attacks, diagonals, straights};
 use crate::board::{Move, Position, mix};
 
-/// The mates on a1 with a2 closed: the piece that checks, its square, and the winner's king's.
+/// The mates on a1 when a2 is guarded or blocked. Each has the checking piece, its square, and the square of
+/// the winner's king.
 const MATES: [(Role, Square, Square); 3] = [
     (Role::Knight, Square::B3, Square::C2),
     (Role::Knight, Square::C2, Square::C1),
@@ -17,65 +18,66 @@ const MATES: [(Role, Square, Square); 3] = [
 ];
 const NEVER: i32 = 100;
 
-pub struct Cornering {
+pub struct CornerPolicy {
     winner: Color,
     corner: Square,
-    post: Square,
+    king_target: Square,
     flight: Square,
     check: Square,
     checker: Role,
 }
 
-pub struct View {
-    /// The men on their way to give check and to close the flight.
+pub struct Features {
+    /// The man that is to give check, and the man that is to guard or block the last flight.
     checker: Option<Square>,
-    closer: Option<Square>,
+    blocker: Option<Square>,
     are_kings_near: bool,
 }
 
-/// On an empty board. A pawn goes by way of a knight.
+/// Estimates the moves that a man needs on an empty board. A pawn is taken to promote to a knight first.
 #[inline(always)]
 fn moves_to(piece: Piece, from: Square, to: Square) -> i32 {
     match piece.role {
         _ if from == to => 0,
         Role::Pawn => 10 - piece.color.relative_rank(from.rank()) as i32,
-        Role::Knight => leaps(from, to),
+        Role::Knight => knight_distance(from, to),
         Role::Bishop if from.is_light() != to.is_light() => NEVER,
         Role::Bishop => 2 - i32::from(diagonals(from).contains(to)),
         _ => 2 - i32::from(straights(from).contains(to)),
     }
 }
 
-impl Cornering {
-    /// `None` if the winner has a rook, a queen or a pawn, or none of the mates suits the men. The
-    /// first `attempt` takes the nearest mate, and later ones choose ever more freely.
-    pub fn new(position: &Position, winner: Color, attempt: u64) -> Option<Cornering> {
+impl CornerPolicy {
+    /// Gives `None` if the winner has a rook, a queen or a pawn, or if its men can form none of the mates.
+    /// The first `attempt` aims at the nearest mate, and later ones choose more and more at random.
+    pub fn new(position: &Position, winner: Color, attempt: u64) -> Option<CornerPolicy> {
         if position.by_color(winner).intersects(position.straight_sliders() | position.by_role(Role::Pawn)) {
             return None;
         }
-        let plans = (0..8).flat_map(|symmetry: usize| {
+        let policies = (0..8).flat_map(|symmetry: usize| {
             let place = move |square: Square| {
                 let square = if symmetry < 4 { square } else { square.flip_diagonal() };
                 Square::new(square as u32 ^ [0, 7, 56, 63][symmetry % 4])
             };
-            MATES.map(|(checker, check, post)| {
-                let [corner, flight, check, post] = [Square::A1, Square::A2, check, post].map(place);
-                Cornering { winner, corner, post, flight, check, checker }
+            MATES.map(|(checker, check, king_target)| {
+                let [corner, flight, check, king_target] =
+                    [Square::A1, Square::A2, check, king_target].map(place);
+                CornerPolicy { winner, corner, king_target, flight, check, checker }
             })
         });
-        let rated = plans.zip(0..).filter_map(|(plan, index)| {
+        let rated = policies.zip(0..).filter_map(|(policy, index)| {
             let chance = mix(attempt, index) % attempt.min(8).pow(2);
-            Some((plan.length(position)? + chance as i32, plan))
+            Some((policy.length(position)? + chance as i32, policy))
         });
-        rated.min_by_key(|(length, _)| *length).map(|(_, plan)| plan)
+        rated.min_by_key(|(length, _)| *length).map(|(_, policy)| policy)
     }
 
-    /// Roughly, in plies.
+    /// Estimates the plies that this mate needs.
     fn length(&self, position: &Position) -> Option<i32> {
         let (checker, checking) = self.checker(position)?;
-        let (_, closing) = self.closer(position, Some(checker))?;
+        let (_, closing) = self.blocker(position, Some(checker))?;
         let losers_walk = distance(position.king(!self.winner), self.corner);
-        Some(losers_walk.max(distance(position.king(self.winner), self.post)) + 2 * closing + checking)
+        Some(losers_walk.max(distance(position.king(self.winner), self.king_target)) + 2 * closing + checking)
     }
 
     #[inline(always)]
@@ -86,20 +88,21 @@ impl Cornering {
     }
 
     #[inline(always)]
-    fn closer(&self, position: &Position, checker: Option<Square>) -> Option<(Square, i32)> {
+    fn blocker(&self, position: &Position, checker: Option<Square>) -> Option<(Square, i32)> {
         let (mut best, mut fewest) = (None, NEVER - 1);
         for (square, piece) in position.pieces() {
-            let is_stuck = piece.role == Role::Pawn
+            let is_blocked = piece.role == Role::Pawn
                 && ahead(piece.color, square).intersects(position.by_role(Role::Pawn));
             let moves = self.moves_to_close(piece, square);
-            if Some(square) != checker && !is_stuck && moves < fewest {
+            if Some(square) != checker && !is_blocked && moves < fewest {
                 (best, fewest) = (Some((square, moves)), moves);
             }
         }
         best
     }
 
-    /// The winner's men guard the flight; the loser's stand on it, unless they could take the checker.
+    /// Estimates the moves until a man closes the last flight. The winner's men do so by guarding it, and the
+    /// loser's by standing on it, unless they could capture the checker from there.
     #[inline(always)]
     fn moves_to_close(&self, piece: Piece, from: Square) -> i32 {
         match piece.role {
@@ -112,24 +115,25 @@ impl Cornering {
     }
 
     #[inline(always)]
-    fn rate_piece_move(&self, position: &Position, view: &View, mv: Move) -> i32 {
+    fn rate_piece_move(&self, position: &Position, features: &Features, mv: Move) -> i32 {
         let (from, to, piece) = (mv.from(), mv.to(), position.mover(mv));
-        if Some(from) == view.closer {
+        if Some(from) == features.blocker {
             match mv.promotion() {
                 Some(Role::Knight) => 40,
                 Some(_) => -100,
                 None => 38 * (self.moves_to_close(piece, from) - self.moves_to_close(piece, to)),
             }
-        } else if Some(from) == view.checker {
-            // It waits one move from the check, where it does not keep the king out of the corner.
-            let off = |square| {
+        } else if Some(from) == features.checker {
+            // The checker waits one move from its checking square, where it does not keep the king out of the
+            // corner.
+            let moves_off = |square| {
                 let is_in_the_way =
                     attacks(square, piece, Bitboard::EMPTY).with(square).contains(self.corner);
                 (moves_to(piece, square, self.check) - 1).abs() + when(is_in_the_way, 2)
             };
-            26 * (off(from) - off(to))
+            26 * (moves_off(from) - moves_off(to))
         } else {
-            // Spare men of the loser might parry the check, so they are best given up.
+            // The loser's other men might parry the check, so they are offered to the winner's king.
             let is_offered =
                 piece.color != self.winner && king_attacks(position.king(self.winner)).contains(to);
             when(is_offered, 30) - nearer(mv, self.corner) - when(mv.promotion().is_some(), 28)
@@ -137,38 +141,38 @@ impl Cornering {
     }
 }
 
-impl Plan for Cornering {
-    type View = View;
+impl Policy for CornerPolicy {
+    type Features = Features;
 
     #[inline(always)]
-    fn view(&self, position: &Position) -> View {
+    fn features(&self, position: &Position) -> Features {
         let checker = self.checker(position).map(|(square, _)| square);
         let from_corner = |color| distance(position.king(color), self.corner);
-        View {
+        Features {
             checker,
-            closer: self.closer(position, checker).map(|(square, _)| square),
+            blocker: self.blocker(position, checker).map(|(square, _)| square),
             are_kings_near: from_corner(!self.winner) <= 2 && from_corner(self.winner) <= 4,
         }
     }
 
     #[inline(always)]
-    fn rate(&self, position: &Position, view: &View, mv: Move) -> i32 {
+    fn rate(&self, position: &Position, features: &Features, mv: Move) -> i32 {
         let (to, piece) = (mv.to(), position.mover(mv));
         let wins = piece.color == self.winner;
         let by_role = match piece.role {
-            Role::King if wins => 14 * nearer(mv, self.post),
+            Role::King if wins => 14 * nearer(mv, self.king_target),
             Role::King => 26 * nearer(mv, self.corner),
             _ => {
                 let landed = mv.promotion().unwrap_or(piece.role).of(piece.color);
                 let checks = attacks(to, landed, position.occupied()).contains(position.king(!piece.color));
-                self.rate_piece_move(position, view, mv) - when(checks, 36)
+                self.rate_piece_move(position, features, mv) - when(checks, 36)
             }
         };
-        by_role + when(mv.is_capture(), if wins && Some(to) != view.closer { 58 } else { -500 })
+        by_role + when(mv.is_capture(), if wins && Some(to) != features.blocker { 58 } else { -500 })
     }
 
     #[inline(always)]
-    fn may_allow_mate(&self, view: &View, mv: Move) -> bool {
-        view.are_kings_near && (mv.to() == self.corner || mv.to() == self.flight)
+    fn may_allow_mate(&self, features: &Features, mv: Move) -> bool {
+        features.are_kings_near && (mv.to() == self.corner || mv.to() == self.flight)
     }
 }

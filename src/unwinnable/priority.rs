@@ -1,56 +1,59 @@
-//! How soon the explorer should look at a position. No proof depends on anything here.
+//! The priorities of the best-first search. No proof depends on anything here.
 //!
-//! Two estimates aim at a mate, one by force and one by a net of the loser's own men. Either alone
-//! would circle a false hope, so each is weighed with how often the last two moves have brought the
-//! same man to the same square before.
+//! One estimate measures the way to a mate by a queen or rook, and another the way to a mate in which the
+//! loser's own men block its king. Either alone would keep the search near a mate that only seems close. So
+//! each is combined with a count of how often the search has already moved the same men to the same squares,
+//! which favours new kinds of position.
 
 use shakmaty::attacks::king_attacks;
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::geometry::{distance, first_ahead};
-use super::range::touch;
-use super::sprint::when;
+use super::policy::when;
+use super::range::contact_attacks;
 use crate::board::{Move, Position, mix, piece_index};
 
-/// How many priorities each position gets.
-pub const ORDERS: usize = 4;
+/// The number of queues, and so of the priorities that each position gets.
+pub const QUEUES: usize = 4;
 const FIRST_COUNTS: usize = 1 << 13;
 const MAX_COUNTS: usize = 1 << 24;
-/// The distance of a man that is not there.
+/// The distance that is used when there is no such man.
 const FAR: i32 = 16;
 
 /// Where the loser's king might be mated, and where it can walk.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Goal {
+pub struct KingTarget {
     pub mating_squares: Bitboard,
     pub king_squares: Bitboard,
 }
 
-impl Goal {
-    /// For an open board.
-    pub const RIM: Goal =
-        Goal { mating_squares: Bitboard(0xff81_8181_8181_81ff), king_squares: Bitboard::FULL };
+impl KingTarget {
+    /// On an open board the king can go anywhere, and is most easily mated on the edge.
+    pub const EDGE: KingTarget =
+        KingTarget { mating_squares: Bitboard(0xff81_8181_8181_81ff), king_squares: Bitboard::FULL };
 }
 
-/// What the successors of one position have in common.
-pub struct Bearing {
-    /// The king's steps to the goal, and the squares from which it needs fewer, or no more.
+/// The distance of the loser's king from its mating squares, computed once for all successors of a position.
+pub struct KingDistance {
+    /// The steps that the king needs, the squares from which it needs fewer, and those from which it needs no
+    /// more.
     steps: i32,
     nearer: Bitboard,
     as_near: Bitboard,
     last_move: Move,
 }
 
-impl Bearing {
+impl KingDistance {
     #[inline(always)]
-    pub fn new(king: Square, goal: &Goal, last_move: Move) -> Bearing {
-        let (mut steps, mut nearer, mut as_near) = (0, Bitboard::EMPTY, goal.mating_squares);
+    pub fn new(king: Square, target: &KingTarget, last_move: Move) -> KingDistance {
+        let (mut steps, mut nearer, mut as_near) = (0, Bitboard::EMPTY, target.mating_squares);
         while !as_near.contains(king) && as_near != nearer {
             nearer = as_near;
-            as_near |= touch(Color::White, Some(Role::King), nearer) & goal.king_squares.with(king);
+            as_near |=
+                contact_attacks(Color::White, Some(Role::King), nearer) & target.king_squares.with(king);
             steps += 1;
         }
-        Bearing { steps, nearer, as_near, last_move }
+        KingDistance { steps, nearer, as_near, last_move }
     }
 
     #[inline(always)]
@@ -59,21 +62,22 @@ impl Bearing {
     }
 }
 
-pub struct Guide {
+pub struct Prioritiser {
     winner: Color,
-    /// Hashed and unchecked. It starts afresh whenever it grows.
+    /// How often each man has arrived on each square, indexed by a hash. Collisions only affect priorities,
+    /// so they are ignored. The counts start from zero whenever the table grows.
     counts: Vec<u8>,
     rated: usize,
 }
 
-impl Guide {
-    pub fn new(winner: Color) -> Guide {
-        Guide { winner, counts: vec![0; FIRST_COUNTS], rated: 0 }
+impl Prioritiser {
+    pub fn new(winner: Color) -> Prioritiser {
+        Prioritiser { winner, counts: vec![0; FIRST_COUNTS], rated: 0 }
     }
 
-    /// The priorities, lowest first, of the position that `mv` has led to.
+    /// The priorities of the position that `mv` has led to. Lower ones are searched first.
     #[inline(always)]
-    pub fn rate(&mut self, position: &Position, mv: Move, bearing: &Bearing) -> [u8; ORDERS] {
+    pub fn rate(&mut self, position: &Position, mv: Move, king_distance: &KingDistance) -> [u8; QUEUES] {
         self.rated += 1;
         if 2 * self.rated > self.counts.len() && self.counts.len() < MAX_COUNTS {
             match bytemuck::try_zeroed_vec(MAX_COUNTS.min(8 * self.counts.len())) {
@@ -84,25 +88,25 @@ impl Guide {
         let (winner, king) = (self.winner, position.king(!self.winner));
         let closed = position.by_color(!winner) | position.attacked_by(winner);
         let flights = (king_attacks(king) & !closed).count() as i32;
-        let force = self.by_force(position, flights);
-        let net = 4 * bearing.steps_from(king) + 2 * flights + self.by_net(position);
+        let heavy_mate = self.cost_of_heavy_mate(position, flights);
+        let minor_mate = 4 * king_distance.steps_from(king) + 2 * flights + self.cost_of_minor_mate(position);
 
         let material = mix(material_key(position), position.turn() as u64);
-        let arrivals = [mv, bearing.last_move].map(|mv| arrival(position, mv.to()));
+        let arrivals = [mv, king_distance.last_move].map(|mv| arrival(position, mv.to()));
         let with_material = self.count(material, arrivals);
         let with_king = self.count(mix(material, king as u64 | (flights as u64) << 8), arrivals);
         let with_pawns = self.count(mix(material, position.by_role(Role::Pawn).0), arrivals);
         let log = |count: i32| (count + 1).ilog2() as i32;
         let priorities = [
-            force + 3 * log(with_king),
-            net + 3 * log(with_king),
-            force / 8 + 8 * (with_material.min(20) + log(with_material)),
-            net / 4 + 16 * log(with_pawns),
+            heavy_mate + 3 * log(with_king),
+            minor_mate + 3 * log(with_king),
+            heavy_mate / 8 + 8 * (with_material.min(20) + log(with_material)),
+            minor_mate / 4 + 16 * log(with_pawns),
         ];
         priorities.map(|priority| priority.min(u8::MAX.into()) as u8)
     }
 
-    /// Counts both arrivals in this context, and tells how often the rarer has been seen there.
+    /// Counts the arrivals of the last two moves under the hash `context`, and gives the lower earlier count.
     #[inline(always)]
     fn count(&mut self, context: u64, arrivals: [usize; 2]) -> i32 {
         let mask = self.counts.len() - 1;
@@ -115,7 +119,7 @@ impl Guide {
 
     /// How far the winner is from mating with a queen or a rook.
     #[inline(always)]
-    fn by_force(&self, position: &Position, flights: i32) -> i32 {
+    fn cost_of_heavy_mate(&self, position: &Position, flights: i32) -> i32 {
         let (winner, ours, pawns) =
             (self.winner, position.by_color(self.winner), position.by_role(Role::Pawn));
         let (king, own_king) = (position.king(!winner), position.king(winner));
@@ -134,7 +138,7 @@ impl Guide {
 
     /// How far the winner's men, and a man that could block a flight, are from the loser's king.
     #[inline(always)]
-    fn by_net(&self, position: &Position) -> i32 {
+    fn cost_of_minor_mate(&self, position: &Position) -> i32 {
         let (winner, king) = (self.winner, position.king(!self.winner));
         let (theirs, pawns) = (position.by_color(!winner).without(king), position.by_role(Role::Pawn));
         let pieces = position.by_color(winner) & !pawns & !position.by_role(Role::King);
@@ -158,7 +162,7 @@ fn nearest(men: Bitboard, target: Square) -> i32 {
     men.into_iter().fold(FAR, |least, man| least.min(distance(man, target)))
 }
 
-/// Numbers the man on a square together with the square.
+/// Gives a different number to each pair of a piece and its square.
 #[inline(always)]
 fn arrival(position: &Position, square: Square) -> usize {
     let color = Color::from_white(position.by_color(Color::White).contains(square));
