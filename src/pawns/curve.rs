@@ -1,4 +1,4 @@
-//! The captures that a diagram needs: a staircase of 32 steps, as pawn-bfs stores it.
+//! The captures that a diagram needs, as a curve: a staircase of 32 steps, stored as pawn-bfs stores it.
 
 /// The most men that a side can lose.
 pub const MEN: u8 = 15;
@@ -16,13 +16,13 @@ impl Curve {
         self.0.count_ones() == 16
     }
 
-    /// The first one moves to the end.
+    /// The curve after one more white man is captured. The first one bit moves to the end.
     pub fn after_white_loss(self) -> Curve {
         let first = self.0.trailing_zeros();
         Curve(((self.0 & !(1 << first)) >> 1) | (1 << 31))
     }
 
-    /// The last zero moves to the front.
+    /// The curve after one more black man is captured. The last zero bit moves to the front.
     pub fn after_black_loss(self) -> Curve {
         self.swapped().after_white_loss().swapped()
     }
@@ -31,7 +31,7 @@ impl Curve {
         Curve(!self.0.reverse_bits())
     }
 
-    /// What either curve allows: each one comes as early as it does in either.
+    /// The curve that allows what either curve does. Each one bit takes the earlier of its two places.
     pub fn join(self, other: Curve) -> Curve {
         let (mut ours, mut theirs, mut joined) = (self.0, other.0, 0);
         while ours != theirs {
@@ -44,7 +44,7 @@ impl Curve {
 
     /// The minimal pairs of white and black men captured, by rising white losses.
     pub fn points(self) -> impl Iterator<Item = [u8; 2]> {
-        // A corner is a one that a zero follows.
+        // Each minimal pair is a corner of the staircase, where a zero bit follows a one bit.
         let corners = self.0 & (!self.0 >> 1);
         (0..31u8).rev().filter(move |step| corners >> step & 1 == 1).map(move |step| {
             let white_men = (self.0 & ((1 << step) - 1)).count_ones() as u8;
@@ -60,7 +60,7 @@ pub mod tests {
 
     use super::*;
 
-    /// Built step by step from the definition.
+    /// Builds a curve bit by bit from its definition.
     pub fn curve_through(points: &[[u8; 2]]) -> Curve {
         let (mut bits, mut white, mut black) = (0, 0, 15);
         for step in 0..32 {

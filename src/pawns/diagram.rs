@@ -30,12 +30,12 @@ impl Width {
         A_FILE * ((1 << self.0) - 1)
     }
 
-    /// One side's moves left in the opening array.
+    /// The moves that one side's pawns have left in the starting position.
     pub fn moves(self) -> u8 {
         5 * self.0
     }
 
-    /// The squares beside `square`, which is one bit.
+    /// The squares to the left and right of `square`, which is given as one bit.
     pub fn beside(self, square: u64) -> u64 {
         (((square & !A_FILE) >> 1) | ((square << 1) & !A_FILE)) & self.squares()
     }
@@ -71,7 +71,7 @@ impl Diagram {
         Diagram { occupied: mirror(self.occupied), white: mirror(self.white) }
     }
 
-    /// The colours exchanged, and the board turned upside down.
+    /// Exchanges the colours and turns the board upside down.
     pub fn swapped(self) -> Diagram {
         let flip = |squares: u64| squares.swap_bytes() >> 16;
         Diagram { occupied: flip(self.occupied), white: flip(self.black()) }
@@ -88,7 +88,7 @@ impl Diagram {
         Category { white: moves(self.white) as u8, black: moves(self.swapped().white) as u8 }
     }
 
-    /// The seventh rank first, with `P` for White, `p` for Black and `.` for an empty square.
+    /// Gives the ranks from the seventh down, with `P` for White, `p` for Black and `.` for an empty square.
     pub fn rows(self, width: Width) -> Vec<String> {
         let letter = |square: u64| match (self.occupied & square != 0, self.white & square != 0) {
             (_, true) => 'P',
@@ -115,12 +115,12 @@ impl Category {
         Category { white: self.black, black: self.white }
     }
 
-    /// Of this category and its swap, the one that is stored.
+    /// A category and its colour swap hold the same classes. This gives the one of the two that is stored.
     pub fn folded(self) -> Category {
         self.max(self.swapped())
     }
 
-    /// The moves lost since the opening array.
+    /// The moves that the pawns have lost since the starting position.
     pub fn deficit(self, width: Width) -> u8 {
         2 * width.moves() - self.white - self.black
     }

@@ -1,5 +1,5 @@
-//! A plain search in memory, to test the real one and the bound against. It has no symmetries and no
-//! staircases, plays both colours, and keeps all four costs.
+//! A plain search in memory, against which the real one and the bound are tested. It uses no symmetries and
+//! no packed curves, plays both colours, and keeps all four costs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,7 +50,7 @@ fn moves(pawns: Pawns, files: u8) -> Vec<(Pawns, Cost)> {
     moves
 }
 
-/// Falls with every move.
+/// This number falls with every move, so diagrams can be expanded in its order.
 fn potential(pawns: Pawns) -> u8 {
     places(pawns[0]).map(|(_, rank)| 8 - rank).chain(places(pawns[1]).map(|(_, rank)| rank - 1)).sum()
 }

@@ -5,9 +5,11 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::curve::Curve;
 use super::diagram::{Diagram, SQUARES, Width};
-use super::{FileError, Result};
+use super::error::{FileError, Result};
 
 pub const RECORD_BYTES: usize = 16;
 /// The buffer of each open file.
@@ -38,7 +40,7 @@ impl Record {
         Record::new(self.diagram().swapped(), self.curve().swapped())
     }
 
-    /// Takes in the curve of `other` if the diagram is the same, and says whether it was.
+    /// Joins the curve of `other` to this one if the diagram is the same, and tells whether it was.
     pub fn absorb(&mut self, other: Record) -> bool {
         let is_same = (self.0 ^ other.0) >> 32 == 0;
         if is_same {
@@ -47,15 +49,15 @@ impl Record {
         is_same
     }
 
-    /// The image that stands for all four.
+    /// The one of the record's four symmetric images that is stored for all of them.
     pub fn folded(self, width: Width) -> Record {
         let category = self.diagram().category();
-        self.folded_knowing(category.white.cmp(&category.black), width)
+        self.folded_by(category.white.cmp(&category.black), width)
     }
 
-    /// The least of the images in which White has at least as many moves left as Black. `lead`
-    /// compares those two numbers for this record.
-    pub fn folded_knowing(self, lead: Ordering, width: Width) -> Record {
+    /// As [`Record::folded`], given `lead`, which compares White's moves left with Black's. The stored image
+    /// is the least of those in which White has at least as many.
+    pub fn folded_by(self, lead: Ordering, width: Width) -> Record {
         let lesser_mirror = |record: Record| {
             let diagram = record.diagram();
             record.min(Record::new(diagram.mirrored(width), record.curve()))
@@ -84,7 +86,7 @@ impl Record {
         Record::new(diagram, Curve((words[0] >> 48 | words[1] >> 48 << 16) as u32))
     }
 
-    /// Why no search of this width can have written the record.
+    /// Says why no search of this width can have written the record, if that is so.
     fn fault(self, width: Width) -> Option<String> {
         let (diagram, files) = (self.diagram(), width.files());
         Some(if !self.curve().is_staircase() {
@@ -103,9 +105,9 @@ impl Record {
     }
 }
 
-/// What identifies the content of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seal {
+/// The length and checksum of a file, by which a damaged or foreign one is noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Fingerprint {
     pub records: u64,
     pub crc32: u32,
 }
@@ -114,26 +116,26 @@ pub struct Reader {
     input: Box<dyn Read + Send>,
     path: PathBuf,
     /// The width to check each record against, unless the file is known to be ours.
-    suspect: Option<Width>,
+    checked_width: Option<Width>,
     buffer: Vec<u8>,
     offset: usize,
     records: u64,
 }
 
 impl Reader {
-    /// `path` only names the input in errors.
+    /// Checks every record. `path` only names the input in errors.
     pub fn checking(input: Box<dyn Read + Send>, path: &Path, width: Width) -> Reader {
-        Reader { suspect: Some(width), ..Reader::over(input, path) }
+        Reader { checked_width: Some(width), ..Reader::over(input, path) }
     }
 
-    /// For a file that this process has written, or checked against its seal.
+    /// Checks nothing, for a file that this process has written or has compared with its fingerprint.
     pub fn trusting(path: &Path) -> Result<Reader> {
         Ok(Reader::over(Box::new(File::open(path).map_err(FileError::at(path))?), path))
     }
 
     fn over(input: Box<dyn Read + Send>, path: &Path) -> Reader {
         let buffer = Vec::with_capacity(BUFFER_BYTES);
-        Reader { input, path: path.into(), suspect: None, buffer, offset: 0, records: 0 }
+        Reader { input, path: path.into(), checked_width: None, buffer, offset: 0, records: 0 }
     }
 
     #[inline]
@@ -151,7 +153,7 @@ impl Reader {
             };
         };
         let record = Record::from_bytes(bytes);
-        if let Some(fault) = self.suspect.and_then(|width| record.fault(width)) {
+        if let Some(fault) = self.checked_width.and_then(|width| record.fault(width)) {
             return Err(self.error(&format!("is invalid, because {fault}"), "damaged, or not"));
         }
         self.offset += RECORD_BYTES;
@@ -167,9 +169,9 @@ impl Reader {
     }
 
     #[cold]
-    fn error(&self, fault: &str, verdict: &str) -> FileError {
+    fn error(&self, fault: &str, diagnosis: &str) -> FileError {
         let number = self.records + 1;
-        FileError::new(&self.path, format!("{verdict} a file of pawn records: record {number} {fault}"))
+        FileError::new(&self.path, format!("{diagnosis} a file of pawn records: record {number} {fault}"))
     }
 }
 
@@ -206,9 +208,30 @@ impl Writer {
     }
 
     /// Waits until the file is on the disk.
-    pub fn seal(mut self) -> Result<Seal> {
+    pub fn finish(mut self) -> Result<Fingerprint> {
         self.flush()?;
         self.file.sync_all().map_err(FileError::at(&self.path))?;
-        Ok(Seal { records: self.records, crc32: self.checksum.finalize() })
+        Ok(Fingerprint { records: self.records, crc32: self.checksum.finalize() })
+    }
+}
+
+/// A record in the form in which it is shown.
+#[derive(Serialize)]
+pub struct Description {
+    pub category: String,
+    pub images: u64,
+    pub ranks: Vec<String>,
+    pub curve: Vec<[u8; 2]>,
+}
+
+impl Description {
+    pub fn new(record: Record, width: Width) -> Description {
+        let diagram = record.diagram();
+        Description {
+            category: diagram.category().to_string(),
+            images: diagram.images(width),
+            ranks: diagram.rows(width),
+            curve: record.curve().points().collect(),
+        }
     }
 }

@@ -1,24 +1,21 @@
 //! The breadth-first search on disk.
 //!
-//! Each category is pulled from the finished ones that lead to it. It depends on nothing else, so an
+//! Each category is computed from the finished categories that lead to it, and from nothing else. So an
 //! interrupted search has no state to recover beyond its finished files.
 
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::Result;
 use super::diagram::{Category, Width};
+use super::error::Result;
 use super::folder::Folder;
-use super::moves::{Step, successors};
+use super::moves::{Decrement, successors};
 use super::record::{Reader, Record, Writer};
-use super::sorter::{Scratch, Sorter, merge};
+use super::sorter::{MIN_SORTER_BYTES, Scratch, Sorter, merge, sorting_bytes};
+use crate::io::parallel::in_order;
 
 /// The records that a thread takes at a time.
 const BATCH: usize = 512;
-/// For the program itself and the buffers of its open files.
-const OVERHEAD_BYTES: usize = 7 << 20;
-/// Less would only make more runs to merge.
-const MIN_SORTER_BYTES: usize = 1 << 20;
 
 pub struct Settings {
     pub width: Width,
@@ -27,29 +24,24 @@ pub struct Settings {
     pub threads: usize,
 }
 
-/// What is left for sorting when the whole process may take `memory_bytes`.
-pub fn sorting_bytes(memory_bytes: usize) -> usize {
-    memory_bytes.saturating_sub(OVERHEAD_BYTES).max(MIN_SORTER_BYTES)
-}
-
 pub trait Observer: Sync {
-    /// `work` records must be read for the category.
+    /// Reports that a category is begun, for which `work` records must be read.
     fn begin(&self, category: Category, work: u64);
     fn advance(&self, work: u64);
 }
 
 pub fn search(path: &Path, settings: &Settings, observer: &impl Observer) -> Result<Folder> {
     let width = settings.width;
-    let (mut folder, claim) = Folder::claim(path, width)?;
-    let bytes = sorting_bytes(settings.memory_bytes);
+    let (mut folder, lock) = Folder::lock(path, width)?;
+    let bytes = sorting_bytes(settings.memory_bytes, settings.threads);
     let threads = settings.threads.min(bytes / MIN_SORTER_BYTES);
     let mut sorters: Vec<Sorter> =
-        (0..threads).map(|_| Sorter::new(bytes / threads, &claim.scratch)).collect();
+        (0..threads).map(|_| Sorter::new(bytes / threads, &lock.scratch)).collect();
     let is_wanted = |category: &Category| settings.deficit.is_none_or(|most| category.deficit(width) <= most);
     for category in Category::all(width).take_while(is_wanted) {
-        if folder.seal(category).is_none() {
+        if folder.fingerprint(category).is_none() {
             gather(&folder, category, &mut sorters, observer)?;
-            store(&mut folder, category, &mut sorters, &claim.scratch)?;
+            store(&mut folder, category, &mut sorters, &lock.scratch)?;
         }
     }
     Ok(folder)
@@ -61,8 +53,8 @@ struct Pass {
     source: Category,
     /// Whether the records are swapped first, so that White's moves stand for Black's.
     swaps: bool,
-    step: Step,
-    /// Where the moves lead before folding.
+    decrement: Decrement,
+    /// The category that the moves lead to, before it is folded.
     target: Category,
 }
 
@@ -71,12 +63,13 @@ fn passes(category: Category, width: Width) -> Vec<Pass> {
     targets.dedup();
     let mut passes = Vec::new();
     for target in targets {
-        for step in Step::all() {
-            let origin = Category { white: target.white + step.white, black: target.black + step.black };
+        for decrement in Decrement::all() {
+            let origin =
+                Category { white: target.white + decrement.white, black: target.black + decrement.black };
             let source = origin.folded();
             for (swaps, seen_as) in [(false, source), (true, source.swapped())] {
                 if seen_as == origin && source.white <= width.moves() {
-                    passes.push(Pass { source, swaps, step, target });
+                    passes.push(Pass { source, swaps, decrement, target });
                 }
             }
         }
@@ -85,13 +78,13 @@ fn passes(category: Category, width: Width) -> Vec<Pass> {
 }
 
 /// Hands the records of all passes out to the threads.
-struct Feed<'a> {
+struct RecordQueue<'a> {
     folder: &'a Folder,
     passes: Vec<Pass>,
     current: Option<(Pass, Reader)>,
 }
 
-impl Feed<'_> {
+impl RecordQueue<'_> {
     fn fill(&mut self, batch: &mut Vec<Record>) -> Result<Option<Pass>> {
         batch.clear();
         loop {
@@ -128,19 +121,23 @@ fn gather(
         return sorters[0].push(Record::start(width));
     }
     let passes = passes(category, width);
-    let work = passes.iter().filter_map(|pass| folder.seal(pass.source)).map(|seal| seal.records).sum();
+    let work = passes
+        .iter()
+        .filter_map(|pass| folder.fingerprint(pass.source))
+        .map(|fingerprint| fingerprint.records)
+        .sum();
     observer.begin(category, work);
-    let feed = Mutex::new(Feed { folder, passes, current: None });
-    let feed = || feed.lock().expect("no thread panics");
+    let queue = Mutex::new(RecordQueue { folder, passes, current: None });
+    let queue = || queue.lock().expect("no thread panics");
     let expand = |sorter: &mut Sorter| {
         let (mut batch, mut found) = (Vec::new(), Vec::new());
         loop {
-            let Some(pass) = feed().fill(&mut batch)? else { break };
+            let Some(pass) = queue().fill(&mut batch)? else { break };
             let lead = pass.target.white.cmp(&pass.target.black);
             for &record in &batch {
                 let record = if pass.swaps { record.swapped() } else { record };
-                successors(record, pass.step, width, &mut |next| {
-                    found.push(next.folded_knowing(lead, width))
+                successors(record, pass.decrement, width, &mut |next| {
+                    found.push(next.folded_by(lead, width))
                 });
                 found.drain(..).try_for_each(|next| sorter.push(next))?;
             }
@@ -149,21 +146,14 @@ fn gather(
         sorter.sort();
         Ok(())
     };
-    std::thread::scope(|scope| {
-        let work = |sorter| expand(sorter).inspect_err(|_| feed().close());
-        let (first, others) = sorters.split_first_mut().expect("there is at least one thread");
-        // Fewer threads do the same work.
-        let spawned = others
-            .iter_mut()
-            .map_while(|sorter| std::thread::Builder::new().spawn_scoped(scope, move || work(sorter)).ok());
-        let helpers: Vec<_> = spawned.collect();
-        work(first).and(helpers.into_iter().try_for_each(|helper| helper.join().expect("no thread panics")))
-    })
+    let work = |sorter| expand(sorter).inspect_err(|_| queue().close());
+    let check = |outcome: Result<()>| outcome.map_err(std::io::Error::other);
+    Ok(in_order(sorters.len(), sorters.iter_mut(), work, check)?)
 }
 
 fn store(folder: &mut Folder, category: Category, sorters: &mut [Sorter], scratch: &Scratch) -> Result<()> {
     let part = scratch.new_path();
     let mut writer = Writer::create(&part)?;
     merge(sorters, |record| writer.write(record))?;
-    folder.commit(category, &part, writer.seal()?, scratch)
+    folder.commit(category, &part, writer.finish()?, scratch)
 }

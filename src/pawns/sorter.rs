@@ -7,13 +7,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::error::{FileError, Result};
 use super::record::{RECORD_BYTES, Reader, Record, Writer};
-use super::{FileError, Result};
 use crate::limits::has_room_for;
 
 /// The most files that one merge holds open.
 const FAN_IN: usize = 128;
-const MOST_SPARE_BYTES: usize = 64 << 20;
+/// The memory for the program itself and the buffers of its open files.
+const OVERHEAD_BYTES: usize = 7 << 20;
+/// A smaller sorter would only make more runs to merge.
+pub const MIN_SORTER_BYTES: usize = 1 << 20;
+/// The address space that must stay free for each thread's stack and buffers.
+const THREAD_BYTES: usize = 24 << 20;
+
+/// The memory for all sorters together, when the whole process may take `memory_bytes`. It is less if the
+/// system would not grant so much.
+pub fn sorting_bytes(memory_bytes: usize, threads: usize) -> usize {
+    let mut bytes = memory_bytes.saturating_sub(OVERHEAD_BYTES);
+    while bytes > MIN_SORTER_BYTES
+        && !has_room_for(
+            bytes.saturating_add(threads.min(bytes / MIN_SORTER_BYTES).saturating_mul(THREAD_BYTES)),
+        )
+    {
+        bytes /= 2;
+    }
+    bytes.max(MIN_SORTER_BYTES)
+}
 
 /// A folder for unfinished files, removed when dropped.
 pub struct Scratch {
@@ -75,15 +94,8 @@ pub struct Sorter<'a> {
 }
 
 impl<'a> Sorter<'a> {
-    /// Makes do with less than `bytes` if the system will not promise that much.
     pub fn new(bytes: usize, scratch: &'a Scratch) -> Sorter<'a> {
-        // Some must stay free, for the other sorters and for stacks and buffers.
-        let fits =
-            |bytes: usize| has_room_for(bytes.saturating_add(bytes.saturating_mul(3).min(MOST_SPARE_BYTES)));
-        let mut capacity = (bytes / RECORD_BYTES).max(1);
-        while capacity > 1 && !fits(capacity * RECORD_BYTES) {
-            capacity /= 2;
-        }
+        let capacity = (bytes / RECORD_BYTES).max(1);
         let records = Vec::with_capacity(capacity);
         Sorter { records, capacity, runs: Vec::new(), scratch }
     }
@@ -97,7 +109,8 @@ impl<'a> Sorter<'a> {
         Ok(())
     }
 
-    /// Sorts what is in memory. [`merge`] would, but on one thread for all sorters.
+    /// Sorts what is in memory. [`merge`] does so too, but calling this first lets each sorter use its own
+    /// thread.
     pub fn sort(&mut self) {
         self.records.sort_unstable();
         self.records.dedup_by(|later, kept| kept.absorb(*later));
@@ -128,7 +141,7 @@ pub fn merge(sorters: &mut [Sorter], sink: impl FnMut(Record) -> Result<()>) -> 
     merge_sorted(runs, sorters.iter_mut().map(|sorter| sorter.records.drain(..)).collect(), sink)
 }
 
-/// Deletes the runs afterwards.
+/// Merges sorted runs from the disk and from memory, and then deletes the former.
 fn merge_sorted(
     runs: Vec<PathBuf>,
     mut in_memory: Vec<std::vec::Drain<Record>>,
@@ -172,7 +185,7 @@ mod tests {
     fn any_memory_gives_each_diagram_once_with_all_its_points() {
         let folder = tempfile::tempdir().unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        // One record a run needs several rounds of merging.
+        // With one record in each run, several rounds of merging are needed.
         for bytes in [RECORD_BYTES, 1000, 1 << 20] {
             let scratch = Scratch::within(folder.path()).unwrap();
             let mut sorters = [Sorter::new(bytes, &scratch), Sorter::new(bytes, &scratch)];

@@ -3,19 +3,82 @@
 use std::collections::{BTreeMap, HashMap};
 
 use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
 
 use super::bound::{Variant, choose};
 use super::curve::Curve;
 use super::diagram::{Category, Width};
+use super::error::{FileError, Result};
+use super::folder::Folder;
+use super::input::Input;
 use super::record::Record;
+use super::sorter::Scratch;
 
 /// All figures but `classes` count each image of a diagram.
 pub struct Tally {
     width: Width,
     pub classes: u64,
     pub by_category: BTreeMap<Category, u64>,
-    /// By the number of white and black pawns, and the curve.
+    /// The diagrams for each number of white and black pawns and each curve.
     by_needs: HashMap<([u8; 2], Curve), u64>,
+}
+
+/// A tally in the form in which it is shown.
+#[derive(Serialize)]
+pub struct Summary {
+    pub diagrams: Count,
+    pub classes: Count,
+    /// They are in the order of the search.
+    #[serde(serialize_with = "by_name")]
+    pub categories: Vec<(Category, Count)>,
+    pub captures: Vec<Count>,
+    pub placements: String,
+    files: u8,
+    deficit: Option<u8>,
+    #[serde(skip)]
+    pub is_width_doubtful: bool,
+}
+
+/// It is serialised as a string beyond 2^53, where readers of JSON would lose digits.
+pub struct Count(pub u64);
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        if self.0 > 1 << 53 { serializer.collect_str(&self.0) } else { serializer.serialize_u64(self.0) }
+    }
+}
+
+fn by_name<S: Serializer>(rows: &[(Category, Count)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(rows.iter().map(|(category, count)| (category.to_string(), count)))
+}
+
+/// Counts the records of `input`, and sorts them in `memory_bytes` if they are not those of one search.
+pub fn summarise(input: &Input, memory_bytes: usize) -> Result<Summary> {
+    let (width, mut tally, mut is_width_doubtful) = (input.width(), Tally::new(input.width()), false);
+    let add = |record| {
+        tally.add(record);
+        Ok::<(), FileError>(())
+    };
+    if input.search.is_some() {
+        input.read(add)?;
+    } else {
+        // Other files may hold a class twice, or as different images.
+        let scratch = Scratch::within(&std::env::temp_dir())?;
+        is_width_doubtful = input.read_classes(memory_bytes, &scratch, add)?.is_width_doubtful;
+    }
+    let mut categories: Vec<_> =
+        tally.by_category.iter().rev().map(|(&each, &count)| (each, Count(count))).collect();
+    categories.sort_by_key(|(category, _)| category.deficit(width));
+    Ok(Summary {
+        diagrams: Count(tally.diagrams()),
+        classes: Count(tally.classes),
+        categories,
+        captures: tally.by_captures().into_iter().map(Count).collect(),
+        placements: tally.placements().to_string(),
+        files: width.files(),
+        deficit: input.search.as_ref().and_then(Folder::depth),
+        is_width_doubtful,
+    })
 }
 
 impl Tally {

@@ -28,7 +28,7 @@ fn search_on_disk(files: u8, deficit: Option<u8>) -> Vec<Record> {
     let settings = Settings { width, deficit, memory_bytes: 9 << 20, threads: 2 };
     let folder = search(path.path(), &settings, &Unobserved).unwrap();
     let mut records = Vec::new();
-    for category in Category::all(width).filter(|&category| folder.seal(category).is_some()) {
+    for category in Category::all(width).filter(|&category| folder.fingerprint(category).is_some()) {
         let mut reader = Reader::trusting(&folder.file(category)).unwrap();
         let file: Vec<Record> = std::iter::from_fn(|| reader.read().unwrap()).collect();
         assert!(file.is_sorted_by(|one, other| one.diagram() < other.diagram()));

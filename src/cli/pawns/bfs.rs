@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
-use super::{Memory, tally, width};
+use super::shared::{Memory, extent, width};
 use crate::cli::output::progress_bar;
 use crate::cli::{Failure, Threads, warn};
 use crate::pawns::diagram::{Category, Width};
@@ -60,7 +60,8 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
     let bar = progress_bar("{elapsed} {msg} {wide_bar} {percent}%").with_message("checking the folder");
     let folder = search(&arguments.dir, &settings, &Progress { bar, width: settings.width })?;
-    let seals: Vec<_> = Category::all(folder.width).filter_map(|category| folder.seal(category)).collect();
-    let classes: u64 = seals.iter().map(|seal| seal.records).sum();
-    Ok(writeln!(out, "{}: {classes} classes in {} categories", tally::extent(&folder), seals.len())?)
+    let fingerprints: Vec<_> =
+        Category::all(folder.width).filter_map(|category| folder.fingerprint(category)).collect();
+    let classes: u64 = fingerprints.iter().map(|fingerprint| fingerprint.records).sum();
+    Ok(writeln!(out, "{}: {classes} classes in {} categories", extent(&folder), fingerprints.len())?)
 }

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use num_bigint::BigInt;
-use serde_json::{Value, json};
 
 use crate::cli::output::progress_bar;
 use crate::cli::{Failure, Threads};
 use crate::limits::has_room_for;
-use crate::pawns::bound::{Rule, Totals, bounds};
+use crate::notation::text::json_line;
+use crate::pawns::bound::{Bounds, Rule, Totals, bounds};
 
 const NEEDED_MEGABYTES: usize = 512;
 
@@ -34,20 +34,11 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     });
     drop(bar);
     if arguments.json {
-        writeln!(out, "{}", object(&totals))?
+        out.write_all(json_line(&Bounds::new(&totals)).as_bytes())?
     } else {
         write_table(&totals, out)?
     }
     Ok(())
-}
-
-fn object(totals: &Totals) -> Value {
-    let rows = Rule::ALL
-        .iter()
-        .zip(totals)
-        .map(|(rule, bound)| json!({ "rule": rule.name(), "bound": bound.to_string() }));
-    let [.., bound] = totals;
-    json!({ "bound": bound.to_string(), "rules": rows.collect::<Vec<_>>() })
 }
 
 fn write_table(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
@@ -61,7 +52,7 @@ fn write_table(totals: &Totals, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "This is a computed bound that has not been peer-reviewed.")
 }
 
-/// To three decimals.
+/// Divides, and rounds to three decimals.
 fn ratio(dividend: &BigInt, divisor: &BigInt) -> String {
     let thousandths: BigInt = (dividend * 2000 / divisor + 1) / 2;
     format!("{}.{:03}", &thousandths / 1000, &thousandths % 1000)

@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::cli::input::{Source, Stream, numbered_lines};
+use crate::cli::input::{Source, numbered_lines};
 use crate::cli::{Failure, warn_beside_output};
-use crate::notation::fen;
-use crate::notation::text::one_line;
-use crate::pawns::bound::check::{Exclusion, exclusion};
+use crate::io::stream::Stream;
+use crate::notation::text::{json_line, one_line};
+use crate::pawns::bound::check::{Exclusion, Lacking, Legality};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,76 +20,54 @@ pub struct Arguments {
     json: bool,
 }
 
-type Verdict = Result<Option<Exclusion>, String>;
+#[derive(Serialize)]
+struct Answer<'a> {
+    fen: &'a str,
+    #[serde(flatten)]
+    legality: Legality,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+}
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (verdict, text) = match Source::of(&arguments.fen) {
+    let (checked, text) = match Source::of(&arguments.fen) {
         Source::Stream(input, _) => return check_lines(input, arguments.json, out),
-        Source::Fen(text) => (judge(&text).map_err(|cause| format!("bad FEN: {cause}")), text),
+        Source::Fen(text) => (Legality::of(&text).map_err(|cause| format!("bad FEN: {cause}")), text),
         Source::Neither(text, cause) => (Err(cause), text),
     };
-    if arguments.json {
-        writeln!(out, "{}", object(&text, &verdict))?;
-    } else if verdict.is_ok() {
-        writeln!(out, "{}", sentence(&verdict))?;
+    let fault = checked.as_ref().err().cloned();
+    if arguments.json || fault.is_none() {
+        out.write_all(answer(&text, None, checked, arguments.json).as_bytes())?;
     }
-    verdict.map(drop).map_err(Failure::Input)
+    fault.map_or(Ok(()), |cause| Err(Failure::Input(cause)))
 }
 
 fn check_lines(input: Stream, is_json: bool, out: &mut impl Write) -> Result<(), Failure> {
     let mut has_fault = false;
     for (number, line) in numbered_lines(input) {
         let text = line.as_deref().unwrap_or_default().trim();
-        let verdict =
-            line.clone().and_then(|_| judge(text)).map_err(|cause| format!("line {number}: {cause}"));
-        let answer = if is_json {
-            let mut object = object(text, &verdict);
-            object["line"] = number.into();
-            object.to_string()
-        } else {
-            sentence(&verdict)
-        };
-        out.write_all((answer + "\n").as_bytes())?;
-        if let Err(fault) = verdict {
-            has_fault = true;
-            warn_beside_output(fault);
-        }
+        let checked = line.clone().and_then(|_| Legality::of(text).map_err(|error| error.to_string()));
+        let checked = checked.map_err(|cause| format!("line {number}: {cause}"));
+        let fault = checked.as_ref().err().cloned();
+        out.write_all(answer(text, Some(number), checked, is_json).as_bytes())?;
+        has_fault |= fault.map(warn_beside_output).is_some();
     }
     if has_fault { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// A position that other commands refuse is no error here: it is the bound's to judge.
-fn judge(text: &str) -> Verdict {
-    let setup =
-        fen::read_setup(text.trim_matches(fen::is_padding)).map_err(|error| one_line(&error.to_string()))?;
-    Ok(exclusion(&setup.board, setup.turn))
-}
-
-fn sentence(verdict: &Verdict) -> String {
-    let Exclusion { rule, cause, lacking } = match verdict {
-        Ok(Some(exclusion)) => exclusion,
-        Ok(None) => return "not excluded".into(),
-        Err(fault) => return format!("error: {fault}"),
-    };
-    let lacking = lacking.map_or_else(String::new, |[white, black]| {
-        format!(
-            "; captures lacking: at least {} (for example {white} of White's men, {black} of Black's)",
-            white + black
-        )
-    });
-    format!("cannot be reached, by the rule {}: {cause}{lacking}", rule.name())
-}
-
-fn object(text: &str, verdict: &Verdict) -> Value {
-    match verdict {
-        Ok(None) => json!({ "fen": text, "verdict": "not-excluded", "rule": null }),
-        Ok(Some(Exclusion { rule, cause, lacking })) => json!({
-            "fen": text,
-            "verdict": "unreachable",
-            "rule": rule.name(),
-            "reason": cause,
-            "lacking": lacking.map(|[white, black]| json!({ "white": white, "black": black })),
-        }),
-        Err(error) => json!({ "fen": text, "verdict": "error", "rule": null, "error": error }),
+fn answer(fen: &str, line: Option<usize>, checked: Result<Legality, String>, is_json: bool) -> String {
+    match checked.unwrap_or_else(|cause| Legality::Error { rule: (), error: one_line(&cause) }) {
+        legality if is_json => json_line(&Answer { fen, legality, line }),
+        Legality::NotExcluded { .. } => "not excluded\n".into(),
+        Legality::Error { error, .. } => format!("error: {error}\n"),
+        Legality::Unreachable(Exclusion { rule, reason, lacking }) => {
+            let lacking = lacking.map_or_else(String::new, |Lacking { white, black }| {
+                format!(
+                    "; captures lacking: at least {} (for example {white} of White's men, {black} of Black's)",
+                    white + black
+                )
+            });
+            format!("cannot be reached, by the rule {}: {reason}{lacking}\n", rule.name())
+        }
     }
 }

@@ -3,18 +3,15 @@
 mod bfs;
 mod bound;
 mod check;
-mod input;
 mod print;
+mod shared;
 mod sort;
 mod tally;
 
 use std::io::Write;
 
-use clap::value_parser;
-
 use super::Failure;
-use crate::pawns::FileError;
-use crate::pawns::diagram::Width;
+use crate::pawns::error::FileError;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -57,21 +54,4 @@ impl From<FileError> for Failure {
     fn from(error: FileError) -> Failure {
         Failure::Input(error.to_string())
     }
-}
-
-#[derive(clap::Args)]
-struct Memory {
-    /// Megabytes of memory to use, at most; the program needs about 8 in any case
-    #[arg(long, value_name = "MB", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1 << 20))]
-    memory: u32,
-}
-
-impl Memory {
-    fn bytes(&self) -> usize {
-        (self.memory as usize).saturating_mul(1 << 20)
-    }
-}
-
-fn width(text: &str) -> Result<Width, &'static str> {
-    text.parse().ok().and_then(Width::new).ok_or("expected a number from 1 to 8")
 }

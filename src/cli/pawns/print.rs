@@ -3,12 +3,12 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::input::{Board, Input};
+use super::shared::Board;
 use crate::cli::Failure;
+use crate::notation::text::json_line;
 use crate::pawns::diagram::Width;
-use crate::pawns::record::Record;
+use crate::pawns::input::Input;
+use crate::pawns::record::Description;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,41 +23,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let input = Input::open(&arguments.paths, &arguments.board)?;
-    let (mut out, mut number) = (BufWriter::new(out), 0);
+    let input = Input::open(&arguments.paths, arguments.board.files)?;
+    let (mut out, mut number, width) = (BufWriter::new(out), 0, input.width());
     input.read(|record| {
         number += 1;
-        let text = if arguments.json {
-            object(record, input.width())
-        } else {
-            drawing(record, number, input.width())
-        };
-        writeln!(out, "{text}").map_err(Failure::from)
+        let record = Description::new(record, width);
+        let text = if arguments.json { json_line(&record) } else { drawing(&record, number, width) };
+        out.write_all(text.as_bytes()).map_err(Failure::from)
     })?;
     Ok(out.flush()?)
 }
 
-fn object(record: Record, width: Width) -> String {
-    let diagram = record.diagram();
-    let object = json!({
-        "category": diagram.category().to_string(),
-        "images": diagram.images(width),
-        "ranks": diagram.rows(width),
-        "curve": record.curve().points().collect::<Vec<_>>(),
-    });
-    object.to_string()
-}
-
-fn drawing(record: Record, number: u64, width: Width) -> String {
+fn drawing(record: &Description, number: u64, width: Width) -> String {
     let spaced = |row: &str| row.chars().flat_map(|letter| [' ', letter]).collect::<String>();
-    let diagram = record.diagram();
-    let mut text =
-        format!("record {number}: category {}, images {}\n", diagram.category(), diagram.images(width));
-    for (rank, row) in (2..=7).rev().zip(diagram.rows(width)) {
-        text += &format!("{rank}{}\n", spaced(&row));
+    let mut text = format!("record {number}: category {}, images {}\n", record.category, record.images);
+    for (rank, row) in (2..=7).rev().zip(&record.ranks) {
+        text += &format!("{rank}{}\n", spaced(row));
     }
     let points: Vec<String> =
-        record.curve().points().map(|[white, black]| format!("{white} white and {black} black")).collect();
+        record.curve.iter().map(|[white, black]| format!("{white} white and {black} black")).collect();
     let files = spaced(&"abcdefgh"[..width.files().into()]);
-    format!("{text} {files}\nmen captured, at least: {}\n", points.join(", or "))
+    format!("{text} {files}\nmen captured, at least: {}\n\n", points.join(", or "))
 }

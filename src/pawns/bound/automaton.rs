@@ -1,22 +1,23 @@
 //! The pawn rules as minimal deterministic automata over the files, which count each diagram once.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use super::crossings::{FileClass, Guess, opposed_files_needed};
+use super::crossings::{FileClass, NfaState, opposed_files_needed};
+use super::numbering::Numbering;
+use super::parallel::in_parallel;
+use super::rule::Rule;
 use super::variant::{Budget, Losses, Variant, captures};
-use super::{Rule, in_parallel};
 
-/// The state from which nothing is admitted, in every layer.
+/// The state that can never accept. It has this number in every layer.
 pub const DEAD: u32 = 0;
 
-/// Counts by the number of white pawns and of black pawns.
+/// Numbers of diagrams, indexed by the number of white pawns and then of black pawns.
 pub type ByPawns = [[u64; 9]; 9];
 
 pub struct Automaton {
     pub start: u32,
-    /// For each file, each state's successor for each class. After the last file, state 1 admits.
+    /// For each file, the successor of each state for each file class. After the last file, state 1 accepts.
     layers: Vec<Vec<u32>>,
     classes: usize,
 }
@@ -31,7 +32,8 @@ impl Automaton {
         self.layers.get(file).map_or(2, |layer| layer.len() / self.classes)
     }
 
-    /// From a graph whose state 0 is the start. States that take all files to reach need no edges.
+    /// Minimises a graph whose state 0 is the start. States that are first reached after the last file need
+    /// no edges.
     fn minimal(files: u8, edges: &[Vec<u32>], is_admitted: &[bool]) -> Automaton {
         let classes = edges[0].len();
         let mut reached = vec![vec![0u32]];
@@ -65,21 +67,22 @@ impl Automaton {
         Automaton::minimal(files, &edges, &(0..=needed).map(|seen| seen == needed).collect::<Vec<_>>())
     }
 
-    /// The file rule, by the subset construction. A set holds all guesses that its best ones make needless.
+    /// The file rule, made deterministic by the subset construction. Each set also holds every state that its
+    /// members dominate, so that sets with the same future are equal.
     pub fn of_budget(files: u8, classes: &[FileClass], budget: Budget) -> Automaton {
-        let graph = GuessGraph::new(classes, budget);
+        let nfa = Nfa::new(classes, budget);
         let mut sets = Numbering::default();
-        sets.number(graph.covered[0].clone());
+        sets.number(nfa.dominated[0].clone());
         let mut edges: Vec<Vec<u32>> = Vec::new();
         for _ in 0..files {
             for state in edges.len()..sets.items.len() {
-                let best = graph.best_of(&sets.items[state]);
+                let best = nfa.best_of(&sets.items[state]);
                 let successor =
-                    |class| union(graph.words, best.iter().map(|&guess| &graph.next[guess][class]));
+                    |class| union(nfa.words, best.iter().map(|&nfa_state| &nfa.next[nfa_state][class]));
                 edges.push((0..classes.len()).map(|class| sets.number(successor(class))).collect());
             }
         }
-        let is_closed = |set: &Set| members(set).any(|guess| graph.guesses[guess].is_closed());
+        let is_closed = |set: &Set| members(set).any(|nfa_state| nfa.nfa_states[nfa_state].is_closed());
         Automaton::minimal(files, &edges, &sets.items.iter().map(is_closed).collect::<Vec<_>>())
     }
 
@@ -93,7 +96,8 @@ impl Automaton {
         Automaton { layers: self.layers.iter().map(permute).collect(), ..*self }
     }
 
-    /// The admitted diagrams, if file `f` can be filled in `fillings[f][c]` ways of class `c`.
+    /// Counts the accepted diagrams, given that file `f` can be filled with class `c` in `fillings[f][c]`
+    /// ways.
     pub fn count(&self, classes: &[FileClass], fillings: &[Vec<u64>]) -> ByPawns {
         let mut counts = vec![ByPawns::default(); self.states(0)];
         counts[self.start as usize][0][0] = 1;
@@ -125,28 +129,7 @@ pub fn class_index(classes: &[FileClass], class: FileClass) -> usize {
     classes.binary_search(&class).expect("every class is listed")
 }
 
-/// Gives each different item the next number.
-pub struct Numbering<T> {
-    pub items: Vec<T>,
-    numbers: HashMap<T, u32>,
-}
-
-impl<T> Default for Numbering<T> {
-    fn default() -> Numbering<T> {
-        Numbering { items: Vec::new(), numbers: HashMap::new() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Numbering<T> {
-    pub fn number(&mut self, item: T) -> u32 {
-        *self.numbers.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u32 - 1
-        })
-    }
-}
-
-/// A bit for each guess.
+/// A set of states of the nondeterministic automaton, with a bit for each.
 type Set = Vec<u64>;
 
 fn members(set: &Set) -> impl Iterator<Item = usize> {
@@ -163,25 +146,26 @@ fn union<'a>(words: usize, sets: impl Iterator<Item = &'a Set>) -> Set {
     union
 }
 
-/// All guesses that a budget allows, the start first.
-struct GuessGraph {
-    guesses: Vec<Guess>,
+/// The file rule as a nondeterministic automaton, with every state that a budget allows. State 0 is the
+/// start.
+struct Nfa {
+    nfa_states: Vec<NfaState>,
     words: usize,
-    /// The guesses that each is as good as.
-    covered: Vec<Set>,
-    /// What each one's extensions over each class cover.
+    /// For each state, the states that it dominates.
+    dominated: Vec<Set>,
+    /// For each state and file class, the successors and the states that they dominate.
     next: Vec<Vec<Set>>,
 }
 
-impl GuessGraph {
-    fn new(classes: &[FileClass], budget: Budget) -> GuessGraph {
+impl Nfa {
+    fn new(classes: &[FileClass], budget: Budget) -> Nfa {
         let mut numbering = Numbering::default();
-        numbering.number(Guess::start(budget));
+        numbering.number(NfaState::start(budget));
         let mut extensions: Vec<Vec<Vec<u32>>> = Vec::new();
-        while let Some(&guess) = numbering.items.get(extensions.len()) {
+        while let Some(&nfa_state) = numbering.items.get(extensions.len()) {
             let over = |&class: &FileClass| {
                 let mut found = Vec::new();
-                let _ = guess.extend(
+                let _ = nfa_state.extend(
                     class,
                     |_, _, _| true,
                     |next| {
@@ -193,27 +177,30 @@ impl GuessGraph {
             };
             extensions.push(classes.iter().map(over).collect());
         }
-        let guesses = numbering.items;
-        let words = guesses.len().div_ceil(64);
-        let covered_by = |guess: &Guess| {
-            let bits = |others: &[Guess]| {
-                others.iter().rev().fold(0, |bits, &other| bits << 1 | u64::from(guess.is_as_good_as(other)))
+        let nfa_states = numbering.items;
+        let words = nfa_states.len().div_ceil(64);
+        let dominated_by = |nfa_state: &NfaState| {
+            let bits = |others: &[NfaState]| {
+                others.iter().rev().fold(0, |bits, &other| bits << 1 | u64::from(nfa_state.dominates(other)))
             };
-            guesses.chunks(64).map(bits).collect()
+            nfa_states.chunks(64).map(bits).collect()
         };
-        let covered: Vec<Set> = guesses.iter().map(covered_by).collect();
-        let cover = |found: &Vec<u32>| union(words, found.iter().map(|&guess| &covered[guess as usize]));
+        let dominated: Vec<Set> = nfa_states.iter().map(dominated_by).collect();
+        let cover =
+            |found: &Vec<u32>| union(words, found.iter().map(|&nfa_state| &dominated[nfa_state as usize]));
         let next = extensions.iter().map(|by_class| by_class.iter().map(cover).collect()).collect();
-        GuessGraph { guesses, words, covered, next }
+        Nfa { nfa_states, words, dominated, next }
     }
 
-    /// The members that no other member is as good as.
+    /// The members that no other member dominates.
     fn best_of(&self, set: &Set) -> Vec<usize> {
         let mut best = set.clone();
-        for guess in members(set) {
-            if best[guess / 64] >> (guess % 64) & 1 == 1 {
-                best.iter_mut().zip(&self.covered[guess]).for_each(|(word, covered)| *word &= !covered);
-                best[guess / 64] |= 1 << (guess % 64);
+        for nfa_state in members(set) {
+            if best[nfa_state / 64] >> (nfa_state % 64) & 1 == 1 {
+                best.iter_mut()
+                    .zip(&self.dominated[nfa_state])
+                    .for_each(|(word, dominated)| *word &= !dominated);
+                best[nfa_state / 64] |= 1 << (nfa_state % 64);
             }
         }
         members(&best).collect()
@@ -221,25 +208,26 @@ impl GuessGraph {
 }
 
 /// An automaton for every budget. The first few ask for 0, 1, 2, ... opposed files.
-pub struct Gates {
+pub struct Automata {
     pub classes: Vec<FileClass>,
-    pub automata: Vec<Automaton>,
+    pub all: Vec<Automaton>,
     of_budget: HashMap<Budget, usize>,
     files: u8,
 }
 
-impl Gates {
-    /// With Tromp's rule for every budget.
-    pub fn of_opposed_files(variant: Variant) -> Gates {
+impl Automata {
+    /// Uses Tromp's rule for every budget.
+    pub fn of_opposed_files(variant: Variant) -> Automata {
         let (files, classes) = (variant.files, FileClass::all(variant.pawn_ranks()));
         let automata =
             (0..=files).map(|needed| Automaton::of_opposed_files(files, &classes, needed)).collect();
-        Gates { classes, automata, of_budget: HashMap::new(), files }
+        Automata { classes, all: automata, of_budget: HashMap::new(), files }
     }
 
-    /// With the file rule for budgets of up to `most_captures`.
-    pub fn of_file_rule(variant: Variant, most_captures: u8, threads: usize) -> Gates {
-        let Gates { classes, mut automata, mut of_budget, files } = Gates::of_opposed_files(variant);
+    /// Uses the file rule for budgets of up to `most_captures`, and Tromp's rule for larger ones.
+    pub fn of_file_rule(variant: Variant, most_captures: u8, threads: usize) -> Automata {
+        let Automata { classes, all: mut automata, mut of_budget, files } =
+            Automata::of_opposed_files(variant);
         let most_men = most_captures.min(files + variant.pieces.count());
         let sides: Vec<Losses> = (0..=most_men)
             .flat_map(|men| (0..=men.min(files)).map(move |pawns| Losses { men, pawns }))
@@ -256,10 +244,10 @@ impl Gates {
             of_budget.insert([white, black], automata.len());
             automata.push(automaton);
         }
-        Gates { classes, automata, of_budget, files }
+        Automata { classes, all: automata, of_budget, files }
     }
 
-    /// The automaton that applies the rules up to `last` to a budget.
+    /// The index of the automaton that applies the rules up to `last` to a budget.
     pub fn index(&self, budget: Budget, last: Rule) -> usize {
         match self.of_budget.get(&budget) {
             _ if last < Rule::OpposedFiles => 0,

@@ -1,19 +1,51 @@
 //! The bound's rules, applied to one position.
 
 use arrayvec::ArrayVec;
+use serde::Serialize;
 use shakmaty::{Bitboard, Board, Color, File, Role, Square, attacks};
 
-use super::Rule;
 use super::crossings::{FileClass, admits, opposed_files_needed};
+use super::rule::Rule;
 use super::variant::{Budget, Losses, Pieces, Variant};
-use crate::notation::words;
+use crate::notation::{fen, words};
+
+/// What the rules say about one FEN.
+#[derive(Serialize)]
+#[serde(tag = "verdict", rename_all = "kebab-case")]
+pub enum Legality {
+    Unreachable(Exclusion),
+    /// This and an error have a `rule` of null.
+    NotExcluded {
+        rule: (),
+    },
+    Error {
+        rule: (),
+        error: String,
+    },
+}
+
+impl Legality {
+    /// A position that other commands refuse, such as one without a king, is no error here: it is unreachable.
+    pub fn of(text: &str) -> Result<Legality, fen::FenError> {
+        let setup = fen::read_setup(text.trim_matches(fen::is_padding))?;
+        Ok(exclusion(&setup.board, setup.turn)
+            .map_or(Legality::NotExcluded { rule: () }, Legality::Unreachable))
+    }
+}
 
 /// Why a position cannot be reached.
+#[derive(Serialize)]
 pub struct Exclusion {
     pub rule: Rule,
-    pub cause: String,
+    pub reason: String,
     /// The fewest further losses, White's and Black's, with which the pawn rules would be met.
-    pub lacking: Option<[u8; 2]>,
+    pub lacking: Option<Lacking>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Lacking {
+    pub white: u8,
+    pub black: u8,
 }
 
 /// The first rule that the position breaks. No rule looks at castling or en passant rights.
@@ -23,7 +55,8 @@ pub fn broken_rule(variant: Variant, board: &Board, turn: Color) -> Option<Rule>
         return Some(Rule::Material);
     };
     let files = file_classes(variant, board);
-    // Seeing the bishops' colours only takes from the budget, so this settles all three pawn rules.
+    // The bishops' colours can only make the budget smaller, so a position that passes with them passes all
+    // three pawn rules.
     if !budget(variant, board, true).is_some_and(|budget| admits(&files, budget)) {
         return Some(if opposed_files(&files) < opposed_files_needed(variant.files, plain_budget) {
             Rule::OpposedFiles
@@ -36,11 +69,11 @@ pub fn broken_rule(variant: Variant, board: &Board, turn: Color) -> Option<Rule>
     attackers(board, turn).map(|(rule, _)| rule).min()
 }
 
-pub fn exclusion(board: &Board, turn: Color) -> Option<Exclusion> {
+fn exclusion(board: &Board, turn: Color) -> Option<Exclusion> {
     let variant = Variant::CHESS;
     let rule = broken_rule(variant, board, turn)?;
     let files = file_classes(variant, board);
-    let cause = match rule {
+    let reason = match rule {
         Rule::Material => misfit(variant, board).map_or_else(|| surplus(variant, board, false), String::from),
         Rule::OpposedFiles => {
             let passed = variant.files - opposed_files(&files);
@@ -62,7 +95,7 @@ pub fn exclusion(board: &Board, turn: Color) -> Option<Exclusion> {
     let is_about_pawns = (Rule::OpposedFiles..=Rule::BishopColours).contains(&rule);
     let lacking =
         budget(variant, board, true).filter(|_| is_about_pawns).map(|budget| lacking(&files, budget));
-    Some(Exclusion { rule, cause, lacking })
+    Some(Exclusion { rule, reason, lacking })
 }
 
 fn misfit(variant: Variant, board: &Board) -> Option<&'static str> {
@@ -75,28 +108,28 @@ fn misfit(variant: Variant, board: &Board) -> Option<&'static str> {
     }
 }
 
-/// The pawns, the pieces, and whether the bishops are seen to stand on one colour.
-fn army(board: &Board, color: Color, sees_colours: bool) -> (u8, Pieces, bool) {
+/// A side's pawns and pieces, and whether its bishops count as all standing on one colour.
+fn army(board: &Board, color: Color, uses_bishop_colours: bool) -> (u8, Pieces, bool) {
     let [pawns, knights, bishops, rooks, queens, _] =
         Role::ALL.map(|role| board.by_piece(role.of(color)).count() as u8);
     let squares = board.by_piece(color.bishop());
     let bishops_match =
         squares.is_subset(Bitboard::LIGHT_SQUARES) || squares.is_subset(Bitboard::DARK_SQUARES);
-    (pawns, Pieces { queens, rooks, bishops, knights }, sees_colours && bishops_match)
+    (pawns, Pieces { queens, rooks, bishops, knights }, uses_bishop_colours && bishops_match)
 }
 
-fn budget(variant: Variant, board: &Board, sees_colours: bool) -> Option<Budget> {
+fn budget(variant: Variant, board: &Board, uses_bishop_colours: bool) -> Option<Budget> {
     let losses = |color| {
-        let (pawns, pieces, bishops_match) = army(board, color, sees_colours);
+        let (pawns, pieces, bishops_match) = army(board, color, uses_bishop_colours);
         variant.losses(pawns, pieces, bishops_match)
     };
     Some([losses(Color::White)?, losses(Color::Black)?])
 }
 
-/// Says which side has too much, when there is no budget.
-fn surplus(variant: Variant, board: &Board, sees_colours: bool) -> String {
+/// Says which side has more pawns and promoted pieces than it began with.
+fn surplus(variant: Variant, board: &Board, uses_bishop_colours: bool) -> String {
     let complaints = [Color::White, Color::Black].into_iter().filter_map(|color| {
-        let (pawns, pieces, bishops_match) = army(board, color, sees_colours);
+        let (pawns, pieces, bishops_match) = army(board, color, uses_bishop_colours);
         let total = pawns + variant.promotions(pieces, bishops_match);
         (total > variant.files)
             .then(|| format!("{} has {total} pawns and promoted pieces", words::side(color)))
@@ -116,8 +149,8 @@ fn opposed_files(files: &[FileClass]) -> u8 {
     files.iter().filter(|file| file.is_opposed).count() as u8
 }
 
-/// A further loss helps most if it may be a pawn's.
-fn lacking(files: &[FileClass], budget: Budget) -> [u8; 2] {
+/// Finds the fewest further losses that satisfy the file rule. Each is taken to be a pawn, which helps most.
+fn lacking(files: &[FileClass], budget: Budget) -> Lacking {
     let suffices = |more: [u8; 2]| {
         let raised = |side: usize| Losses {
             men: budget[side].men + more[side],
@@ -126,10 +159,12 @@ fn lacking(files: &[FileClass], budget: Budget) -> [u8; 2] {
         admits(files, [raised(0), raised(1)])
     };
     let mut splits = (1u8..).flat_map(|total| (0..=total).map(move |white| [white, total - white]));
-    splits.find(|&more| suffices(more)).expect("enough captures take eight pawns a side anywhere")
+    let [white, black] =
+        splits.find(|&more| suffices(more)).expect("enough captures take eight pawns a side anywhere");
+    Lacking { white, black }
 }
 
-/// The men that attack the king of the side that waits, each with the rule that it breaks.
+/// The men that attack the king of the side that is not to move, each with the rule that it breaks.
 fn attackers(board: &Board, turn: Color) -> impl Iterator<Item = (Rule, Square)> {
     board.king_of(!turn).into_iter().flat_map(move |king| {
         board.attacks_to(king, turn, board.occupied()).into_iter().map(move |square| {

@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
 
-use super::automaton::{Gates, Numbering};
-use super::plan::Plan;
-use super::terms::{Demand, Placed};
+use super::automaton::Automata;
+use super::numbering::Numbering;
+use super::rule::{Rule, Totals};
+use super::terms::{Placed, Requirement};
 use super::variant::{Losses, Pieces, Variant, captures};
-use super::{Rule, Totals};
 
-/// The weights of all terms with each demand, summed over the admitted diagrams of `pawns` pawns.
+/// The weights of all terms with each requirement, summed over the accepted diagrams of `pawns` pawns.
 pub struct Sums {
     pub pawns: u8,
-    /// Whether the demands tell the free squares' colours apart.
-    pub sees_colours: bool,
-    /// With the pawns' squares no longer free.
-    pub demands: Vec<Demand>,
-    /// For each cell, the sum for each demand; or nothing, if no diagram is admitted.
+    /// Whether the requirements count the free squares of each colour separately.
+    pub uses_bishop_colours: bool,
+    /// Their numbers of free squares leave out the squares of the pawns.
+    pub requirements: Vec<Requirement>,
+    /// For each [cell](Sums::cell), the sum for each requirement. It is empty if no diagram is accepted.
     pub by_cell: Vec<Vec<i64>>,
 }
 
 impl Sums {
-    /// A cell is an automaton and a number of white pawns.
-    pub fn cell(pawns: u8, gate: usize, whites: u8) -> usize {
-        gate * (usize::from(pawns) + 1) + usize::from(whites)
+    /// The index in `by_cell` for an automaton and a number of white pawns.
+    pub fn cell(pawns: u8, automaton_index: usize, whites: u8) -> usize {
+        automaton_index * (usize::from(pawns) + 1) + usize::from(whites)
     }
 }
 
-/// Zero if `taken` exceeds `set`. Both are at most 64.
+/// The binomial coefficient, which is zero if `taken` exceeds `set`. Both are at most 64.
 #[inline]
 pub fn choose(set: u8, taken: u8) -> u64 {
     static TRIANGLE: [[u64; 65]; 65] = {
@@ -47,70 +47,72 @@ pub fn choose(set: u8, taken: u8) -> u64 {
     TRIANGLE[usize::from(set)][usize::from(taken)]
 }
 
-/// An army, or the part of its placements in which all bishops stand on one colour.
+/// Placements of an army that are added or subtracted: all of them, or those with all bishops on one colour.
 #[derive(Clone, Copy)]
-struct Portion {
+struct ArmyTerm {
     pieces: Pieces,
-    /// As an index of [`Demand::free`].
+    /// That colour, as an index of [`Requirement::free`].
     bishops_colour: Option<usize>,
     sign: i64,
 }
 
-/// An army whose bishops stand on one colour has one pawn less to lose. So it is counted as if they
-/// stood anywhere, and then those placements are moved to the smaller budget.
-fn portions(
+/// Groups the armies by their losses. If all bishops stand on one colour, one more of them is promoted and
+/// one pawn fewer can have been captured. So an army is first counted as if they stood anywhere, and those
+/// placements are then moved to the smaller budget.
+fn army_terms(
     variant: Variant,
     armies: &[Pieces],
     pawns: u8,
-    sees_colours: bool,
-) -> BTreeMap<Losses, Vec<Portion>> {
-    let mut portions = BTreeMap::<_, Vec<_>>::new();
+    uses_bishop_colours: bool,
+) -> BTreeMap<Losses, Vec<ArmyTerm>> {
+    let mut army_terms = BTreeMap::<_, Vec<_>>::new();
     for &pieces in armies {
         let Some(losses) = variant.losses(pawns, pieces, false) else { continue };
         let mut add = |losses, bishops_colour, sign| {
-            portions.entry(losses).or_default().push(Portion { pieces, bishops_colour, sign });
+            army_terms.entry(losses).or_default().push(ArmyTerm { pieces, bishops_colour, sign });
         };
         add(losses, None, 1);
         let matching = variant.losses(pawns, pieces, true);
-        if sees_colours && matching != Some(losses) {
+        if uses_bishop_colours && matching != Some(losses) {
             for colour in 0..2 {
                 add(losses, Some(colour), -1);
                 matching.into_iter().for_each(|matching| add(matching, Some(colour), 1));
             }
         }
     }
-    portions
+    army_terms
 }
 
 /// The men of a side that a term leaves to be placed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Rest {
-    /// Bishops who are bound to `colour`.
+    /// The bishops that must stand on `colour`.
     bishops: u8,
     colour: usize,
-    /// Men who may stand anywhere.
+    /// The men that may stand anywhere.
     others: u8,
 }
 
-/// For each rest, the ways to say which men the term has placed, and which of the `others` is which.
-fn arrangements(portions: &[Portion], placed: Placed) -> BTreeMap<Rest, i64> {
+/// For each [`Rest`], the ways to choose the kinds of the term's attackers and to order the other men.
+fn arrangements(army_terms: &[ArmyTerm], placed: Placed) -> BTreeMap<Rest, i64> {
     let mut ways = BTreeMap::new();
-    for portion in portions {
-        let most_bishops = if portion.bishops_colour == Some(1) { 0 } else { placed.diagonal };
+    for army_term in army_terms {
+        let most_bishops = if army_term.bishops_colour == Some(1) { 0 } else { placed.diagonal };
         for rooks in 0..=placed.straight {
             for bishops in 0..=most_bishops {
-                let Some((rest, orders)) = leave(portion, placed, rooks, bishops) else { continue };
+                let Some((rest, orders)) = leave(army_term, placed, rooks, bishops) else { continue };
                 let choices = choose(placed.straight, rooks) * choose(placed.diagonal, bishops);
-                *ways.entry(rest).or_default() += portion.sign * (choices * orders) as i64;
+                *ways.entry(rest).or_default() += army_term.sign * (choices * orders) as i64;
             }
         }
     }
     ways
 }
 
-/// What is left, and its number of orders, if the sliding attackers are these rooks and bishops, and queens.
-fn leave(portion: &Portion, placed: Placed, rooks: u8, bishops: u8) -> Option<(Rest, u64)> {
-    let pieces = portion.pieces;
+/// The men that are left, and the ways to order them, if the term's sliding attackers are so many rooks and
+/// bishops, and otherwise queens.
+fn leave(army_term: &ArmyTerm, placed: Placed, rooks: u8, bishops: u8) -> Option<(Rest, u64)> {
+    let pieces = army_term.pieces;
     let mut kinds = [
         pieces.bishops.checked_sub(bishops)?,
         pieces.queens.checked_sub(placed.straight - rooks + placed.diagonal - bishops)?,
@@ -119,7 +121,7 @@ fn leave(portion: &Portion, placed: Placed, rooks: u8, bishops: u8) -> Option<(R
         u8::from(!placed.king),
     ];
     let mut rest = Rest { bishops: 0, colour: 0, others: 0 };
-    if let Some(colour) = portion.bishops_colour {
+    if let Some(colour) = army_term.bishops_colour {
         (rest.bishops, rest.colour) = (std::mem::take(&mut kinds[0]), colour);
     }
     let mut orders = 1;
@@ -130,22 +132,22 @@ fn leave(portion: &Portion, placed: Placed, rooks: u8, bishops: u8) -> Option<(R
     Some((rest, orders))
 }
 
-/// Demands that belong to one rule and ask the same of Black.
+/// The requirements that belong to one rule and place the same black men.
 #[derive(Default)]
 struct Group {
     frees: Numbering<[u8; 2]>,
-    /// For what they ask of White: each one's column, and the number of its free squares.
+    /// For each set of placed white men: the column of each requirement, and its index in `frees`.
     columns: BTreeMap<Placed, Vec<(usize, usize)>>,
 }
 
-/// Positions by the squares left after the bound bishops, and each side's other men, who have yet to
-/// be given squares. That factor alone needs more than 128 bits.
+/// Counts that still lack the choice of squares for the men that may stand anywhere, a factor that does not
+/// fit 128 bits. They are indexed by the number of free squares and by each side's number of such men.
 struct Unplaced(Vec<[[i128; MOST_OTHERS]; MOST_OTHERS]>);
 
 const MOST_OTHERS: usize = 17;
-const FITS: &str = "the plan keeps these sums within 128 bits";
+const FITS: &str = "the partition keeps these sums within 128 bits";
 
-/// The squares that are then left, and the number of ways.
+/// Places the bishops that must stand on one colour, and gives the squares left and the number of ways.
 #[inline]
 fn place_bishops(mut free: [u8; 2], rest: Rest) -> Option<([u8; 2], i64)> {
     let ways = choose(free[rest.colour], rest.bishops);
@@ -181,18 +183,20 @@ impl Unplaced {
 }
 
 pub struct Placer<'a> {
-    pub plan: &'a Plan,
-    pub gates: &'a Gates,
+    pub variant: Variant,
+    pub armies: &'a [Vec<Pieces>; 2],
+    pub king_rule_captures: u8,
+    pub automata: &'a Automata,
 }
 
 impl Placer<'_> {
     /// What the sums add to the number of positions, with White to move, after each rule.
     pub fn totals(&self, sums: &Sums) -> Totals {
         let mut groups = BTreeMap::<_, Group>::new();
-        for (column, demand) in sums.demands.iter().enumerate() {
-            let group = groups.entry((demand.rule, demand.placed[1])).or_default();
-            let free = group.frees.number(demand.free) as usize;
-            group.columns.entry(demand.placed[0]).or_default().push((column, free));
+        for (column, requirement) in sums.requirements.iter().enumerate() {
+            let group = groups.entry((requirement.rule, requirement.placed[1])).or_default();
+            let free = group.frees.number(requirement.free) as usize;
+            group.columns.entry(requirement.placed[0]).or_default().push((column, free));
         }
         let mut totals = Totals::default();
         for (&(rule, black), group) in &groups {
@@ -210,27 +214,28 @@ impl Placer<'_> {
 
     /// The positions of one group under the pawn rules up to `last`.
     fn positions(&self, sums: &Sums, group: &Group, black_placed: Placed, last: Rule) -> BigInt {
-        let variant = self.plan.variant;
-        let sees_colours = sums.sees_colours && last >= Rule::BishopColours;
-        let most_captures = if last > Rule::BishopColours { self.plan.king_rule_captures } else { u8::MAX };
+        let variant = self.variant;
+        let uses_bishop_colours = sums.uses_bishop_colours && last >= Rule::BishopColours;
+        let most_captures = if last > Rule::BishopColours { self.king_rule_captures } else { u8::MAX };
         let mut unplaced = Unplaced(vec![Default::default(); 65]);
         for whites in sums.pawns.saturating_sub(variant.files)..=sums.pawns.min(variant.files) {
             let [white_sides, black_sides] = [(0, whites), (1, sums.pawns - whites)].map(|(side, pawns)| {
-                let mut sides = portions(variant, &self.plan.armies[side], pawns, sees_colours);
+                let mut sides = army_terms(variant, &self.armies[side], pawns, uses_bishop_colours);
                 sides.retain(|losses, _| losses.men <= most_captures);
                 sides
             });
             let white = WhiteWays::new(&white_sides, group);
-            for (&black_losses, black_portions) in &black_sides {
+            for (&black_losses, black_terms) in &black_sides {
                 let mut counts = vec![0; group.frees.items.len() * white.rests.len()];
                 for (white_losses, ways) in &white.by_losses {
                     let budget = [*white_losses, black_losses];
-                    let cell = &sums.by_cell[Sums::cell(sums.pawns, self.gates.index(budget, last), whites)];
+                    let cell =
+                        &sums.by_cell[Sums::cell(sums.pawns, self.automata.index(budget, last), whites)];
                     if captures(budget) <= most_captures && !cell.is_empty() {
                         add_white(&mut counts, white.rests.len(), group, ways, cell);
                     }
                 }
-                let black_ways: Vec<_> = arrangements(black_portions, black_placed).into_iter().collect();
+                let black_ways: Vec<_> = arrangements(black_terms, black_placed).into_iter().collect();
                 let keys = group
                     .frees
                     .items
@@ -245,34 +250,34 @@ impl Placer<'_> {
     }
 }
 
-/// For each of a group's demands on White, the ways to leave each rest, given by its number.
-type WaysByDemand = Vec<Vec<(usize, i64)>>;
+/// For each set of placed white men in a group, the ways to leave each [`Rest`], which is given by its index.
+type WaysByRequirement = Vec<Vec<(usize, i64)>>;
 
 struct WhiteWays {
     rests: Vec<Rest>,
-    by_losses: Vec<(Losses, WaysByDemand)>,
+    by_losses: Vec<(Losses, WaysByRequirement)>,
 }
 
 impl WhiteWays {
-    fn new(sides: &BTreeMap<Losses, Vec<Portion>>, group: &Group) -> WhiteWays {
+    fn new(sides: &BTreeMap<Losses, Vec<ArmyTerm>>, group: &Group) -> WhiteWays {
         let mut rests = Numbering::default();
-        let mut numbered = |portions: &[Portion], placed: Placed| {
-            let ways = arrangements(portions, placed).into_iter().filter(|&(_, ways)| ways != 0);
+        let mut numbered = |army_terms: &[ArmyTerm], placed: Placed| {
+            let ways = arrangements(army_terms, placed).into_iter().filter(|&(_, ways)| ways != 0);
             ways.map(|(rest, ways)| (rests.number(rest) as usize, ways)).collect()
         };
         let by_losses = sides
             .iter()
-            .map(|(&losses, portions)| {
-                (losses, group.columns.keys().map(|&placed| numbered(portions, placed)).collect())
+            .map(|(&losses, army_terms)| {
+                (losses, group.columns.keys().map(|&placed| numbered(army_terms, placed)).collect())
             })
             .collect();
         WhiteWays { rests: rests.items, by_losses }
     }
 }
 
-/// `counts` has a row of `rests` entries for each number of free squares. A sum has under 64 bits and
-/// a number of ways under 48, so nothing overflows.
-fn add_white(counts: &mut [i128], rests: usize, group: &Group, ways: &WaysByDemand, cell: &[i64]) {
+/// Adds the sums of one cell, multiplied by White's ways. `counts` has a row of `rests` entries for each
+/// number of free squares. A sum has under 64 bits and a number of ways under 48, so nothing overflows.
+fn add_white(counts: &mut [i128], rests: usize, group: &Group, ways: &WaysByRequirement, cell: &[i64]) {
     for (columns, ways) in group.columns.values().zip(ways).filter(|(_, ways)| !ways.is_empty()) {
         for &(column, free) in columns {
             let (sum, row) = (i128::from(cell[column]), &mut counts[free * rests..][..rests]);

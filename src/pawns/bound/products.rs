@@ -9,12 +9,12 @@ const LANES: usize = 32;
 type Lanes = [i64; LANES];
 
 pub struct Products {
-    /// For each stretch of columns, the rows of the current block.
+    /// The rows of the current block, cut into chunks of [`LANES`] columns.
     block: Vec<[Lanes; BLOCK_ROWS]>,
     rows: usize,
     /// For each cell, the count that it has with each row of the block.
     counts: Vec<Vec<(u32, u8)>>,
-    /// Empty for a cell that has had no count.
+    /// The sums of each cell so far. They are empty until the cell has a count.
     sums: Vec<Vec<Lanes>>,
 }
 
@@ -24,7 +24,8 @@ impl Products {
         Products { block, rows: 0, counts: vec![Vec::new(); cells], sums: vec![Vec::new(); cells] }
     }
 
-    /// Adds to each cell its count times the row, which is given by columns.
+    /// Adds the row, multiplied by each cell's count, to that cell. The row is given as columns with their
+    /// values.
     pub fn add(
         &mut self,
         counts: impl Iterator<Item = (usize, u32)>,
@@ -55,12 +56,12 @@ impl Products {
             }
             counts.clear();
         }
-        for (stretch, rows) in self.block.iter_mut().enumerate() {
+        for (chunk, rows) in self.block.iter_mut().enumerate() {
             with_best_cpu!(|cpu| cpu.run(
                 #[inline(always)]
                 || {
                     for (cell, count, chosen) in &batches {
-                        add_multiple(&mut self.sums[*cell][stretch], *count, rows, chosen);
+                        add_multiple(&mut self.sums[*cell][chunk], *count, rows, chosen);
                     }
                 }
             ));

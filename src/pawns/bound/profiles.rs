@@ -1,59 +1,64 @@
-//! Summing the terms over all admitted diagrams with a given number of pawns.
+//! Summing the terms over all accepted diagrams with a given number of pawns.
 //!
-//! A profile gives each file a [`Word`]. The terms see only which squares the pawns take, and the pawn
-//! rules see only the order of the colours, so within a profile the two are independent. One walk
-//! over the files finds both factors for every profile, and [`Products`] adds up their products.
+//! A profile is a [`PawnColumn`] for each file. The terms depend only on which squares the pawns take, and
+//! the pawn rules only on the order of their colours, so within a profile the two are independent. One
+//! depth-first walk over the files finds both factors for every profile, and [`Products`] adds up their
+//! products.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::automaton::{DEAD, Gates, Numbering, class_index};
+use super::automaton::{Automata, DEAD, class_index};
 use super::crossings::FileClass;
+use super::numbering::Numbering;
 use super::placements::{Sums, choose};
 use super::products::Products;
-use super::terms::{DEMAND_BITS, Demand, Expansion, Key, Marks, PATTERN_BITS, Pattern, Word};
+use super::terms::{
+    Expansion, FilePattern, Key, PATTERN_BITS, PawnColumn, PrescribedFiles, REQUIREMENT_BITS, Requirement,
+};
 use super::variant::Variant;
 
-/// The terms with the same marks, prepared for the walk. After each file, terms that agree in the
-/// remaining files and in their demand become one.
-pub struct Funnel {
-    pub marks: Marks,
+/// The terms that prescribe pawns on the same files, with a layer for each file. After each file, terms that
+/// agree in the remaining files and in their requirement are merged.
+pub struct TermTable {
+    pub prescribed_files: PrescribedFiles,
     weights: Vec<i64>,
-    stages: Vec<Stage>,
-    /// Of the terms that are left after the last file.
-    demands: Vec<Demand>,
+    layers: Vec<FileLayer>,
+    /// The requirements of the terms that are left after the last file.
+    requirements: Vec<Requirement>,
 }
 
-struct Stage {
+struct FileLayer {
     /// The terms that have each pattern on this file.
-    groups: Vec<(Pattern, Range<usize>)>,
-    /// Each term's place in the next stage.
+    groups: Vec<(FilePattern, Range<usize>)>,
+    /// The index of each term in the next layer.
     targets: Vec<u32>,
     target_count: usize,
-    words: BTreeSet<Word>,
+    pawn_columns: BTreeSet<PawnColumn>,
 }
 
-impl Funnel {
-    pub fn all(variant: Variant, expansion: Expansion) -> Vec<Funnel> {
-        let Expansion { patterns, demands, terms } = expansion;
-        let funnel = |(marks, terms): (Marks, Vec<(Key, i64)>)| {
+impl TermTable {
+    pub fn all(variant: Variant, expansion: Expansion) -> Vec<TermTable> {
+        let Expansion { patterns, requirements, terms } = expansion;
+        let table = |(prescribed_files, terms): (PrescribedFiles, Vec<(Key, i64)>)| {
             let (mut keys, weights): (Vec<Key>, Vec<i64>) = terms.into_iter().unzip();
-            let shifts = (0..u32::from(variant.files)).rev().map(|later| DEMAND_BITS + later * PATTERN_BITS);
-            let stages = shifts.map(|shift| Stage::strip(&mut keys, shift, &patterns)).collect();
-            Funnel {
-                marks,
+            let shifts =
+                (0..u32::from(variant.files)).rev().map(|later| REQUIREMENT_BITS + later * PATTERN_BITS);
+            let layers = shifts.map(|shift| FileLayer::strip(&mut keys, shift, &patterns)).collect();
+            TermTable {
+                prescribed_files,
                 weights,
-                stages,
-                demands: keys.iter().map(|&key| demands[key as usize]).collect(),
+                layers,
+                requirements: keys.iter().map(|&key| requirements[key as usize]).collect(),
             }
         };
-        terms.into_iter().map(funnel).collect()
+        terms.into_iter().map(table).collect()
     }
 }
 
-impl Stage {
+impl FileLayer {
     /// Takes the pattern above `shift` off the sorted keys, and leaves them sorted and distinct.
-    fn strip(keys: &mut Vec<Key>, shift: u32, patterns: &[Pattern]) -> Stage {
+    fn strip(keys: &mut Vec<Key>, shift: u32, patterns: &[FilePattern]) -> FileLayer {
         let rest = |key: &Key| key & ((1 << shift) - 1);
         let mut later: Vec<Key> = keys.iter().map(rest).collect();
         later.sort();
@@ -70,18 +75,19 @@ impl Stage {
                 place as u32
             }));
         }
-        let words = groups.iter().flat_map(|(pattern, _)| pattern.keys().copied()).collect();
+        let pawn_columns = groups.iter().flat_map(|(pattern, _)| pattern.keys().copied()).collect();
         *keys = later;
-        Stage { groups, targets, target_count: keys.len(), words }
+        FileLayer { groups, targets, target_count: keys.len(), pawn_columns }
     }
 
-    /// Both tables have a row of terms for each number of pawns on the black king's colour.
-    fn apply(&self, word: Word, before: &[i64], after: &mut Vec<i64>) {
+    /// Multiplies each term by the ways to place this column of pawns, and merges the terms for the next
+    /// layer. `before` and `after` have a row of terms for each number of pawns on the black king's colour.
+    fn apply(&self, column: PawnColumn, before: &[i64], after: &mut Vec<i64>) {
         let rows = before.chunks(self.targets.len());
         after.clear();
-        after.resize((rows.len() + usize::from(word.height)) * self.target_count, 0);
+        after.resize((rows.len() + usize::from(column.height)) * self.target_count, 0);
         for (pattern, terms) in &self.groups {
-            let choices = pattern.get(&word).into_iter().flatten().enumerate();
+            let choices = pattern.get(&column).into_iter().flatten().enumerate();
             for (more, &ways) in choices.filter(|&(_, &ways)| ways != 0) {
                 for (row, sums) in rows.clone().zip(after.chunks_mut(self.target_count).skip(more)) {
                     for (value, &target) in row[terms.clone()].iter().zip(&self.targets[terms.clone()]) {
@@ -96,121 +102,137 @@ impl Stage {
 /// How many colourings of the files so far lead one automaton to one state.
 #[derive(Clone, Copy)]
 struct Colourings {
-    gate: u16,
+    automaton_index: u16,
     whites: u8,
     state: u32,
     count: u32,
 }
 
-/// A class that a word can be coloured as: its index, its white pawns, and in how many ways.
+/// A file class that a column can be coloured as: its index, its number of white pawns, and the number of
+/// ways.
 type Colouring = (usize, u8, u32);
 
-fn colourings_of(word: Word, classes: &[FileClass]) -> Vec<Colouring> {
-    let (all, mut ways) = ((1u8 << word.height) - 1, BTreeMap::new());
-    for white in (0..=all).filter(|white| white & word.white == word.white && white & word.black == 0) {
+fn colourings_of(column: PawnColumn, classes: &[FileClass]) -> Vec<Colouring> {
+    let (all, mut ways) = ((1u8 << column.height) - 1, BTreeMap::new());
+    for white in (0..=all).filter(|white| white & column.white == column.white && white & column.black == 0) {
         *ways.entry(FileClass::of(white.into(), (all ^ white).into())).or_default() += 1;
     }
     ways.into_iter().map(|(class, ways)| (class_index(classes, class), class.pawns[0], ways)).collect()
 }
 
-/// What the walk knows between two files.
+/// The two factors for the files that the walk has passed.
 #[derive(Clone, Default)]
-struct Front {
+struct PartialSums {
     terms: Vec<i64>,
     colourings: Vec<Colourings>,
 }
 
 struct Walk<'a> {
-    funnel: &'a Funnel,
-    gates: &'a Gates,
-    colourings_of: BTreeMap<Word, Vec<Colouring>>,
-    /// For each state and number of white pawns, where the current automaton's entry may be.
+    table: &'a TermTable,
+    automata: &'a Automata,
+    colourings_of: BTreeMap<PawnColumn, Vec<Colouring>>,
+    /// For each state and number of white pawns, the index of the current automaton's entry. It may be stale,
+    /// so the entry is checked before it is used.
     places: Vec<u32>,
     pawns: u8,
-    /// For each entry of the last table of terms.
+    /// The column of [`Products`] for each entry of the last layer's result.
     columns: Vec<Option<u32>>,
     products: &'a mut Products,
 }
 
-/// The sums of the funnels' terms over the diagrams with `pawns` pawns.
-pub fn sum_terms(variant: Variant, gates: &Gates, funnels: &[&Funnel], pawns: u8) -> Sums {
-    let mut demands = Numbering::default();
-    let columns: Vec<_> = funnels.iter().map(|funnel| columns(funnel, pawns, &mut demands)).collect();
-    assert_no_overflow(variant, funnels, pawns);
-    let cells_per_gate = usize::from(pawns) + 1;
-    let mut products = Products::new(gates.automata.len() * cells_per_gate, demands.items.len());
-    for (funnel, columns) in funnels.iter().zip(columns) {
-        let words = funnel.stages.iter().flat_map(|stage| &stage.words);
-        let colourings_of = words.map(|&word| (word, colourings_of(word, &gates.classes))).collect();
-        let starts = (0..).zip(&gates.automata).filter(|(_, automaton)| automaton.start != DEAD);
-        let starts =
-            starts.map(|(gate, automaton)| Colourings { gate, whites: 0, state: automaton.start, count: 1 });
+/// The sums of the tables' terms over the diagrams with `pawns` pawns.
+pub fn sum_terms(variant: Variant, automata: &Automata, tables: &[&TermTable], pawns: u8) -> Sums {
+    let mut requirements = Numbering::default();
+    let columns: Vec<_> = tables.iter().map(|table| columns(table, pawns, &mut requirements)).collect();
+    assert_no_overflow(variant, tables, pawns);
+    let cells_per_automaton = usize::from(pawns) + 1;
+    let mut products = Products::new(automata.all.len() * cells_per_automaton, requirements.items.len());
+    for (table, columns) in tables.iter().zip(columns) {
+        let pawn_columns = table.layers.iter().flat_map(|layer| &layer.pawn_columns);
+        let colourings_of =
+            pawn_columns.map(|&column| (column, colourings_of(column, &automata.classes))).collect();
+        let starts = (0..).zip(&automata.all).filter(|(_, automaton)| automaton.start != DEAD);
+        let starts = starts.map(|(automaton_index, automaton)| Colourings {
+            automaton_index,
+            whites: 0,
+            state: automaton.start,
+            count: 1,
+        });
         let mut walk = Walk {
-            funnel,
-            gates,
+            table,
+            automata,
             colourings_of,
             places: Vec::new(),
             pawns,
             columns,
             products: &mut products,
         };
-        let mut fronts = vec![Front::default(); funnel.stages.len()];
-        walk.visit(&funnel.weights, &starts.collect::<Vec<_>>(), &mut fronts, pawns);
+        let mut partials = vec![PartialSums::default(); table.layers.len()];
+        walk.visit(&table.weights, &starts.collect::<Vec<_>>(), &mut partials, pawns);
     }
-    Sums { pawns, sees_colours: true, demands: demands.items, by_cell: products.finish() }
+    Sums { pawns, uses_bishop_colours: true, requirements: requirements.items, by_cell: products.finish() }
 }
 
-/// Numbers the demands as they are once the pawns have taken their squares.
-fn columns(funnel: &Funnel, pawns: u8, demands: &mut Numbering<Demand>) -> Vec<Option<u32>> {
+/// Gives each requirement a column, after taking the pawns' squares from its free ones.
+fn columns(table: &TermTable, pawns: u8, requirements: &mut Numbering<Requirement>) -> Vec<Option<u32>> {
     let mut columns = Vec::new();
     for on_kings_colour in 0..=pawns {
-        columns.extend(funnel.demands.iter().map(|demand| {
+        columns.extend(table.requirements.iter().map(|requirement| {
             let on_other_colour = pawns - on_kings_colour;
-            let free =
-                [demand.free[0].checked_sub(on_kings_colour)?, demand.free[1].checked_sub(on_other_colour)?];
-            Some(demands.number(Demand { free, ..*demand }))
+            let free = [
+                requirement.free[0].checked_sub(on_kings_colour)?,
+                requirement.free[1].checked_sub(on_other_colour)?,
+            ];
+            Some(requirements.number(Requirement { free, ..*requirement }))
         }));
     }
     columns
 }
 
 /// No term has more diagrams than the board has, so this bounds every sum along the way.
-fn assert_no_overflow(variant: Variant, funnels: &[&Funnel], pawns: u8) {
-    let weights: u128 = funnels
-        .iter()
-        .flat_map(|funnel| &funnel.weights)
-        .map(|weight| u128::from(weight.unsigned_abs()))
-        .sum();
+fn assert_no_overflow(variant: Variant, tables: &[&TermTable], pawns: u8) {
+    let weights: u128 =
+        tables.iter().flat_map(|table| &table.weights).map(|weight| u128::from(weight.unsigned_abs())).sum();
     let diagrams = u128::from(choose(variant.pawn_squares().count() as u8, pawns))
         * u128::from(choose(pawns, pawns / 2));
-    assert!(weights * diagrams <= i64::MAX as u128, "the plan asks for sums beyond 64 bits");
+    assert!(weights * diagrams <= i64::MAX as u128, "the partition asks for sums beyond 64 bits");
 }
 
 impl Walk<'_> {
-    /// `fronts` has a buffer for each remaining file, on which `left` pawns are to stand.
-    fn visit(&mut self, terms: &[i64], colourings: &[Colourings], fronts: &mut [Front], left: u8) {
-        let file = self.funnel.stages.len() - fronts.len();
-        let Some((front, later_fronts)) = fronts.split_first_mut() else {
+    /// Visits every way to put `left` pawns on the remaining files. `partials` has a buffer for each of them.
+    fn visit(&mut self, terms: &[i64], colourings: &[Colourings], partials: &mut [PartialSums], left: u8) {
+        let file = self.table.layers.len() - partials.len();
+        let Some((partial, later_partials)) = partials.split_first_mut() else {
             return self.record(terms, colourings);
         };
-        let stage = &self.funnel.stages[file];
-        // Each later file with a mark needs a pawn, and the last file takes all that are left.
-        let reserved = ((self.funnel.marks[0] | self.funnel.marks[1]) >> file >> 1).count_ones() as u8;
-        let least = if later_fronts.is_empty() { left } else { 0 };
-        for &word in stage.words.iter().filter(|word| word.height >= least && word.height + reserved <= left)
+        let layer = &self.table.layers[file];
+        // Each later file with a prescribed pawn needs one, and the last file takes all that are left.
+        let reserved = ((self.table.prescribed_files[0] | self.table.prescribed_files[1]) >> file >> 1)
+            .count_ones() as u8;
+        let least = if later_partials.is_empty() { left } else { 0 };
+        for &column in layer
+            .pawn_columns
+            .iter()
+            .filter(|column| column.height >= least && column.height + reserved <= left)
         {
-            stage.apply(word, terms, &mut front.terms);
-            self.colour(file, word, colourings, &mut front.colourings);
-            self.visit(&front.terms, &front.colourings, later_fronts, left - word.height);
+            layer.apply(column, terms, &mut partial.terms);
+            self.colour(file, column, colourings, &mut partial.colourings);
+            self.visit(&partial.terms, &partial.colourings, later_partials, left - column.height);
         }
     }
 
-    fn colour(&mut self, file: usize, word: Word, before: &[Colourings], after: &mut Vec<Colourings>) {
+    fn colour(
+        &mut self,
+        file: usize,
+        column: PawnColumn,
+        before: &[Colourings],
+        after: &mut Vec<Colourings>,
+    ) {
         after.clear();
-        let (choices, stride) = (&self.colourings_of[&word], usize::from(self.pawns) + 1);
-        for entries in before.chunk_by(|one, other| one.gate == other.gate) {
-            let (gate, first) = (entries[0].gate, after.len());
-            let automaton = &self.gates.automata[usize::from(gate)];
+        let (choices, stride) = (&self.colourings_of[&column], usize::from(self.pawns) + 1);
+        for entries in before.chunk_by(|one, other| one.automaton_index == other.automaton_index) {
+            let (automaton_index, first) = (entries[0].automaton_index, after.len());
+            let automaton = &self.automata.all[usize::from(automaton_index)];
             self.places.resize(self.places.len().max(automaton.states(file + 1) * stride), 0);
             for entry in entries {
                 for &(class, whites, ways) in choices {
@@ -224,7 +246,7 @@ impl Walk<'_> {
                         Some(known) if (known.state, known.whites) == (state, whites) => known.count += count,
                         _ => {
                             *place = (after.len() - first) as u32;
-                            after.push(Colourings { gate, whites, state, count });
+                            after.push(Colourings { automaton_index, whites, state, count });
                         }
                     }
                 }
@@ -233,8 +255,8 @@ impl Walk<'_> {
     }
 
     fn record(&mut self, terms: &[i64], colourings: &[Colourings]) {
-        let cell = |entry: &Colourings| Sums::cell(self.pawns, entry.gate.into(), entry.whites);
-        // A demand without a column has no room for the pawns, and so no diagrams.
+        let cell = |entry: &Colourings| Sums::cell(self.pawns, entry.automaton_index.into(), entry.whites);
+        // A requirement without a column has no room for the pawns, and so no diagrams.
         let values =
             self.columns.iter().zip(terms).filter_map(|(&column, &value)| Some((column? as usize, value)));
         self.products.add(colourings.iter().map(|entry| (cell(entry), entry.count)), values);

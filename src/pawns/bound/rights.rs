@@ -13,20 +13,20 @@ pub enum Rights {
     Both,
 }
 
-/// The positions, with White to move, that have certain men on certain squares. Pairs of squares
-/// give White's first.
+/// The positions with White to move that have certain men on certain squares. White's come first in each
+/// pair.
 #[derive(Clone, Copy, Default)]
 pub struct Case {
     pub pawns: [Bitboard; 2],
     pub rooks: [Bitboard; 2],
     pub kings: [Bitboard; 2],
     pub empty: Bitboard,
-    /// Whether the case takes away positions that two others have both counted.
+    /// Whether the case is subtracted, because two other cases have both counted its positions.
     pub is_overlap: bool,
 }
 
 impl Case {
-    /// Together these count each position once with each set of such rights that its men allow.
+    /// The cases that together count each position once for each set of such rights that its men allow.
     pub fn all(variant: Variant, rights: Rights) -> Vec<Case> {
         let either = |kind, cases| {
             if rights == kind || rights == Rights::Both { cases } else { vec![Case::default()] }
@@ -69,17 +69,17 @@ fn en_passants(variant: Variant) -> Vec<Case> {
     let mut cases = Vec::new();
     let Some(rank) = variant.ranks.checked_sub(4).filter(|&rank| rank > 0) else { return cases };
     for file in 0..variant.files {
-        let runner = Bitboard::from(variant.square(file, rank));
-        let empty = runner.shift(8) | runner.shift(16);
+        let double_stepped = Bitboard::from(variant.square(file, rank));
+        let empty = double_stepped.shift(8) | double_stepped.shift(16);
         let beside: Bitboard = (0..variant.files)
             .filter(|other| other.abs_diff(file) == 1)
             .map(|other| variant.square(other, rank))
             .collect();
-        for takers in beside.carry_rippler().filter(|takers| takers.any()) {
+        for capturers in beside.carry_rippler().filter(|capturers| capturers.any()) {
             cases.push(Case {
-                pawns: [takers, runner],
+                pawns: [capturers, double_stepped],
                 empty,
-                is_overlap: takers.count() == 2,
+                is_overlap: capturers.count() == 2,
                 ..Case::default()
             });
         }

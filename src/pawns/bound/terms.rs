@@ -1,24 +1,24 @@
 //! "The black king is not attacked", expanded by inclusion and exclusion.
 //!
-//! A term is a set of attacks. Each attack claims squares: the attacker's, and the empty ones on the
-//! way. The pawns must avoid them, which concerns each file on its own (a [`Pattern`]), and the
-//! armies must supply the attackers and fit in what is left (a [`Demand`]).
+//! A term is a set of attacks. Each attack claims the attacker's square and the empty ones between it and the
+//! king. The pawns must avoid those squares, which can be counted file by file (a [`FilePattern`]). The
+//! armies must supply the attackers and fit on the other squares (a [`Requirement`]).
 
 use std::collections::BTreeMap;
 
 use shakmaty::{Bitboard, Square, attacks};
 
-use super::Rule;
-use super::automaton::Numbering;
+use super::numbering::Numbering;
 use super::rights::Case;
+use super::rule::Rule;
 use super::variant::Variant;
 
 /// The men of one side that a term has put on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placed {
-    /// Each a queen or a rook.
+    /// The attackers along a rank or file, each of which is a queen or a rook.
     pub straight: u8,
-    /// Each a queen or a bishop, on the black king's colour.
+    /// The attackers along a diagonal, each of which is a queen or a bishop on the black king's colour.
     pub diagonal: u8,
     pub knights: u8,
     pub rooks: u8,
@@ -26,48 +26,52 @@ pub struct Placed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Demand {
+pub struct Requirement {
     /// The last rule that any of the term's attacks breaks.
     pub rule: Option<Rule>,
-    /// White's men, and Black's.
+    /// The men of White and of Black that the term has put on the board.
     pub placed: [Placed; 2],
     /// The squares left to the pawns and the other men: of the black king's colour, and of the other.
     pub free: [u8; 2],
 }
 
-/// The pawns of a file from the bottom up, as bits: how many, and which have a prescribed colour.
+/// The pawns of a file, without their ranks: how many there are, and which of them must be white or black.
+/// The lowest bit stands for the lowest pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Word {
+pub struct PawnColumn {
     pub height: u8,
     pub white: u8,
     pub black: u8,
 }
 
-/// For each word, the ways to choose its squares, by how many have the black king's colour.
-pub type Pattern = BTreeMap<Word, [i64; 4]>;
+/// For each column of pawns, the ways to choose its squares, by how many of them have the black king's
+/// colour.
+pub type FilePattern = BTreeMap<PawnColumn, [i64; 4]>;
 
 pub const PATTERN_BITS: u32 = 12;
-pub const DEMAND_BITS: u32 = 32;
+pub const REQUIREMENT_BITS: u32 = 32;
 
-/// The numbers of a term's patterns, the a-file's in the highest place, and then that of its demand.
+/// Identifies a term: the index of its pattern on each file, with the a-file highest, and then that of its
+/// requirement.
 pub type Key = u128;
 
 /// The files with a white pawn prescribed, and those with a black one.
-pub type Marks = [u8; 2];
+pub type PrescribedFiles = [u8; 2];
 
-/// How far the attacks are followed.
+/// Which sets of attacks the expansion includes.
 #[derive(Clone, Copy)]
 pub struct Depth {
-    /// The expansion stops at sets of twice this many attacks. An even number errs upward.
+    /// The expansion stops at sets of twice this many attacks. Stopping at an even size can only count too
+    /// many.
     pub attack_pairs: u8,
     pub has_pawn_checks: bool,
 }
 
 pub struct Expansion {
-    pub patterns: Vec<Pattern>,
-    pub demands: Vec<Demand>,
-    /// Equal terms added up, in the order of their keys.
-    pub terms: BTreeMap<Marks, Vec<(Key, i64)>>,
+    pub patterns: Vec<FilePattern>,
+    pub requirements: Vec<Requirement>,
+    /// The terms with their weights, sorted by key. Equal terms have been added up.
+    pub terms: BTreeMap<PrescribedFiles, Vec<(Key, i64)>>,
 }
 
 impl Expansion {
@@ -76,7 +80,7 @@ impl Expansion {
             variant,
             patterns: Numbering::default(),
             known_patterns: vec![None; 1 << 19],
-            demands: Numbering::default(),
+            requirements: Numbering::default(),
             terms: BTreeMap::new(),
         };
         for king in variant.squares() {
@@ -84,7 +88,11 @@ impl Expansion {
             builder.terms.values_mut().for_each(add_equal_terms);
         }
         assert!(builder.patterns.items.len() <= 1 << PATTERN_BITS);
-        Expansion { patterns: builder.patterns.items, demands: builder.demands.items, terms: builder.terms }
+        Expansion {
+            patterns: builder.patterns.items,
+            requirements: builder.requirements.items,
+            terms: builder.terms,
+        }
     }
 }
 
@@ -105,7 +113,7 @@ enum Attacker {
     Diagonal,
     Knight,
     Pawn,
-    /// A man whom the case has put there already.
+    /// A man that a castling or en passant right has already put on its square.
     Fixed,
 }
 
@@ -113,7 +121,7 @@ enum Attacker {
 struct Attack {
     rule: Rule,
     attacker: Attacker,
-    /// With the attacker's own.
+    /// The attacker's square and those between it and the king.
     squares: Bitboard,
 }
 
@@ -201,17 +209,17 @@ impl Term {
 
 struct Builder {
     variant: Variant,
-    patterns: Numbering<Pattern>,
-    /// By the arguments of [`pattern`].
+    patterns: Numbering<FilePattern>,
+    /// Caches the index of each pattern, by the arguments of [`pattern`].
     known_patterns: Vec<Option<u16>>,
-    demands: Numbering<Demand>,
-    terms: BTreeMap<Marks, Vec<(Key, i64)>>,
+    requirements: Numbering<Requirement>,
+    terms: BTreeMap<PrescribedFiles, Vec<(Key, i64)>>,
 }
 
 impl Builder {
     fn add_case(&mut self, case: &Case, king: Square, depth: Depth) {
         let is_possible = if case.kings[1].any() { case.kings[1] } else { !case.claimed() }.contains(king);
-        // Only castling tells left from right. Without it, the kings on the left stand for all.
+        // Without castling the board is symmetric, so the kings on its left half are counted twice.
         let copies = match (2 * u8::from(king.file()) + 1).cmp(&self.variant.files) {
             _ if case.has_castling() => 1,
             std::cmp::Ordering::Less => 2,
@@ -255,7 +263,7 @@ impl Builder {
         let [open, white, black, colour] =
             [free & self.variant.pawn_squares(), term.pawns[0], term.pawns[1], term.kings_colour]
                 .map(by_file);
-        let (mut key, mut marks) = (0, [0; 2]);
+        let (mut key, mut prescribed_files) = (0, [0; 2]);
         for file in 0..usize::from(self.variant.files) {
             let index = [white[file], black[file], open[file]]
                 .into_iter()
@@ -264,25 +272,30 @@ impl Builder {
                 self.patterns.number(pattern(open[file], white[file], black[file], colour[file])) as u16
             });
             key = key << PATTERN_BITS | Key::from(number);
-            marks[0] |= u8::from(white[file] != 0) << file;
-            marks[1] |= u8::from(black[file] != 0) << file;
+            prescribed_files[0] |= u8::from(white[file] != 0) << file;
+            prescribed_files[1] |= u8::from(black[file] != 0) << file;
         }
         let free = free | term.pawns[0] | term.pawns[1];
         let free = [free & term.kings_colour, free & !term.kings_colour].map(|squares| squares.count() as u8);
-        let demand = self.demands.number(Demand { rule: term.rule, placed: term.placed, free });
-        self.terms.entry(marks).or_default().push((key << DEMAND_BITS | Key::from(demand), term.weight));
+        let requirement =
+            self.requirements.number(Requirement { rule: term.rule, placed: term.placed, free });
+        self.terms
+            .entry(prescribed_files)
+            .or_default()
+            .push((key << REQUIREMENT_BITS | Key::from(requirement), term.weight));
     }
 }
 
 /// The ways to put pawns on a file's `open` ranks, beside the prescribed ones.
-fn pattern(open: u8, white: u8, black: u8, kings_colour: u8) -> Pattern {
-    let mut pattern = Pattern::new();
+fn pattern(open: u8, white: u8, black: u8, kings_colour: u8) -> FilePattern {
+    let mut pattern = FilePattern::new();
     for added in (0..=open).filter(|added| added & !open == 0) {
         let all = added | white | black;
         let ranks = || (0..8).rev().filter(|rank| all >> rank & 1 == 1);
         let places = |prescribed: u8| ranks().fold(0, |places, rank| places << 1 | prescribed >> rank & 1);
-        let word = Word { height: all.count_ones() as u8, white: places(white), black: places(black) };
-        pattern.entry(word).or_default()[(all & kings_colour).count_ones() as usize] += 1;
+        let column =
+            PawnColumn { height: all.count_ones() as u8, white: places(white), black: places(black) };
+        pattern.entry(column).or_default()[(all & kings_colour).count_ones() as usize] += 1;
     }
     pattern
 }

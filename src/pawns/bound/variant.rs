@@ -20,10 +20,10 @@ impl Pieces {
 /// Chess, or a miniature of it in the a1 corner, on which the count can be checked by listing.
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
-    /// Also each side's pawns.
+    /// The number of files, which is also each side's number of pawns.
     pub files: u8,
     pub ranks: u8,
-    /// No bishops, or one on each colour.
+    /// The pieces at the start. There are either no bishops, or one on each colour.
     pub pieces: Pieces,
 }
 
@@ -31,7 +31,7 @@ pub struct Variant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Losses {
     pub men: u8,
-    /// The most of them that can have died as pawns. Never more than `men`.
+    /// The most of those men that can have been captured as pawns. It is never more than `men`.
     pub pawns: u8,
 }
 
@@ -73,10 +73,10 @@ impl Variant {
             + pieces.knights.saturating_sub(start.knights)
     }
 
-    /// `None` if the army needs more pawns than there were.
+    /// Gives `None` if the army needs more pawns than there were.
     pub fn losses(self, pawns: u8, pieces: Pieces, bishops_match: bool) -> Option<Losses> {
-        let dead_pawns = self.files.checked_sub(pawns + self.promotions(pieces, bishops_match))?;
-        Some(Losses { men: self.files + self.pieces.count() - pawns - pieces.count(), pawns: dead_pawns })
+        let captured_pawns = self.files.checked_sub(pawns + self.promotions(pieces, bishops_match))?;
+        Some(Losses { men: self.files + self.pieces.count() - pawns - pieces.count(), pawns: captured_pawns })
     }
 
     /// Every set of pieces that a side can have.

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use shakmaty::{Bitboard, Board, Color, Piece, Role};
 
 use crate::pawns::bound::check::broken_rule;
-use crate::pawns::bound::plan::{Part, Plan};
+use crate::pawns::bound::partition::{Part, Partition};
 use crate::pawns::bound::rights::Rights;
 use crate::pawns::bound::terms::Depth;
 use crate::pawns::bound::variant::{Pieces, Variant};
@@ -36,7 +36,7 @@ impl Slice {
         Slice { variant: Variant { files, ranks, pieces: pieces(start) }, armies, most_pawns }
     }
 
-    /// No king has more attackers than there are men against it.
+    /// A depth that makes the count exact, since no king has more attackers than there are enemy men.
     fn exact(&self) -> Option<Depth> {
         let men = 1
             + self.most_pawns.min(self.variant.files)
@@ -44,10 +44,10 @@ impl Slice {
         Some(Depth { attack_pairs: men.div_ceil(2), has_pawn_checks: true })
     }
 
-    fn plan(&self, has_file_rule: bool, depth: Option<Depth>) -> Plan {
+    fn partition(&self, has_file_rule: bool, depth: Option<Depth>) -> Partition {
         let parts =
             RIGHTS.map(|rights| Part { rights, pawns: 0..=self.most_pawns, has_file_rule, depth }).into();
-        Plan {
+        Partition {
             variant: self.variant,
             armies: self.armies.clone(),
             file_rule_captures: 6,
@@ -87,7 +87,8 @@ impl Slice {
         passed
     }
 
-    /// The next man goes on one of `allowed`, which keeps equal men in order.
+    /// Visits every placement of `men`. The next one goes on a square of `allowed`, which keeps equal men in
+    /// order so that no placement is visited twice.
     fn place(
         &self,
         board: &mut Board,
@@ -131,11 +132,12 @@ impl Slice {
         (1 + (0..files).filter(can_be_taken).count() as u64) << castlings.count()
     }
 
-    /// Gives the totals. The count takes Black's turn to be like White's, and the listing tries either.
+    /// Compares the count with the listing, and gives the totals. The count only looks at White to move, so
+    /// the tests list either side to move.
     #[track_caller]
     fn assert_counted_exactly(&self, turn: Color) -> Totals {
         let listed = self.list(turn).map(|count| BigInt::from(2 * count));
-        assert_eq!(self.plan(true, self.exact()).count(1, &|_, _| {}), listed);
+        assert_eq!(self.partition(true, self.exact()).count(1, &|_, _| {}), listed);
         listed
     }
 }
@@ -153,16 +155,16 @@ fn every_rule_is_counted_exactly_and_every_shortcut_errs_upward() {
     assert!(exact.is_sorted_by(|one, other| one > other), "each rule must matter here: {exact:?}");
 
     let depth = |attack_pairs, has_pawn_checks| Some(Depth { attack_pairs, has_pawn_checks });
-    for plan in [
-        slice.plan(false, slice.exact()),
-        slice.plan(true, depth(8, false)),
-        slice.plan(true, depth(1, true)),
-        slice.plan(true, depth(0, true)),
-        slice.plan(true, None),
-        Plan { file_rule_captures: 0, ..slice.plan(true, slice.exact()) },
-        Plan { king_rule_captures: 1, ..slice.plan(true, slice.exact()) },
+    for partition in [
+        slice.partition(false, slice.exact()),
+        slice.partition(true, depth(8, false)),
+        slice.partition(true, depth(1, true)),
+        slice.partition(true, depth(0, true)),
+        slice.partition(true, None),
+        Partition { file_rule_captures: 0, ..slice.partition(true, slice.exact()) },
+        Partition { king_rule_captures: 1, ..slice.partition(true, slice.exact()) },
     ] {
-        let rounded = plan.count(1, &|_, _| {});
+        let rounded = partition.count(1, &|_, _| {});
         assert!(rounded.iter().zip(&exact).all(|(rounded, exact)| rounded >= exact) && rounded != exact);
     }
 }
@@ -201,10 +203,14 @@ fn larger_miniatures_are_counted_exactly() {
 
 #[test]
 fn the_plan_for_chess_has_every_position_in_one_part() {
-    let plan = Plan::chess();
+    let partition = Partition::chess();
     for (rights, pawns) in RIGHTS.into_iter().flat_map(|rights| (0..=16).map(move |pawns| (rights, pawns))) {
         assert_eq!(
-            plan.parts.iter().filter(|part| part.rights == rights && part.pawns.contains(&pawns)).count(),
+            partition
+                .parts
+                .iter()
+                .filter(|part| part.rights == rights && part.pawns.contains(&pawns))
+                .count(),
             1
         );
     }
@@ -214,7 +220,7 @@ fn the_plan_for_chess_has_every_position_in_one_part() {
 #[test]
 fn the_pawn_rules_give_the_known_totals_without_rights() {
     let parts = vec![Part { rights: Rights::None, pawns: 0..=16, has_file_rule: true, depth: None }];
-    let totals = Plan { parts, ..Plan::chess() }.count(2, &|_, _| {});
+    let totals = Partition { parts, ..Partition::chess() }.count(2, &|_, _| {});
     let shown = |rule: Rule| format!("{:.6e}", totals[rule as usize].to_string().parse::<f64>().unwrap());
     assert_eq!([Rule::OpposedFiles, Rule::PawnFiles].map(shown), ["8.515494e45", "6.242066e45"]);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::pawns::bound::Rule;
-use crate::pawns::bound::automaton::{Automaton, DEAD, Gates, class_index};
+use crate::pawns::bound::automaton::{Automata, Automaton, DEAD, class_index};
 use crate::pawns::bound::coarse::fillings;
 use crate::pawns::bound::crossings::{FileClass, admits, opposed_files_needed};
 use crate::pawns::bound::rights::Case;
@@ -102,7 +102,7 @@ fn the_shortcuts_change_no_verdict() {
 
 #[test]
 fn the_automata_follow_the_rule() {
-    let gates = Gates::of_file_rule(Variant::CHESS, 5, 2);
+    let automata = Automata::of_file_rule(Variant::CHESS, 5, 2);
     let (mut random, mut admitted) = (fastrand::Rng::with_seed(2), 0);
     for _ in 0..100_000 {
         let (files, budget) = (random_files(&mut random, 8), random_budget(&mut random, 5, 8));
@@ -111,8 +111,8 @@ fn the_automata_follow_the_rule() {
         {
             continue;
         }
-        let automaton = &gates.automata[gates.index(budget, Rule::PawnFiles)];
-        let step = |state, (index, &file)| automaton.next(index, state, class_index(&gates.classes, file));
+        let automaton = &automata.all[automata.index(budget, Rule::PawnFiles)];
+        let step = |state, (index, &file)| automaton.next(index, state, class_index(&automata.classes, file));
         let is_admitted = files.iter().enumerate().fold(automaton.start, step) != DEAD;
         assert_eq!(is_admitted, admits(&files, budget), "{files:?} {budget:?}");
         admitted += u32::from(is_admitted);

@@ -5,8 +5,8 @@ use shakmaty::{Chess, Move, Position, Role};
 use crate::pawns::bound::check::broken_rule;
 use crate::pawns::bound::variant::Variant;
 
-/// The weights of a pawn taking a pawn, a pawn taking a piece, and any other capture. The first
-/// styles spend their captures well, which brings them to the edge of what the rules allow.
+/// The weights of a pawn taking a pawn, a pawn taking a piece, and any other capture. The first styles move
+/// the most pawns with the fewest captures, which brings them closest to what the rules exclude.
 const STYLES: [[u32; 3]; 4] = [[400, 0, 0], [400, 100, 0], [30, 400, 1], [100, 100, 30]];
 
 fn weight(mv: Move, style: [u32; 3]) -> u32 {

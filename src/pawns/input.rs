@@ -2,33 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::input::{is_standard_input, open};
-use crate::cli::warn;
-use crate::pawns::diagram::Width;
-use crate::pawns::folder::{Folder, parent, record_files, verify};
-use crate::pawns::record::{Reader, Record};
-use crate::pawns::sorter::{Scratch, Sorter, merge};
-use crate::pawns::{FileError, Result};
+use super::diagram::Width;
+use super::error::{FileError, Result};
+use super::folder::{Folder, record_files, verify};
+use super::record::{Reader, Record};
+use super::sorter::{Scratch, Sorter, merge, sorting_bytes};
+use crate::io::replace::parent;
+use crate::io::stream::{is_standard_input, open};
 
-#[derive(clap::Args)]
-pub struct Board {
-    /// The width of the board [default: that of the search which the records belong to, or 8]
-    #[arg(long, value_name = "N", value_parser = super::width)]
-    files: Option<Width>,
+/// What [`Input::read_classes`] has seen.
+pub struct ClassesRead {
+    pub records: u64,
+    /// Whether eight files were assumed for records that would also fit a narrower board.
+    pub is_width_doubtful: bool,
 }
 
 pub struct Input {
     files: Vec<PathBuf>,
-    /// As given, or as a manifest has it.
+    /// The width that the user or a manifest has stated.
     stated_width: Option<Width>,
     /// The search, if the input is just its folder.
     pub search: Option<Folder>,
 }
 
 impl Input {
-    /// Checks the files of a search against its manifest.
-    pub fn open(paths: &[PathBuf], board: &Board) -> Result<Input> {
-        let mut input = Input { files: Vec::new(), stated_width: board.files, search: None };
+    /// Finds the files, and checks those that belong to a search against its manifest.
+    pub fn open(paths: &[PathBuf], stated_width: Option<Width>) -> Result<Input> {
+        let mut input = Input { files: Vec::new(), stated_width, search: None };
         for path in paths {
             let search = if path.is_dir() { input.add_folder(path)? } else { input.add_file(path)? };
             let Some(search) = search else { continue };
@@ -62,8 +62,8 @@ impl Input {
     fn add_file(&mut self, path: &Path) -> Result<Option<Folder>> {
         self.files.push(path.into());
         let search = if is_standard_input(path) { None } else { Folder::open(parent(path))? };
-        if let Some(seal) = search.as_ref().and_then(|search| search.seal_of(path)) {
-            verify(path, seal)?;
+        if let Some(fingerprint) = search.as_ref().and_then(|search| search.fingerprint_of(path)) {
+            verify(path, fingerprint)?;
         }
         Ok(search)
     }
@@ -87,26 +87,23 @@ impl Input {
         Ok(())
     }
 
-    /// Gives each class once, folded and in order, and returns the number of records read.
+    /// Gives each class to `sink` once, folded and in order.
     pub fn read_classes(
         &self,
-        bytes: usize,
+        memory_bytes: usize,
         scratch: &Scratch,
         sink: impl FnMut(Record) -> Result<()>,
-    ) -> Result<u64> {
-        let (mut sorter, mut count, mut used_squares) = (Sorter::new(bytes, scratch), 0, 0);
+    ) -> Result<ClassesRead> {
+        let (mut sorter, mut count, mut used_squares) =
+            (Sorter::new(sorting_bytes(memory_bytes, 1), scratch), 0, 0);
         self.read(|record| {
             count += 1;
             used_squares |= record.diagram().occupied;
             sorter.push(record.folded(self.width()))
         })?;
         let fits_narrow_board = Width::new(7).is_some_and(|narrow| used_squares & !narrow.squares() == 0);
-        if self.stated_width.is_none() && used_squares != 0 && fits_narrow_board {
-            warn(
-                "no pawn stands on the h-file; the board is taken to have eight files unless --files is given",
-            );
-        }
         merge(&mut [sorter], sink)?;
-        Ok(count)
+        let is_width_doubtful = self.stated_width.is_none() && used_squares != 0 && fits_narrow_board;
+        Ok(ClassesRead { records: count, is_width_doubtful })
     }
 }
