@@ -1,8 +1,9 @@
 //! Choosing the instruction set at run time.
 //!
-//! `#[target_feature]` does not reach a callee that is not inlined. So hot code is generic over a
-//! [`Cpu`], marks its helpers `#[inline(always)]`, and enters [`Cpu::run`] in each function that
-//! has to stay a function, such as a recursive one.
+//! `#[target_feature]` does not reach a callee that is not inlined. So code that gains from vector
+//! instructions or POPCNT is generic over a [`Cpu`], is `#[inline(always)]`, and enters [`Cpu::run`] in
+//! each function that has to stay a function, such as a recursive one. Other code, such as the board's,
+//! gains too little to pay for being compiled again in every caller.
 
 #![allow(unsafe_code)]
 
@@ -20,14 +21,31 @@ pub trait Cpu: Copy + Send + Sync {
     fn avx2(self) -> Option<Avx2>;
 }
 
+/// These are methods of the closure because the compiler then builds them in the codegen unit of the
+/// closure's module, so that an edit of the search does not rebuild the provers.
+trait Work<R>: FnOnce() -> R + Sized {
+    #[inline(never)]
+    fn run_portable(self) -> R {
+        self()
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
+    unsafe fn run_with_avx2(self) -> R {
+        self()
+    }
+}
+
+impl<R, F: FnOnce() -> R> Work<R> for F {}
+
 /// What every processor of the target has.
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
 
 impl Cpu for Portable {
-    #[inline(never)]
+    #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+        work.run_portable()
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -46,12 +64,8 @@ pub struct Avx2(());
 impl Cpu for Avx2 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
-        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
         // SAFETY: `self` exists only if `detect` found these features.
-        unsafe { with_avx2(work) }
+        unsafe { work.run_with_avx2() }
     }
 
     #[inline(always)]

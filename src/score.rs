@@ -31,17 +31,17 @@ impl Score {
     pub const INFINITE: Score = Score(MATE + 1);
 
     /// A heuristic value, which can never pass for a mate.
-    #[inline(always)]
+    #[inline]
     pub fn estimate(points: i32) -> Score {
         Score(points.clamp(-LARGEST_ESTIMATE, LARGEST_ESTIMATE))
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn mate_in(plies: usize) -> Score {
         Score(MATE - plies as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn mated_in(plies: usize) -> Score {
         Score(plies as i32 - MATE)
     }
@@ -52,7 +52,7 @@ impl Score {
         Score(TABLEBASE_WIN - plies as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn points(self) -> i32 {
         self.0
     }
@@ -83,29 +83,29 @@ impl Score {
         [win, 1000 - win - loss, loss]
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_win(self) -> bool {
         self.0 >= SLOWEST_MATE
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_loss(self) -> bool {
         self.0 <= -SLOWEST_MATE
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_mate(self) -> bool {
         self.0.abs() >= SLOWEST_MATE
     }
 
     /// Whether it is a mate or a result from the tablebases, which no arithmetic may blur.
-    #[inline(always)]
+    #[inline]
     pub const fn is_decisive(self) -> bool {
         self.0.abs() > LARGEST_ESTIMATE
     }
 
     /// Plies until either side is mated.
-    #[inline(always)]
+    #[inline]
     pub const fn mate_plies(self) -> Option<usize> {
         if self.is_mate() { Some(MATE.abs_diff(self.0.abs()) as usize) } else { None }
     }
@@ -116,14 +116,14 @@ impl Score {
     }
 
     /// Tables count a mate from the node that stores it, because the root changes.
-    #[inline(always)]
+    #[inline]
     pub const fn to_stored(self, ply: usize) -> i16 {
         (if self.is_mate() { self.0 + ply as i32 * self.0.signum() } else { self.0 }) as i16
     }
 
     /// The inverse of [`Score::to_stored`]. A mate that lies more than `horizon` plies from the
     /// node may be overtaken by the fifty-move rule, and is demoted to a large estimate.
-    #[inline(always)]
+    #[inline]
     pub fn from_stored(stored: i16, ply: usize, horizon: usize) -> Score {
         let score = Score(stored.into());
         match score.mate_plies() {
@@ -137,7 +137,7 @@ impl Score {
 impl Neg for Score {
     type Output = Score;
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Score {
         Score(-self.0)
     }
@@ -146,7 +146,7 @@ impl Neg for Score {
 impl Add<i32> for Score {
     type Output = Score;
 
-    #[inline(always)]
+    #[inline]
     fn add(self, margin: i32) -> Score {
         Score(self.0 + margin)
     }
@@ -155,7 +155,7 @@ impl Add<i32> for Score {
 impl Sub<i32> for Score {
     type Output = Score;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, margin: i32) -> Score {
         Score(self.0 - margin)
     }
@@ -164,7 +164,7 @@ impl Sub<i32> for Score {
 impl Sub for Score {
     type Output = i32;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Score) -> i32 {
         self.0 - other.0
     }
@@ -180,7 +180,7 @@ pub enum Bound {
 
 impl Bound {
     /// Whether a score with this bound shows which side of `threshold` the value is on.
-    #[inline(always)]
+    #[inline]
     pub fn settles(self, score: Score, threshold: Score) -> bool {
         if score >= threshold { self != Bound::Upper } else { self != Bound::Lower }
     }

@@ -7,14 +7,14 @@ use super::sliders::{bishop_attacks, rook_attacks};
 use super::{Move, Position, role_index};
 
 /// In centipawns. The king is never taken.
-#[inline(always)]
+#[inline]
 pub const fn exchange_value(role: Role) -> i32 {
     [100, 320, 330, 500, 950, 0][role_index(role)]
 }
 
 impl Position {
     /// The material that a move takes or promotes to, before any recapture.
-    #[inline(always)]
+    #[inline]
     pub fn immediate_gain(&self, mv: Move) -> i32 {
         let promoted = mv.promotion().map_or(0, |role| exchange_value(role) - exchange_value(Role::Pawn));
         self.victim(mv).map_or(0, exchange_value) + promoted
@@ -22,7 +22,6 @@ impl Position {
 
     /// Whether the exchange that a legal move starts wins at least `threshold`. Only the mover's
     /// pins are known, so this is a guide for ordering and pruning, never a proof.
-    #[inline(always)]
     pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
         if mv.castling_side().is_some() {
             return threshold <= 0;
@@ -63,7 +62,7 @@ impl Position {
         side != self.turn()
     }
 
-    #[inline(always)]
+    #[inline]
     fn cheapest(&self, men: Bitboard) -> Option<(Role, Bitboard)> {
         if men.is_empty() {
             return None;

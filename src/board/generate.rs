@@ -22,7 +22,7 @@ struct PawnSteps {
 }
 
 impl PawnSteps {
-    #[inline(always)]
+    #[inline]
     fn of(color: Color) -> PawnSteps {
         let forward = color.fold_wb(8, 56);
         PawnSteps { forward, west: forward - 1, east: forward + 1 }
@@ -30,18 +30,17 @@ impl PawnSteps {
 }
 
 /// No pawn stands on a back rank, so nothing wraps round.
-#[inline(always)]
+#[inline]
 fn advance(pawns: Bitboard, step: u32) -> Bitboard {
     Bitboard(pawns.0.rotate_left(step))
 }
 
-#[inline(always)]
+#[inline]
 fn origin(to: Square, step: u32) -> Square {
     Square::new((to as u32).wrapping_sub(step) & 63)
 }
 
 impl Position {
-    #[inline(always)]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.generate(MoveKinds::Noisy, &mut moves);
@@ -50,7 +49,6 @@ impl Position {
     }
 
     /// Appends the legal moves of one kind.
-    #[inline(always)]
     pub fn generate(&self, kinds: MoveKinds, moves: &mut MoveList) {
         let captures = kinds == MoveKinds::Noisy;
         let (us, occupied, pinned) = (self.us(), self.occupied(), self.pinned());
@@ -98,7 +96,7 @@ impl Position {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn generate_pawns(&self, kinds: MoveKinds, pawns: Bitboard, allowed: Bitboard, moves: &mut MoveList) {
         let steps = PawnSteps::of(self.turn());
         let empty = !self.occupied();
@@ -135,7 +133,7 @@ impl Position {
     }
 
     /// For each role, the squares from which it would attack the waiting side's king.
-    #[inline(always)]
+    #[inline]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let king = self.king(!self.turn());
         let (diagonal, straight) =
@@ -151,25 +149,25 @@ impl Position {
     }
 
     /// Whether a move lands on one of the [`Position::checking_squares`] of its piece.
-    #[inline(always)]
+    #[inline]
     pub fn checks_directly(&self, mv: Move, checking: &[Bitboard; 6]) -> bool {
         checking[super::role_index(mv.promotion().unwrap_or(self.mover(mv).role))].contains(mv.to())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pawn_threats(&self, color: Color) -> Bitboard {
         let (steps, pawns) = (PawnSteps::of(color), self.by_piece(color.pawn()));
         advance(pawns.without(File::A), steps.west) | advance(pawns.without(File::H), steps.east)
     }
 
     /// Every square that the waiting side attacks.
-    #[inline(always)]
+    #[inline]
     pub fn threats(&self) -> Bitboard {
         self.attacked_by(!self.turn())
     }
 
     /// What a side attacks with pawns, with minor pieces too, with rooks too, and with all.
-    #[inline(always)]
+    #[inline]
     pub fn attacks_by_value(&self, color: Color) -> [Bitboard; 4] {
         let (them, occupied) = (self.by_color(color), self.occupied());
         let pawns = self.pawn_threats(color);
@@ -191,21 +189,21 @@ impl Position {
         [pawns, minor, rooks, all]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn attacked_by(&self, color: Color) -> Bitboard {
         let [.., all] = self.attacks_by_value(color);
         all
     }
 }
 
-#[inline(always)]
+#[inline]
 fn push_each(moves: &mut MoveList, from: Square, targets: Bitboard, captures: bool) {
     for to in targets {
         moves.push(Move::normal(from, to, captures));
     }
 }
 
-#[inline(always)]
+#[inline]
 fn push_underpromotions(moves: &mut MoveList, step: Move) {
     for role in [Role::Knight, Role::Rook, Role::Bishop] {
         moves.push(step.promoting_to(role));

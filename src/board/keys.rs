@@ -20,7 +20,7 @@ const LANES: [u64; 12] = {
 };
 
 /// A hash of two words, by a folded multiplication.
-#[inline(always)]
+#[inline]
 pub fn mix(first: u64, second: u64) -> u64 {
     let product = u128::from(first ^ 0xa076_1d64_78bd_642f) * u128::from(second ^ 0xe703_7ed1_a0b4_28db);
     product as u64 ^ (product >> 64) as u64
@@ -34,31 +34,31 @@ pub struct Keys {
 }
 
 impl Keys {
-    #[inline(always)]
+    #[inline]
     pub fn toggle_piece(&mut self, piece: Piece, square: Square) {
         let key = Zobrist64::zobrist_for_piece(square, piece).0;
         self.full ^= key;
         self.lanes ^= (key & 0xffff) * LANES[piece_index(piece)];
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn toggle_turn(&mut self) {
         self.full ^= Zobrist64::zobrist_for_white_turn().0;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn toggle_castling(&mut self, color: Color, side: CastlingSide) {
         self.full ^= Zobrist64::zobrist_for_castling_right(color, side).0;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn toggle_en_passant(&mut self, square: Square) {
         self.full ^= Zobrist64::zobrist_for_en_passant_file(square.file()).0;
     }
 
     /// Short keys of parts of the board: pawns, minor pieces with kings, major pieces, and each
     /// side's men other than pawns.
-    #[inline(always)]
+    #[inline]
     pub fn structures(self) -> [u16; STRUCTURE_KEYS] {
         let [pawns, minors, black, white] = [0, 16, 32, 48].map(|shift| (self.lanes >> shift) as u16);
         [pawns, minors, minors ^ black ^ white, black, white]

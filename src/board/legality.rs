@@ -8,7 +8,6 @@ use super::{Move, Position};
 
 impl Position {
     /// Accepts any bit pattern, since moves from tables may belong to other positions.
-    #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let (from, to) = (mv.from(), mv.to());
         if !self.us().contains(from) {
@@ -48,13 +47,12 @@ impl Position {
             && (!self.pinned().contains(from) || aligned(self.king(piece.color), from, to))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_checkmate(&self) -> bool {
         self.in_check() && !self.has_legal_move()
     }
 
     /// Quick in check, where it is asked most.
-    #[inline(always)]
     pub fn has_legal_move(&self) -> bool {
         let (us, king) = (self.us(), self.king(self.turn()));
         // A pinned man can never answer a check.
@@ -75,7 +73,7 @@ impl Position {
     }
 
     /// Where a man other than the king may land, given the checks.
-    #[inline(always)]
+    #[inline]
     pub fn check_answers(&self) -> Bitboard {
         match self.checkers().first() {
             None => Bitboard::FULL,
@@ -84,18 +82,16 @@ impl Position {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_attacked(&self, square: Square, occupied: Bitboard) -> bool {
         (self.attackers(square, occupied) & self.them()).any()
     }
 
-    #[inline(always)]
     pub(super) fn en_passant_is_safe(&self, mv: Move) -> bool {
         let occupied = self.occupied().without(mv.from()).without(mv.victim_square()).with(mv.to());
         (self.attackers(self.king(self.turn()), occupied) & self.them() & occupied).is_empty()
     }
 
-    #[inline(always)]
     pub(super) fn may_castle(&self, side: CastlingSide, rook: Square) -> bool {
         let (us, king) = (self.turn(), self.king(self.turn()));
         let (king_to, rook_to) = (side.king_to(us), side.rook_to(us));
@@ -113,7 +109,7 @@ impl Position {
         true
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pawn_steps(&self, from: Square) -> Bitboard {
         let (us, empty) = (self.turn(), !self.occupied());
         let forward = us.fold_wb(8, -8);

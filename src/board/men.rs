@@ -14,54 +14,54 @@ pub struct Men {
 
 impl Men {
     /// Puts the piece on its empty square, or lifts it from there.
-    #[inline(always)]
+    #[inline]
     pub fn toggle(&mut self, piece: Piece, square: Square) {
         self.by_role[role_index(piece.role)].toggle(square);
         self.by_color[piece.color as usize].toggle(square);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn by_role(&self, role: Role) -> Bitboard {
         self.by_role[role_index(role)]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn by_color(&self, color: Color) -> Bitboard {
         self.by_color[color as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn by_piece(&self, piece: Piece) -> Bitboard {
         self.by_role(piece.role) & self.by_color(piece.color)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn king(&self, color: Color) -> Square {
         Square::new(self.by_piece(color.king()).0.trailing_zeros() & 63)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_lone_king(&self, color: Color) -> bool {
         !self.by_color(color).more_than_one()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn diagonal_sliders(&self) -> Bitboard {
         self.by_role(Role::Bishop) | self.by_role(Role::Queen)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn straight_sliders(&self) -> Bitboard {
         self.by_role(Role::Rook) | self.by_role(Role::Queen)
     }
 
     /// The men of both sides that attack `square` when sliders are blocked by `occupied`.
-    #[inline(always)]
+    #[inline]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         (rook_attacks(square, occupied) & self.straight_sliders())
             | (bishop_attacks(square, occupied) & self.diagonal_sliders())
@@ -73,7 +73,7 @@ impl Men {
 
     /// The men that alone stand between `king` and a slider among `attackers`, and the sliders that
     /// nothing stands in front of.
-    #[inline(always)]
+    #[inline]
     pub fn blockers_and_snipers(&self, king: Square, attackers: Bitboard) -> (Bitboard, Bitboard) {
         let (mut blockers, mut unblocked) = (Bitboard::EMPTY, Bitboard::EMPTY);
         let snipers =
@@ -90,7 +90,7 @@ impl Men {
     }
 
     /// The [`role_index`] of the man on an occupied square.
-    #[inline(always)]
+    #[inline]
     pub fn role_index_at(&self, square: Square) -> usize {
         let [_, knights, bishops, rooks, queens, kings] = self.by_role;
         usize::from((knights | rooks | kings).contains(square))

@@ -1,8 +1,8 @@
 //! Positions, moves and games.
 //!
 //! shakmaty is the authority on the rules: it validates what comes in, and the tests hold
-//! everything here to it. The searches run on [`Position`], which caches checks and pins, keeps
-//! its keys incrementally and inlines into code compiled for the processor at hand.
+//! everything here to it. The searches run on [`Position`], which caches checks and pins and
+//! keeps its keys incrementally.
 
 mod convert;
 mod exchange;
@@ -33,13 +33,13 @@ pub use position::{FIFTY_MOVE_PLIES, Position};
 use shakmaty::{Piece, Role};
 
 /// Numbers the roles from 0 (pawn) to 5 (king).
-#[inline(always)]
+#[inline]
 pub const fn role_index(role: Role) -> usize {
     role as usize - 1
 }
 
 /// Numbers the twelve kinds of piece.
-#[inline(always)]
+#[inline]
 pub const fn piece_index(piece: Piece) -> usize {
     piece.color as usize * 6 + role_index(piece.role)
 }

@@ -24,97 +24,97 @@ impl Move {
     /// Never legal. Stands for "no move" in tables, and for a pass in a game.
     pub const NULL: Move = Move(0);
 
-    #[inline(always)]
+    #[inline]
     const fn of_kind(from: Square, to: Square, kind: u16) -> Move {
         Move(from as u16 | (to as u16) << 6 | kind << KIND_SHIFT)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn normal(from: Square, to: Square, captures: bool) -> Move {
         Move::of_kind(from, to, captures as u16 * CAPTURE)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn castling(king: Square, rook: Square) -> Move {
         Move::of_kind(king, rook, CASTLING)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn en_passant(from: Square, to: Square) -> Move {
         Move::of_kind(from, to, EN_PASSANT)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn promoting_to(self, role: Role) -> Move {
         Move(self.0 | (PROMOTION | (role as u16 - Role::Knight as u16)) << KIND_SHIFT)
     }
 
     /// Any bits make a move; [`Position::is_legal`](super::Position::is_legal) tells whether it
     /// may be played.
-    #[inline(always)]
+    #[inline]
     pub const fn from_bits(bits: u16) -> Move {
         Move(bits)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn bits(self) -> u16 {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     const fn kind(self) -> u16 {
         self.0 >> KIND_SHIFT
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn from(self) -> Square {
         Square::new(self.0 as u32 & 63)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn to(self) -> Square {
         Square::new((self.0 as u32 >> 6) & 63)
     }
 
     /// Origin and target as one index below 4096.
-    #[inline(always)]
+    #[inline]
     pub const fn squares(self) -> usize {
         self.0 as usize & 0xfff
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_null(self) -> bool {
         self.0 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_capture(self) -> bool {
         self.kind() & CAPTURE != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is_en_passant(self) -> bool {
         self.kind() == EN_PASSANT
     }
 
     /// A capture or a promotion to a queen; every other move is quiet.
-    #[inline(always)]
+    #[inline]
     pub const fn is_noisy(self) -> bool {
         self.is_capture() || self.kind() == PROMOTION | 3
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn promotion(self) -> Option<Role> {
         if self.kind() & PROMOTION != 0 { Some(PROMOTION_ROLES[self.kind() as usize & 3]) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn castling_side(self) -> Option<CastlingSide> {
         (self.kind() == CASTLING).then(|| CastlingSide::from_king_side(self.to() > self.from()))
     }
 
     /// Where the captured man stands: not on the target when taken en passant.
-    #[inline(always)]
+    #[inline]
     pub const fn victim_square(self) -> Square {
         if self.is_en_passant() {
             Square::from_coords(self.to().file(), self.from().rank())

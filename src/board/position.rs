@@ -32,7 +32,7 @@ pub struct Position {
 impl std::ops::Deref for Position {
     type Target = Men;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &Men {
         &self.men
     }
@@ -75,18 +75,18 @@ impl Position {
         position
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn turn(&self) -> Color {
         self.turn
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn key(&self) -> u64 {
         self.keys.full
     }
 
     /// A hash of all that [`Position::key`] covers, made in an unrelated way.
-    #[inline(always)]
+    #[inline]
     pub fn second_key(&self) -> u64 {
         let [pawns, knights, bishops, rooks, queens, kings] = self.men.by_role.map(|men| men.0);
         // Rights lie on the back ranks, which leaves the other ranks free for the rest.
@@ -99,19 +99,19 @@ impl Position {
     }
 
     /// Whether the rules of repetition take the two for one position.
-    #[inline(always)]
+    #[inline]
     pub fn is_same_as(&self, other: &Position) -> bool {
         self.key() == other.key()
             && (self.men, self.castling) == (other.men, other.castling)
             && (self.turn, self.en_passant) == (other.turn, other.en_passant)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn structure_keys(&self) -> [u16; STRUCTURE_KEYS] {
         self.keys.structures()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn halfmoves(&self) -> u16 {
         self.halfmoves
     }
@@ -120,47 +120,47 @@ impl Position {
         self.move_number
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn reversible_plies(&self) -> usize {
         usize::from(self.reversible)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn castling_rooks(&self) -> Bitboard {
         self.castling
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn en_passant(&self) -> Option<Square> {
         self.en_passant
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pinned(&self) -> Bitboard {
         self.pinned
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn us(&self) -> Bitboard {
         self.by_color(self.turn)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn them(&self) -> Bitboard {
         self.by_color(!self.turn)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn role_at(&self, square: Square) -> Option<Role> {
         self.roles[square as usize]
     }
@@ -181,7 +181,7 @@ impl Position {
     }
 
     /// Every man with its square.
-    #[inline(always)]
+    #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         let white = self.by_color(Color::White);
         self.occupied().into_iter().filter_map(move |square| {
@@ -190,25 +190,25 @@ impl Position {
     }
 
     /// The man that a legal move lifts.
-    #[inline(always)]
+    #[inline]
     pub fn mover(&self, mv: Move) -> Piece {
         self.role_at(mv.from()).unwrap_or(Role::Pawn).of(self.turn)
     }
 
     /// What a legal move captures.
-    #[inline(always)]
+    #[inline]
     pub fn victim(&self, mv: Move) -> Option<Role> {
         mv.is_capture().then(|| self.role_at(mv.to()).unwrap_or(Role::Pawn))
     }
 
     /// Whether the mover has a man besides king and pawns, which makes zugzwang rare.
-    #[inline(always)]
+    #[inline]
     pub fn mover_has_pieces(&self) -> bool {
         (self.us() & !self.by_role(Role::Pawn)).more_than_one()
     }
 
     /// Bare kings, one knight, or only bishops of one colour: the draws that every GUI knows.
-    #[inline(always)]
+    #[inline]
     pub fn lacks_mating_material(&self) -> bool {
         if (self.by_role(Role::Pawn) | self.straight_sliders()).any() {
             return false;
@@ -222,7 +222,7 @@ impl Position {
 
     /// The key after a legal move, unless it castles, changes a castling right or allows en passant.
     /// Cheap enough to start fetching a table entry long before it is needed.
-    #[inline(always)]
+    #[inline]
     pub fn likely_key_after(&self, mv: Move) -> u64 {
         let (mut keys, piece) = (self.keys, self.mover(mv));
         keys.toggle_turn();
@@ -235,7 +235,6 @@ impl Position {
     }
 
     /// The position after a legal move.
-    #[inline(always)]
     pub fn play(&self, mv: Move) -> Position {
         let mut next = self.clone();
         next.make(mv);
@@ -279,7 +278,6 @@ impl Position {
     }
 
     /// The position after a null move. The mover must not be in check.
-    #[inline(always)]
     pub fn pass(&self) -> Position {
         debug_assert!(!self.in_check());
         let mut next = self.clone();
@@ -289,7 +287,7 @@ impl Position {
         next
     }
 
-    #[inline(always)]
+    #[inline]
     fn end_turn(&mut self) {
         if let Some(square) = self.en_passant.take() {
             self.keys.toggle_en_passant(square);
@@ -301,26 +299,26 @@ impl Position {
         self.reversible = self.reversible.saturating_add(1);
     }
 
-    #[inline(always)]
+    #[inline]
     fn put(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square);
         self.roles[square as usize] = Some(piece.role);
     }
 
-    #[inline(always)]
+    #[inline]
     fn lift(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square);
         self.roles[square as usize] = None;
     }
 
-    #[inline(always)]
+    #[inline]
     fn toggle(&mut self, piece: Piece, square: Square) {
         self.men.toggle(piece, square);
         self.keys.toggle_piece(piece, square);
     }
 
     /// The kings must still stand where they had these rights.
-    #[inline(always)]
+    #[inline]
     fn toggle_castling(&mut self, rooks: Bitboard) {
         for rook in rooks {
             let color = Color::from_white(rook < Square::A2);
@@ -329,7 +327,7 @@ impl Position {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn offer_en_passant(&mut self, square: Square) {
         for from in pawn_attacks(!self.turn, square) & self.by_piece(self.turn.pawn()) {
             if self.en_passant_is_safe(Move::en_passant(from, square)) {
@@ -340,7 +338,7 @@ impl Position {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_checks_and_pins(&mut self) {
         let (king, them) = (self.king(self.turn), self.them());
         let leapers = (knight_attacks(king) & self.by_role(Role::Knight))

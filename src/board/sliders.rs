@@ -48,27 +48,27 @@ static RANK_ATTACKS: [[u8; 8]; 64] = {
 };
 
 /// A subtraction borrows up to the first blocker; with the ranks reversed, it looks the other way.
-#[inline(always)]
+#[inline]
 fn along(line: u64, square: Square, occupied: Bitboard) -> u64 {
     let (blockers, slider) = (occupied.0 & line, 1u64 << square as u32);
     let backward = blockers.swap_bytes().wrapping_sub(slider.swap_bytes()).swap_bytes();
     (blockers.wrapping_sub(slider) ^ backward) & line
 }
 
-#[inline(always)]
+#[inline]
 pub fn bishop_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     let lines = &LINES[square as usize];
     Bitboard(along(lines.diagonal, square, occupied) | along(lines.antidiagonal, square, occupied))
 }
 
-#[inline(always)]
+#[inline]
 pub fn rook_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     let rank_start = square as u32 & 56;
     let on_rank = RANK_ATTACKS[(occupied.0 >> (rank_start + 1)) as usize & 63][square.file() as usize];
     Bitboard(along(LINES[square as usize].file, square, occupied) | u64::from(on_rank) << rank_start)
 }
 
-#[inline(always)]
+#[inline]
 pub fn attacks(square: Square, piece: Piece, occupied: Bitboard) -> Bitboard {
     match piece.role {
         Role::Pawn => pawn_attacks(piece.color, square),
@@ -81,13 +81,13 @@ pub fn attacks(square: Square, piece: Piece, occupied: Bitboard) -> Bitboard {
 }
 
 /// A bishop's attacks on an empty board.
-#[inline(always)]
+#[inline]
 pub fn diagonals(square: Square) -> Bitboard {
     Bitboard(LINES[square as usize].diagonal | LINES[square as usize].antidiagonal)
 }
 
 /// A rook's attacks on an empty board.
-#[inline(always)]
+#[inline]
 pub fn straights(square: Square) -> Bitboard {
     Bitboard(LINES[square as usize].file | LINES[square as usize].rank)
 }

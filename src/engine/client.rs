@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use super::handle::Engine;
 use super::messages::Report;
 use super::options::Setting;
+use super::proving::Unproved;
 use crate::board::{Game, Move};
 use crate::limits::{Limits, Signals};
 use crate::search::{Analysis, Progress};
@@ -27,8 +28,10 @@ pub struct Client {
 pub struct Answer {
     pub analysis: Analysis,
     /// What a search for mate has shown, in words, if it proved none.
-    #[allow(dead_code)]
     pub unproved: Option<String>,
+    /// Whether it has shown that neither side mates within the limit.
+    #[allow(dead_code)]
+    pub is_disproved: bool,
 }
 
 impl Client {
@@ -70,7 +73,7 @@ pub struct Search<'a> {
     /// Any thread can stop the search with these.
     pub signals: Arc<Signals>,
     result: Option<Analysis>,
-    unproved: Option<String>,
+    unproved: Option<Unproved>,
     /// Why the result is not that of a search.
     fault: Option<String>,
 }
@@ -85,7 +88,9 @@ impl Search<'_> {
     pub fn finish_unless(mut self, is_cancelled: impl Fn() -> bool) -> io::Result<Answer> {
         loop {
             if let Some(analysis) = self.result.clone() {
-                let answer = Answer { analysis, unproved: self.unproved.take() };
+                let is_disproved = self.unproved.is_some_and(Unproved::is_disproved);
+                let unproved = self.unproved.map(|unproved| unproved.to_string());
+                let answer = Answer { analysis, unproved, is_disproved };
                 return self.fault.take().map_or(Ok(answer), |cause| Err(io::Error::other(cause)));
             }
             if is_cancelled() {

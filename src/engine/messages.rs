@@ -6,6 +6,7 @@ use std::time::Duration;
 use shakmaty::Color;
 
 use super::outlook::Prospects;
+use super::proving::Unproved;
 use super::winnability::Ruling;
 use crate::board::{Move, Position};
 use crate::eval::Network;
@@ -49,7 +50,7 @@ pub enum Report {
         elapsed: Duration,
     },
     /// A search for mate has ended without a proof, as this tells.
-    Unproved(String),
+    Unproved(Unproved),
     /// The side to move cannot mate, so the search that follows will show no plus score.
     Prospects(Prospects),
     /// Ends each [`Job::Rule`], with a move for clients that need one.

@@ -1,5 +1,6 @@
 //! The search thread, which alone combines the three searches, and the two ways to drive it.
 
+pub mod bench;
 pub mod client;
 mod handle;
 mod knowledge;

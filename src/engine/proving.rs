@@ -1,5 +1,6 @@
 //! A search for mate: the prover first, and the playing search for a move if it finds none.
 
+use std::fmt;
 use std::time::Duration;
 
 use crate::board::Move;
@@ -14,8 +15,32 @@ use crate::table::Arena;
 const FALLBACK_NODES: u64 = 20_000;
 /// Of a node limit, the fallback keeps one part in this many.
 const FALLBACK_DIVISOR: u64 = 16;
-/// Half of an endless analysis would leave none of it.
+/// The prover normally gets half of a search's limit. An analysis has none, so the prover gets this.
 const NODES_BEFORE_ANALYSIS: u64 = 20_000_000;
+
+/// How far a search that proved no mate came, in moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Unproved {
+    asked: u32,
+    disproved: u32,
+}
+
+impl Unproved {
+    pub fn is_disproved(self) -> bool {
+        self.disproved == self.asked
+    }
+}
+
+impl fmt::Display for Unproved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Unproved { asked, disproved } = *self;
+        match disproved {
+            _ if self.is_disproved() => write!(f, "no mate in {asked}"),
+            0 => write!(f, "mate in {asked} is undetermined"),
+            _ => write!(f, "mate in {asked} is undetermined; none exists within {disproved}"),
+        }
+    }
+}
 
 pub struct Proving<'a> {
     pub request: &'a Request,
@@ -85,14 +110,8 @@ impl<'a> Proving<'a> {
         })
     }
 
-    /// In words, for a hunt that proved nothing.
-    pub fn conclusion(&self, findings: &Findings) -> String {
-        let (asked, shown) = (self.moves, findings.disproved);
-        match shown {
-            _ if u32::from(shown) == asked => format!("no mate in {asked}"),
-            0 => format!("mate in {asked} is undetermined"),
-            _ => format!("mate in {asked} is undetermined; none exists within {shown}"),
-        }
+    pub fn conclusion(&self, findings: &Findings) -> Unproved {
+        Unproved { asked: self.moves, disproved: findings.disproved.into() }
     }
 
     /// The playing search that follows a hunt without a proof.

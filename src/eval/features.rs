@@ -14,12 +14,12 @@ pub struct View {
 }
 
 impl View {
-    #[inline(always)]
+    #[inline]
     pub fn new(color: Color, king: Square) -> View {
         View { color, flip: color.fold_wb(0, 56) | if king.file() >= File::E { 7 } else { 0 } }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn feature(self, piece: Piece, square: Square) -> usize {
         (usize::from(piece.color != self.color) * 6 + role_index(piece.role)) * 64
             + ((square as usize ^ self.flip) & 63)

@@ -61,7 +61,7 @@ impl<'a> Meter<'a> {
         Meter { account, is_done, last_node, unbooked: 0, next_poll }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn count(&mut self, nodes: u64) -> Result<(), Interrupted> {
         self.unbooked += nodes;
         if self.unbooked >= self.next_poll { self.poll() } else { Ok(()) }

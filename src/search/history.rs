@@ -19,12 +19,12 @@ impl Landing {
     /// A pass, or a move before the root. It takes the slot of a white pawn landing on a1.
     pub const NONE: Landing = Landing(6 * 64);
 
-    #[inline(always)]
+    #[inline]
     pub fn of(position: &Position, mv: Move) -> Landing {
         Landing((piece_index(position.mover(mv)) * 64 + mv.to() as usize) as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -45,13 +45,13 @@ pub struct Context {
 
 impl Context {
     /// Whether a quiet move gives check from a square that the opponent does not attack.
-    #[inline(always)]
+    #[inline]
     pub fn is_safe_check(&self, position: &Position, mv: Move) -> bool {
         (self.checks[role_index(position.mover(mv).role)] & !self.threats).contains(mv.to())
     }
 
     /// 1 if a quiet move escapes the attack of a cheaper man, and -1 if it walks into one.
-    #[inline(always)]
+    #[inline]
     pub fn safety_gain(&self, position: &Position, mv: Move) -> i32 {
         let danger = self.dangers[role_index(position.mover(mv).role)];
         i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
@@ -68,7 +68,7 @@ pub struct Quiet {
 }
 
 impl Quiet {
-    #[inline(always)]
+    #[inline]
     pub fn of(position: &Position, context: &Context, mv: Move) -> Quiet {
         let attacked = |square| usize::from(context.threats.contains(square));
         let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
@@ -87,42 +87,42 @@ pub struct History {
 }
 
 /// Moves `value` towards `±limit`, the more slowly the nearer it is.
-#[inline(always)]
+#[inline]
 pub fn nudge(value: &mut i16, bonus: i32, limit: i32) {
     let old = i32::from(*value);
     *value = (old + bonus - old * bonus.abs() / limit) as i16;
 }
 
-#[inline(always)]
+#[inline]
 pub fn bonus(depth: i32) -> i32 {
     (history_bonus_per_ply() * depth + history_bonus_offset()).min(history_max_bonus())
 }
 
-#[inline(always)]
+#[inline]
 pub fn penalty(depth: i32) -> i32 {
     -(history_penalty_per_ply() * depth + history_penalty_offset()).min(history_max_penalty())
 }
 
 /// Promotions without capture take the king's place.
-#[inline(always)]
+#[inline]
 fn victim_slot(position: &Position, mv: Move) -> usize {
     position.victim(mv).map_or(5, role_index)
 }
 
 impl History {
-    #[inline(always)]
+    #[inline]
     pub fn quiet(&self, mv: Quiet) -> i32 {
         let after = |earlier: Landing| i32::from(self.follow_up[earlier.index()][mv.landing.index()]);
         let [reply, plan, slow_plan] = [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
         i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + reply + plan + slow_plan / 2
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
         self.noisy[victim_slot(position, mv)][Landing::of(position, mv).index()].into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn update(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
         if mv.is_noisy() {
             let landing = Landing::of(position, mv).index();
@@ -132,7 +132,7 @@ impl History {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn update_quiet(&mut self, mv: Quiet, bonus: i32) {
         self.update_regardless_of_line(mv, bonus);
         for earlier in mv.earlier {
@@ -142,7 +142,7 @@ impl History {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn update_regardless_of_line(&mut self, mv: Quiet, bonus: i32) {
         nudge(&mut self.quiet[usize::from(mv.slot) % QUIET_SLOTS], bonus, HISTORY_LIMIT);
     }

@@ -79,7 +79,7 @@ impl Tablebases {
         self.files.iter().filter(|name| is_of(&kind, name)).count()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn covers(&self, position: &Position) -> bool {
         position.occupied().count() <= self.tables.max_pieces() && position.castling_rooks().is_empty()
     }

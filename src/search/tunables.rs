@@ -36,7 +36,7 @@ macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $default:expr, $min:expr, $max:expr;)*) => {
         $(
             $(#[$doc])*
-            #[inline(always)]
+            #[inline]
             pub fn $name() -> i32 {
                 #[cfg(feature = "tune")]
                 return VALUES.$name.load(Relaxed);

@@ -17,7 +17,7 @@ pub use proof::{Facts, ProofKey, ProofTable};
 const PROOF_TAG: u64 = 1 << 47;
 
 /// The entries that the high bits of `key` choose.
-#[inline(always)]
+#[inline]
 fn slots(lines: &[CacheLine], key: u64) -> &[[AtomicU64; 2]] {
     lines[((u128::from(key) * lines.len() as u128) >> 64) as usize].as_chunks().0
 }

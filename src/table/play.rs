@@ -37,7 +37,7 @@ impl Entry {
     pub const BLANK: Entry =
         Entry { best_move: Move::NULL, score: 0, depth: 0, bound: None, eval: None, was_pv: false };
 
-    #[inline(always)]
+    #[inline]
     fn pack(self, generation: u8) -> u64 {
         let bound = match self.bound {
             None => 0,
@@ -54,7 +54,7 @@ impl Entry {
             | u64::from(generation) << 59
     }
 
-    #[inline(always)]
+    #[inline]
     fn unpack(data: u64) -> Entry {
         Entry {
             best_move: Move::from_bits(data as u16),
@@ -74,7 +74,7 @@ impl Entry {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn is_ours(data: u64) -> bool {
     data != 0 && data & super::PROOF_TAG == 0
 }
@@ -92,22 +92,22 @@ impl<'a> PlayTable<'a> {
         PlayTable { lines: arena.lines(), generation: searches % GENERATIONS }
     }
 
-    #[inline(always)]
+    #[inline]
     fn slots(&self, key: u64) -> &'a [[AtomicU64; 2]] {
         super::slots(self.lines, key)
     }
 
-    #[inline(always)]
+    #[inline]
     fn age(&self, data: u64) -> i32 {
         i32::from(self.generation.wrapping_sub((data >> 59) as u8) % GENERATIONS)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, key: u64) {
         prefetch(&self.slots(key)[0]);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn probe(&self, key: u64) -> Option<Entry> {
         for [check, data] in self.slots(key) {
             let data = data.load(Relaxed);
@@ -118,7 +118,7 @@ impl<'a> PlayTable<'a> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let slots = self.slots(key);
         let (mut target, mut least_worth) = (&slots[0], i32::MAX);

@@ -13,7 +13,7 @@ impl Group {
     }
 
     /// The last input stands for all greater values too.
-    #[inline(always)]
+    #[inline]
     pub fn input(self, value: usize) -> usize {
         self.start + value.min(self.size - 1)
     }

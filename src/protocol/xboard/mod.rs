@@ -255,7 +255,7 @@ impl FrontEnd for XBoard<'_> {
             Report::Disproved { depth, nodes, elapsed } if self.abandoned == 0 => {
                 self.on_disproved(depth, nodes, elapsed)
             }
-            Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion),
+            Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion.to_string()),
             Report::Prospects(prospects) if self.abandoned == 0 => self.on_prospects(prospects),
             Report::Played(analysis) => self.on_search_over(analysis),
             Report::Ruled(ruling, _) => self.on_ruled(&ruling),
