@@ -65,5 +65,8 @@ pub(super) fn read_settings(record: &Record) -> (Option<EngineSides>, Option<Lev
         _ => None,
     };
     let engine = EngineSides::NAMES.iter().find(|(_, name)| setting("engine=") == Some(name));
-    (engine.map(|&(sides, _)| sides), setting("level=").and_then(|number| Level::new(number.parse().ok()?)))
+    (
+        engine.map(|&(sides, _)| sides),
+        setting("level=").and_then(|number| Level::numbered(number.parse().ok()?)),
+    )
 }

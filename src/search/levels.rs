@@ -5,7 +5,7 @@ use fastrand::Rng;
 use shakmaty::{File, Role};
 
 use super::{Analysis, Line, Request};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, exchange_value};
 use crate::cpu::with_best_cpu;
 use crate::eval::{Evaluator, Network};
 use crate::limits::Limits;
@@ -15,16 +15,17 @@ use crate::score::Score;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
 
-/// How a level falls short. Nodes limit it and time does not, so it is as strong on any machine.
+/// How a level is weakened. It is limited by nodes and not by time, so it is as strong on any machine.
+#[derive(Clone, Copy)]
 pub(super) struct Handicap {
     depth: u32,
-    /// No iteration starts after this many.
+    /// No iteration starts after this many nodes.
     nodes: u64,
     /// How many of the best moves it weighs.
     candidates: usize,
     /// In points: a move worse by this much is chosen e times less often.
     temperature: f64,
-    /// The chance of judging quiet moves by the position that they leave, blind to the reply.
+    /// The chance of judging moves by the position that they leave, without looking at the reply.
     carelessness: f64,
 }
 
@@ -43,15 +44,29 @@ const HANDICAPS: [Handicap; 9] = [
     Handicap { depth: 20, nodes: 24_000, candidates: 2,          temperature: 3.0,   carelessness: 0.0 },
 ];
 
+/// How the first two levels finish a won ending: they see every reply, so they neither lose the piece
+/// nor stalemate, but they may wander.
+const CLUMSY_FINISH: Handicap =
+    Handicap { depth: 3, nodes: 2_000, candidates: 4, temperature: 10.0, carelessness: 0.0 };
+/// How the other levels do. A step towards mate is worth so few points that any noise would hide it.
+const SURE_FINISH: Handicap =
+    Handicap { depth: 20, nodes: 24_000, candidates: 1, temperature: 0.0, carelessness: 0.0 };
+const CLUMSY_LEVELS: u8 = 2;
+
+/// In its first moves every level weighs at least this many candidates, at this temperature or more.
+const OPENING_CANDIDATES: usize = 5;
+const OPENING_TEMPERATURE: f64 = 30.0;
+const OPENING_MOVES: u16 = 4;
+/// A position set up from a FEN often has move number 1, so the men are counted too.
+const OPENING_MEN: usize = 30;
+
 /// Rough ratings; docs/playing.md tells where they come from.
 const RATINGS: [u32; 10] = [400, 600, 850, 1100, 1400, 1700, 2000, 2300, 2700, 3200];
 
 /// An iteration may overrun a level's nodes by this factor.
 const OVERRUN: u64 = 16;
-/// Even the careless mostly see that a man they take is defended.
-const GREED: f64 = 0.2;
-/// The steps towards mating a lone king are worth little, and would be lost in the noise.
-const BARE_KING_COOLING: f64 = 0.1;
+/// Carelessness is scaled by this for captures: even beginners mostly see that a man is defended.
+const CAPTURE_CARELESSNESS: f64 = 0.2;
 /// With fewer men than this, the habits of the opening no longer apply.
 const FULL_BOARD: usize = 22;
 
@@ -60,8 +75,23 @@ impl Level {
     pub const LOWEST_RATING: u32 = RATINGS[0];
     pub const HIGHEST_RATING: u32 = RATINGS[9];
 
-    pub const fn new(number: u32) -> Option<Level> {
-        if 1 <= number && number <= Level::FULL.number() { Some(Level(number as u8)) } else { None }
+    /// The top of the option `Skill Level`, whose range is Stockfish's because clients expect that.
+    pub const HIGHEST_SKILL: u32 = 20;
+
+    /// From a `Skill Level`: 0 is the weakest level, and 11 to 20 are full strength.
+    pub const fn new(skill: u32) -> Option<Level> {
+        match skill {
+            0 => Some(Level(1)),
+            1..10 => Some(Level(skill as u8)),
+            10..=Level::HIGHEST_SKILL => Some(Level::FULL),
+            _ => None,
+        }
+    }
+
+    /// The level of exactly this number.
+    #[cfg(any(feature = "cli", test))]
+    pub fn numbered(number: u32) -> Option<Level> {
+        Level::new(number).filter(|level| level.number() == number)
     }
 
     pub fn nearest_to(rating: u32) -> Level {
@@ -77,9 +107,28 @@ impl Level {
         RATINGS[usize::from(self.0) - 1]
     }
 
-    pub(super) fn handicap(self) -> Option<&'static Handicap> {
-        HANDICAPS.get(usize::from(self.0) - 1)
+    /// `None` at full strength.
+    pub(super) fn handicap(self, position: &Position) -> Option<Handicap> {
+        let usual = *HANDICAPS.get(usize::from(self.0) - 1)?;
+        Some(if is_won_ending(position) {
+            if self.0 <= CLUMSY_LEVELS { CLUMSY_FINISH } else { SURE_FINISH }
+        } else if position.move_number() <= OPENING_MOVES && position.occupied().count() >= OPENING_MEN {
+            let candidates = usual.candidates.max(OPENING_CANDIDATES);
+            Handicap { candidates, temperature: usual.temperature.max(OPENING_TEMPERATURE), ..usual }
+        } else {
+            usual
+        })
     }
+}
+
+/// Whether the mover faces a bare king, or is a rook or more ahead of a king with only pawns.
+fn is_won_ending(position: &Position) -> bool {
+    let (us, them) = (position.turn(), !position.turn());
+    let count = |piece| position.by_piece(piece).count() as i32;
+    let lead = |role: Role| exchange_value(role) * (count(role.of(us)) - count(role.of(them)));
+    let has_only_pawns = (position.them() & !position.by_role(Role::Pawn)).count() == 1;
+    position.has_lone_king(them)
+        || (has_only_pawns && Role::ALL.into_iter().map(lead).sum::<i32>() >= exchange_value(Role::Rook))
 }
 
 impl Handicap {
@@ -97,19 +146,20 @@ impl Handicap {
 
     /// Brings the line to play to the front. It keeps its true score.
     pub fn choose(&self, analysis: &mut Analysis, position: &Position, network: &Network, rng: &mut Rng) {
-        let lapse = rng.f64();
-        let is_blind_to = |line: &Line| {
-            let chance = self.carelessness * if line.moves[0].is_capture() { GREED } else { 1.0 };
-            lapse < chance && !line.score.is_win()
+        let roll = rng.f64();
+        let overlooks_reply = |line: &Line| {
+            let chance =
+                self.carelessness * if line.moves[0].is_capture() { CAPTURE_CARELESSNESS } else { 1.0 };
+            roll < chance && !line.score.is_win()
         };
-        let cooling = if position.has_lone_king(!position.turn()) { BARE_KING_COOLING } else { 1.0 };
         let mut appeal = |line: &Line| {
-            let score = if is_blind_to(line) { at_a_glance(position, line, network) } else { line.score };
+            let score =
+                if overlooks_reply(line) { static_score(position, line, network) } else { line.score };
             // With Gumbel noise, taking the largest draws from the softmax distribution.
             let noise = if score.is_mate() { 0.0 } else { -(-rng.f64().ln()).ln() };
             let has_habits = self.carelessness > 0.0 && !score.is_mate();
             let habit = if has_habits { habit(position, line.moves[0]) } else { 0.0 };
-            f64::from(score.points()) + self.temperature * cooling * (noise + habit)
+            f64::from(score.points()) + self.temperature * (noise + habit)
         };
         let candidates = analysis.lines.iter().take(self.candidates).filter(|line| !line.moves.is_empty());
         let chosen = candidates.map(&mut appeal).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
@@ -138,7 +188,75 @@ fn habit(position: &Position, mv: Move) -> f64 {
     }
 }
 
-fn at_a_glance(position: &Position, line: &Line, network: &Network) -> Score {
+/// What the first move of `line` seems to be worth before any reply.
+fn static_score(position: &Position, line: &Line, network: &Network) -> Score {
     let after = position.play(line.moves[0]);
     -with_best_cpu!(|cpu| Evaluator::new(network, &after).evaluate(cpu, &after))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::time::Instant;
+
+    use super::*;
+    use crate::board::samples::position;
+    use crate::board::{Ending, Game};
+    use crate::limits::Signals;
+    use crate::search::Searcher;
+    use crate::table::Arena;
+
+    /// Chooses moves with a fixed seed.
+    fn player() -> impl FnMut(&Game, Level) -> Move {
+        let arena = Arena::new(1).unwrap();
+        let mut searcher = Searcher { chance: Rng::with_seed(1), ..Searcher::default() };
+        move |game, level| {
+            let depth = (level == Level::FULL).then_some(4);
+            let request = Request { level, ..Request::new(game, Limits { depth, ..Limits::default() }) };
+            let signals = Signals::new(Instant::now());
+            searcher.search(&arena, Network::embedded(), &request, &signals, &mut |_| {}).best_move().unwrap()
+        }
+    }
+
+    /// How White at this level ends the game against a short search at full strength.
+    fn ending(fen: &str, level: u8) -> Ending {
+        let (mut game, mut choose) = (Game::new(position(fen)), player());
+        loop {
+            if let Some(ending) = game.ending() {
+                return ending;
+            }
+            game.play(choose(&game, game.position().turn().fold_wb(Level(level), Level::FULL)));
+        }
+    }
+
+    const WON_ENDINGS: [&str; 3] =
+        ["8/8/8/3k4/8/8/8/KQ6 w", "8/8/8/3k4/8/8/8/KR6 w", "8/8/p7/P2k4/8/8/8/KR6 w"];
+
+    #[test]
+    fn from_level_three_a_queen_or_rook_mates() {
+        for fen in WON_ENDINGS {
+            assert_eq!(ending(fen, 3), Ending::Checkmate { winner: shakmaty::Color::White }, "{fen}");
+        }
+    }
+
+    #[test]
+    fn the_weakest_level_neither_loses_its_piece_nor_stalemates() {
+        for fen in WON_ENDINGS {
+            assert!(!matches!(ending(fen, 1), Ending::InsufficientMaterial | Ending::Stalemate), "{fen}");
+        }
+    }
+
+    #[test]
+    fn the_strongest_weakened_level_varies_its_first_move() {
+        let mut choose = player();
+        let first_moves: HashSet<_> = (0..12).map(|_| choose(&Game::default(), Level(9)).bits()).collect();
+        assert!(first_moves.len() >= 3, "{first_moves:?}");
+    }
+
+    #[test]
+    fn skill_levels_run_from_zero_to_twenty() {
+        let levels = [0, 1, 9, 10, 11, 20, 21].map(|skill| Level::new(skill).map(Level::number));
+        assert_eq!(levels, [Some(1), Some(1), Some(9), Some(10), Some(10), Some(10), None]);
+        assert_eq!([0, 10, 11].map(Level::numbered), [None, Some(Level::FULL), None]);
+    }
 }

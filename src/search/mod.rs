@@ -138,7 +138,7 @@ impl Searcher {
         signals: &Signals,
         report: &mut dyn FnMut(Progress),
     ) -> Analysis {
-        let Some(handicap) = request.level.handicap() else {
+        let Some(handicap) = request.level.handicap(request.game.position()) else {
             return self.find_best(arena, network, request, signals, report);
         };
         let mut analysis =

@@ -107,7 +107,7 @@ impl Play<'_> {
     }
 
     pub(super) fn choose_level(&mut self, argument: &str) -> io::Result<()> {
-        match argument.parse().ok().and_then(Level::new) {
+        match argument.parse().ok().and_then(Level::numbered) {
             Some(level) => self.opponent.level = level,
             None if argument.is_empty() => {}
             None => return self.console.say(format!("The levels go from 1 to {}.", Level::FULL.number())),
