@@ -20,7 +20,7 @@ def read_modules(source: Path) -> dict[Module, str]:
     modules = {}
     for path in source.rglob("*.rs"):
         parts = path.relative_to(source).with_suffix("").parts
-        if "tests" not in parts and parts != ("main",):
+        if "tests" not in parts and parts not in (("main",), ("board", "samples")):
             code = re.split(r"#\[cfg\(test\)\]\nmod \w+ \{", path.read_text())[0]
             modules[parts[:-1] if parts[-1] in ("mod", "lib") else parts] = re.sub(r"//.*", "", code)
     return modules
@@ -54,8 +54,11 @@ def defining_module(modules: dict[Module, str], start: Module, path: Module) -> 
 
 def imports(modules: dict[Module, str], module: Module) -> set[Module]:
     code = modules[module]
-    paths = [path for public, tree in USE.findall(code) if not public for path in expand(tree)]
-    paths += [tuple(path.split("::")) for path in re.findall(r"(?<![:\w])\w+(?:::\w+)+", USE.sub("", code))]
+    body = USE.sub("", code)
+    words = set(re.findall(r"\w+", body))
+    # A name that is only re-exported is no import.
+    paths = [path for public, tree in USE.findall(code) for path in expand(tree) if not public or path[-1] in words]
+    paths += [tuple(path.split("::")) for path in re.findall(r"(?<![:\w])\w+(?:::\w+)+", body)]
     targets = (defining_module(modules, module, path) for path in paths)
     return {target for target in targets if target and target != module}
 

@@ -17,7 +17,7 @@ use crate::pawns::record::{Reader, Record};
 use crate::problem::Collection;
 pub use crate::protocol::fuzzing::{uci, xboard};
 use crate::search::Book;
-use crate::train::games;
+use crate::train::data::games;
 
 /// FEN and EPD.
 pub fn fen(bytes: &[u8]) {

@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
-use super::output::Replacement;
+use super::output::report_copy;
 use super::{Failure, Threads};
 use crate::eval::Network;
 use crate::eval::file::read_weights;
+use crate::io::replace::{Replacement, replace};
 use crate::mate::policy::Policy;
 use crate::problem::{Collection, Stipulation};
-use crate::train::calibration::Calibration;
-use crate::train::games::{Damage, Distinct, GamesError};
-use crate::train::samples::{Dataset, Labelling};
-use crate::train::{duel, fit, mate_policy, seed, selfplay};
+use crate::train::data::games::{Damage, Distinct, GamesError};
+use crate::train::data::samples::{Dataset, Labelling};
+use crate::train::data::selfplay;
+use crate::train::network::calibration::Calibration;
+use crate::train::network::{fit, seed};
+use crate::train::policy;
+use crate::train::tuning::duel;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -164,7 +168,7 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
     let loaded = network.as_deref().map(read_network).transpose()?;
     let network = loaded.as_deref().unwrap_or_else(|| Network::embedded());
     let plan =
-        selfplay::Plan { network, games: *games, nodes: *nodes, threads: threads.count(), seed: *seed };
+        selfplay::Batch { network, games: *games, nodes: *nodes, threads: threads.count(), seed: *seed };
     let shows_progress = std::io::stderr().is_terminal();
     let tally = selfplay::run(path, &plan, |tally| {
         if shows_progress {
@@ -180,7 +184,7 @@ fn play_match(arguments: &Match, out: &mut impl Write) -> Result<(), Failure> {
     let (network, opponent) = (read_network(network)?, opponent.as_deref().map(read_network).transpose()?);
     let networks = [&*network, opponent.as_deref().unwrap_or_else(|| Network::embedded())];
     let openings = games.div_ceil(2);
-    let plan = duel::Plan { networks, openings, nodes: *nodes, threads: threads.count(), seed: *seed };
+    let plan = duel::Pairing { networks, openings, nodes: *nodes, threads: threads.count(), seed: *seed };
     let outcome = duel::run(&plan)?;
     let ([won, drawn, lost], [elo, low, high]) = (outcome.counts(), outcome.elo());
     let games = won + drawn + lost;
@@ -201,7 +205,7 @@ fn train(arguments: &Fit, out: &mut impl Write) -> Result<(), Failure> {
     writeln!(out, "{games} games ({repeats} repeats dropped), {training} positions, {held_out} held out")?;
 
     let Fit { epochs, rate, weight_decay, smoothing, seed, .. } = *arguments;
-    let plan = fit::Plan {
+    let plan = fit::Schedule {
         start: start.as_deref(),
         epochs,
         rate,
@@ -257,11 +261,11 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
         };
         problems.push((problem.position, moves - u8::from(problem.options.is_post_key)));
     }
-    let (policy, summary) = mate_policy::run(&problems, &start, arguments.nodes, arguments.threads.count())?;
+    let (policy, summary) = policy::run(&problems, &start, arguments.nodes, arguments.threads.count())?;
     if summary.examples == 0 {
         return Err(Failure::in_file(path, "too few mates of three moves or more were proved to train on"));
     }
-    let mate_policy::Summary { solved, examples, costs } = summary;
+    let policy::Summary { solved, examples, costs } = summary;
     let costs = costs.map(|[before, after]| format!("; held-out cost {before:.3} before, {after:.3} after"));
     let (total, costs) = (problems.len(), costs.unwrap_or_default());
     writeln!(out, "{solved} of {total} proved in three moves or more, {examples} examples{costs}")?;
@@ -290,13 +294,13 @@ impl<'a> WeightsFile<'a> {
                 "exists and holds something else, so it will not be replaced",
             ));
         }
-        // The draft is dropped, since an interruption would leave it behind.
         Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?;
         Ok(WeightsFile(path))
     }
 
     fn write(self, bytes: &[u8]) -> Result<(), Failure> {
-        let written = Replacement::begin(self.0).and_then(|replacement| replacement.finish(bytes));
-        written.map_err(|error| Failure::in_file(self.0, error))
+        let copy = replace(self.0, bytes).map_err(|error| Failure::in_file(self.0, error))?;
+        report_copy(self.0, copy);
+        Ok(())
     }
 }

@@ -5,7 +5,8 @@ use shakmaty::{Color, Piece, Role, Square};
 
 use super::features::View;
 use super::kernels::combine;
-use super::network::{Network, Units};
+use super::network::Network;
+use super::units::Units;
 use crate::board::{Move, Position};
 use crate::score::MAX_PLY;
 

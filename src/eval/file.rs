@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use thiserror::Error;
 
 use super::features::FEATURES;
-use super::network::{BUCKETS, HIDDEN, MAX_OUTPUT_WEIGHT, Network, RELATED};
+use super::network::{BUCKETS, MAX_OUTPUT_WEIGHT, Network};
 use super::relations::RELATIONS;
+use super::units::{HIDDEN, RELATED};
 
 const MAGIC: &[u8; 4] = b"PMNN";
 const VERSION: u16 = 2;

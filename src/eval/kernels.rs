@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::network::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
+use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 use crate::cpu::Cpu;
 
 /// `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's

@@ -7,6 +7,7 @@ pub mod file;
 mod kernels;
 pub mod network;
 pub mod relations;
+pub mod units;
 
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;

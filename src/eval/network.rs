@@ -1,21 +1,16 @@
 //! The network's weights, and its value for a position. `docs/training.md` describes it.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::features::FEATURES;
 use super::kernels;
 use super::relations::{self, RELATIONS};
+use super::units::{HIDDEN, HIDDEN_ONE, RelatedUnits, Units};
 use crate::board::{Men, Position};
 use crate::cpu::Cpu;
 
-/// Hidden units for each side's view.
-pub const HIDDEN: usize = 256;
-/// How many of them, the first, also hear the relations between the men.
-pub const RELATED: usize = 32;
 /// Sets of output weights, chosen by the number of men.
 pub const BUCKETS: usize = 8;
-/// The integer that stands for 1 in the hidden layer.
-pub const HIDDEN_ONE: i32 = 255;
 /// The integer that stands for 1 in an output weight.
 pub const OUTPUT_ONE: i32 = 64;
 /// Keeps an activation times an output weight within 16 bits.
@@ -25,16 +20,6 @@ const _: () =
     assert!(HIDDEN * (HIDDEN_ONE * HIDDEN_ONE * MAX_OUTPUT_WEIGHT as i32) as usize <= i32::MAX as usize);
 /// An output of 1 is worth this much, and makes the expected result `sigmoid(1)`.
 pub const POINTS_PER_UNIT: i32 = 400;
-
-/// One value for each hidden unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Units(pub [i16; HIDDEN]);
-
-/// One value for each related unit of a side's own view, then of its opponent's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct RelatedUnits(pub [[i16; RELATED]; 2]);
 
 #[derive(Clone, Debug, PartialEq, Eq, Zeroable)]
 pub struct Network {

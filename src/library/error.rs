@@ -50,6 +50,12 @@ pub enum Error {
     /// The text is no stipulation that the solver knows.
     #[error("{0}")]
     Stipulation(String),
+    /// The game has no such move to annotate, or the variation is empty or too long.
+    #[error("{0}")]
+    Annotation(String),
+    /// The text names neither a language nor five piece letters.
+    #[error("{0}")]
+    Letters(String),
     /// Input could not be read, or the system refused memory or a thread.
     #[error(transparent)]
     Io(#[from] io::Error),

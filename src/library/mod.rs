@@ -1,5 +1,6 @@
 //! The public surface. Its types wrap the inner ones, which stay free to change.
 
+mod annotations;
 mod audit;
 mod engine;
 mod error;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Signals;
+use super::signals::Signals;
 
 const POLL_NODES: u64 = 2048;
 

@@ -1,9 +1,9 @@
 //! Conversations of arbitrary bytes with each front end.
 
+use super::front_end::{Flow, FrontEnd};
 use super::input::lines_of;
 use super::uci::Uci;
 use super::xboard::XBoard;
-use super::{Flow, FrontEnd};
 use crate::engine::stand_in::StandIn;
 
 /// UCI.

@@ -1,5 +1,6 @@
 //! The front end: it reads commands, hands jobs to the engine, and alone writes the output.
 
+mod front_end;
 #[cfg(feature = "_fuzzing")]
 pub mod fuzzing;
 mod input;
@@ -14,39 +15,15 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, select};
 
 use crate::engine::{Engine, Report};
+use front_end::{Flow, FrontEnd};
 use input::Line;
-use outbox::Outbox;
 
 /// How long work that cannot be cut short may delay the end. cutechess allows five seconds.
 const PATIENCE_AT_END: Duration = Duration::from_secs(3);
 /// For the answers of work that has then been cut short.
 const LAST_MOMENT: Duration = Duration::from_millis(500);
-/// No more lines are read while the engine is this many jobs behind.
-const MAX_BACKLOG: usize = 1000;
 /// Most jobs end with no report to wake the front end.
 const BACKLOG_POLL: Duration = Duration::from_millis(5);
-
-enum Flow {
-    Continue,
-    Quit,
-    /// The line belongs to the other protocol.
-    SwitchToXBoard,
-}
-
-/// A protocol's state. No method may block.
-trait FrontEnd {
-    fn on_line(&mut self, line: &Line) -> Flow;
-    fn on_report(&mut self, report: Report);
-    /// No more lines will come: stops every search.
-    fn wind_down(&mut self);
-    /// Stops even the work that may outlast the input.
-    fn give_up(&mut self) {}
-    /// Whether it has to catch up before it takes another line.
-    fn is_flooded(&mut self) -> bool;
-    /// Whether the client is still owed an answer.
-    fn owes_answer(&self) -> bool;
-    fn outbox(&mut self) -> &mut Outbox;
-}
 
 /// Runs the engine over UCI or XBoard, whichever the client greets it in, until `quit` or the end
 /// of `input`.

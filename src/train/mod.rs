@@ -1,13 +1,6 @@
 //! Making networks from our own games. `docs/training.md` gives the recipe and the formats.
 
-pub mod calibration;
-pub mod duel;
-pub mod fit;
-pub mod games;
-pub mod mate_policy;
-mod model;
-mod optimiser;
-mod player;
-pub mod samples;
-pub mod seed;
-pub mod selfplay;
+pub mod data;
+pub mod network;
+pub mod policy;
+pub mod tuning;

@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 use shakmaty::CastlingMode;
 use vampirc_uci::UciMessage;
 
+use super::front_end::{Flow, FrontEnd, MAX_BACKLOG};
 use super::input::{Line, MAX_LINE_BYTES};
 use super::outbox::Outbox;
 use super::words::{split_at_keyword, split_first};
-use super::{Flow, FrontEnd, MAX_BACKLOG};
 use crate::board::{Game, MAX_PERFT_DEPTH};
 use crate::engine::options::{self, Setting};
 use crate::engine::{Engine, Report};

@@ -8,88 +8,24 @@ mod pings;
 mod proofs;
 mod searching;
 mod setup;
+mod state;
 
 use std::time::Instant;
 
-use shakmaty::{CastlingMode, Color};
+use shakmaty::Color;
 
+use super::front_end::{Flow, FrontEnd, MAX_BACKLOG};
 use super::input::Line;
 use super::outbox::Outbox;
-use super::{Flow, FrontEnd, MAX_BACKLOG};
-use crate::board::{Game, Move};
+use crate::board::Game;
+use crate::engine::Report;
 use crate::engine::options::{self, OptionError, Setting};
-use crate::engine::outlook::Outlook;
-use crate::engine::{Engine, Report};
-use crate::notation::fen::Rules;
-use clock::Timekeeper;
 use command::Command;
-use edit::Editor;
-use pings::{Awaits, Pings};
-use searching::Search;
+use pings::Awaits;
+pub use state::XBoard;
+use state::{NO_POSITION, Refusal, Role};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// Force mode.
-    Watching,
-    Playing(Color),
-    Analysing,
-}
-
-/// Why a command was not carried out, in the words of an `Error` line.
-type Refusal = &'static str;
-
-const NO_POSITION: Refusal = "illegal position";
-
-pub struct XBoard<'a> {
-    engine: &'a mut Engine,
-    outbox: Outbox,
-    role: Role,
-    rules: Rules,
-    mode: CastlingMode,
-    /// `None` after a refused position, so that no search starts on the wrong one.
-    game: Option<Game>,
-    editor: Option<Editor>,
-    /// Root moves not to search, until the position changes.
-    excluded: Vec<Move>,
-    /// What the engine expects the opponent to play in this position.
-    expected_reply: Option<Move>,
-    timekeeper: Timekeeper,
-    outlook: Outlook,
-    pings: Pings,
-    posts: bool,
-    ponders: bool,
-    search: Option<Search>,
-    /// How many dropped searches have yet to end; until they have, reports are theirs.
-    abandoned: usize,
-}
-
-impl<'a> XBoard<'a> {
-    pub fn new(engine: &'a mut Engine) -> XBoard<'a> {
-        XBoard {
-            engine,
-            outbox: Outbox::default(),
-            role: Role::Playing(Color::Black),
-            rules: Rules::Standard,
-            mode: CastlingMode::Standard,
-            game: Some(Game::default()),
-            editor: None,
-            excluded: Vec::new(),
-            expected_reply: None,
-            timekeeper: Timekeeper::default(),
-            outlook: Outlook::default(),
-            pings: Pings::default(),
-            posts: false,
-            ponders: false,
-            search: None,
-            abandoned: 0,
-        }
-    }
-
-    /// xboard takes phrases such as "not found" for a failed start, except in a comment.
-    fn comment(&mut self, text: impl std::fmt::Display) {
-        self.outbox.send_abridged(format_args!("# {text}"));
-    }
-
+impl XBoard<'_> {
     fn execute(&mut self, command: Command, line: &Line) -> Result<(), Refusal> {
         match command {
             Command::Protover => output::features().iter().for_each(|feature| self.outbox.send(feature)),

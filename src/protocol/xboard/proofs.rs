@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use shakmaty::Color;
 
-use super::searching::{Purpose, Search, Status};
-use super::{NO_POSITION, Refusal, XBoard, output};
+use super::output;
+use super::state::{NO_POSITION, Purpose, Refusal, Search, Status, XBoard};
 use crate::board::Game;
 use crate::engine::Ruling;
 use crate::limits::{Limits, Signals};

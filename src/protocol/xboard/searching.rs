@@ -3,70 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Role, XBoard, clock, output};
+use super::state::{Purpose, Role, Search, Status, XBoard};
+use super::{clock, output};
 use crate::board::{Game, Move, Position};
 use crate::engine::outlook::Prospects;
 use crate::limits::{Limits, Signals, Timer};
 use crate::search::{Analysis, MAX_DEPTH, Progress};
-
-pub enum Purpose {
-    OwnMove,
-    /// On the opponent's time, as if it had played `guess`.
-    Ponder {
-        guess: Move,
-    },
-    Analysis,
-    /// The `mate` and `unwinnable` commands, which play no move.
-    Proof,
-}
-
-/// What `stat01` tells.
-#[derive(Default)]
-pub struct Status {
-    pub nodes: u64,
-    pub depth: u32,
-    pub moves_left: usize,
-}
-
-/// The one search whose results are still wanted.
-pub struct Search {
-    pub purpose: Purpose,
-    limits: Limits,
-    signals: Arc<Signals>,
-    root_moves: usize,
-    pub status: Status,
-    /// The latest full report.
-    analysis: Option<Analysis>,
-    is_over: bool,
-    /// Why a search for mate has no proof, to go with the next line.
-    pub conclusion: Option<String>,
-    prospects: Prospects,
-}
-
-impl Search {
-    pub fn new(purpose: Purpose, limits: Limits, signals: Arc<Signals>) -> Search {
-        Search {
-            purpose,
-            limits,
-            signals,
-            root_moves: 0,
-            status: Status::default(),
-            analysis: None,
-            is_over: false,
-            conclusion: None,
-            prospects: Prospects::Open,
-        }
-    }
-
-    /// Whether the client waits for it to end.
-    pub fn is_awaited(&self) -> bool {
-        matches!(self.purpose, Purpose::OwnMove | Purpose::Proof)
-    }
-
-    fn is_for_own_move(&self) -> bool {
-        matches!(self.purpose, Purpose::OwnMove)
-    }
-}
 
 impl XBoard<'_> {
     pub(super) fn is_thinking(&self) -> bool {

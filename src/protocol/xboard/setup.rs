@@ -5,7 +5,8 @@ use std::time::Instant;
 use shakmaty::{CastlingMode, Color};
 
 use super::edit::Editor;
-use super::{NO_POSITION, Refusal, Role, XBoard, output};
+use super::output;
+use super::state::{NO_POSITION, Refusal, Role, XBoard};
 use crate::board::{Ending, Game, Move, Position};
 use crate::notation::fen::{self, Rules};
 use crate::notation::moves::{self, MoveError};

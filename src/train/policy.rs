@@ -1,13 +1,13 @@
 //! Training the prover's policy on the proofs that it finds.
 
 use std::io;
-use std::sync::Mutex;
 use std::time::Instant;
 
 use fastrand::Rng;
 
 use crate::board::{Game, Move, Position};
-use crate::limits::{Allowance, Signals, searching_thread};
+use crate::io::parallel::in_order;
+use crate::limits::{Allowance, Signals};
 use crate::mate::Hunt;
 use crate::mate::policy::{Description, Policy, Scene, WIDTH};
 use crate::table::Arena;
@@ -42,44 +42,24 @@ pub fn run(
     nodes: u64,
     threads: usize,
 ) -> io::Result<(Box<Policy>, Summary)> {
-    let queue = Mutex::new(problems.iter().enumerate());
-    let next = || queue.lock().ok()?.next();
-    let mut solved = std::thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for _ in 0..threads {
-            let mut arena = Arena::new(TABLE_MEGABYTES)?;
-            workers.push(searching_thread("prover").spawn_scoped(scope, move || {
-                let attempts = std::iter::from_fn(next).map(|(index, (position, moves))| {
-                    arena.clear();
-                    (
-                        index,
-                        examples(&arena, policy, position, *moves, nodes, &mut Rng::with_seed(index as u64)),
-                    )
-                });
-                attempts.filter(|(_, examples)| !examples.is_empty()).collect::<Vec<_>>()
-            })?);
-        }
-        io::Result::Ok(
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().expect("the prover does not panic"))
-                .collect::<Vec<_>>(),
-        )
-    })?;
-    solved.sort_by_key(|&(index, _)| index);
-
-    let count = solved.len();
-    let (mut training, mut held_out) = (Vec::new(), Vec::new());
-    for (index, examples) in solved {
+    let attempt = |(index, (position, moves)): (usize, &(Position, u8))| {
+        let (arena, rng) = (Arena::new(TABLE_MEGABYTES)?, &mut Rng::with_seed(index as u64));
+        Ok((index, examples(&arena, policy, position, *moves, nodes, rng)))
+    };
+    let (mut training, mut held_out, mut solved) = (Vec::new(), Vec::new(), 0);
+    in_order(threads, problems.iter().enumerate(), attempt, |attempt: io::Result<_>| {
+        let (index, examples) = attempt?;
+        solved += usize::from(!examples.is_empty());
         if index.is_multiple_of(HELD_OUT) { &mut held_out } else { &mut training }.extend(examples);
-    }
+        Ok(())
+    })?;
     let fitted = fit(&mut training);
     let cost = |policy| {
         held_out.iter().map(|example| -probabilities(policy, example)[0].1.ln()).sum::<f32>()
             / held_out.len() as f32
     };
     let costs = (!held_out.is_empty()).then(|| [cost(policy), cost(&fitted)]);
-    let summary = Summary { solved: count, examples: training.len(), costs };
+    let summary = Summary { solved, examples: training.len(), costs };
     Ok((fitted, summary))
 }
 

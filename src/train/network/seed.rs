@@ -8,7 +8,8 @@ use shakmaty::{Color, Role, Square};
 use crate::board::exchange_value;
 use crate::eval::Network;
 use crate::eval::features::View;
-use crate::eval::network::{HIDDEN, HIDDEN_ONE, OUTPUT_ONE, POINTS_PER_UNIT, Units};
+use crate::eval::network::{OUTPUT_ONE, POINTS_PER_UNIT};
+use crate::eval::units::{HIDDEN, HIDDEN_ONE, Units};
 
 const HALF: i32 = (HIDDEN_ONE + 1) / 2;
 

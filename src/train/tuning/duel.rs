@@ -2,17 +2,16 @@
 //! load of the machine cannot change its result.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use shakmaty::Color;
 
-use super::player::{self, Player};
 use crate::eval::Network;
-use crate::limits::searching_thread;
+use crate::io::parallel::in_order;
+use crate::train::data::player::{self, Player};
 
 const Z_95: f64 = 1.96;
 
-pub struct Plan<'a> {
+pub struct Pairing<'a> {
     pub networks: [&'a Network; 2],
     /// Each opening is played with both colours.
     pub openings: u64,
@@ -31,8 +30,8 @@ impl Outcome {
     }
 
     /// The Elo difference and the ends of its 95% interval. The two games of an opening are not
-    /// independent, so the pair is the unit. The variance counts one won and one lost pair too, lest
-    /// a few like results seem certain.
+    /// independent, so the pair is the unit. The variance counts one won and one lost pair too, so
+    /// that a few equal results do not look certain.
     pub fn elo(&self) -> [f64; 3] {
         let scores = || self.0.iter().map(|&[first, second]| f64::from(first + second) / 4.0);
         let pairs = self.0.len() as f64;
@@ -44,22 +43,16 @@ impl Outcome {
     }
 }
 
-pub fn run(plan: &Plan) -> io::Result<Outcome> {
-    let next = AtomicU64::new(0);
-    let play_share = || {
-        let [first, second] = plan.networks.map(|network| Player::new(network, plan.nodes));
-        let mut players = [first?, second?];
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        let numbers = numbers.take_while(|&number| number < plan.openings);
-        io::Result::Ok(numbers.map(|number| play_pair(&mut players, plan.seed, number)).collect::<Vec<_>>())
+pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
+    let play = |number| {
+        let [first, second] = pairing.networks.map(|network| Player::new(network, pairing.nodes));
+        Ok(play_pair(&mut [first?, second?], pairing.seed, number))
     };
-    std::thread::scope(|scope| {
-        let threads: io::Result<Vec<_>> =
-            (0..plan.threads).map(|_| searching_thread("player").spawn_scoped(scope, play_share)).collect();
-        let shares: io::Result<Vec<_>> =
-            threads?.into_iter().map(|thread| thread.join().expect("searches do not panic")).collect();
-        Ok(Outcome(shares?.concat()))
-    })
+    let mut pairs = Vec::new();
+    in_order(pairing.threads, 0..pairing.openings, play, |pair: io::Result<_>| {
+        pair.map(|pair| pairs.push(pair))
+    })?;
+    Ok(Outcome(pairs))
 }
 
 fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {

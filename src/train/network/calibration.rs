@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::games::Record;
 use crate::score::{Score, win_rate};
+use crate::train::data::games::Record;
 
 /// Greater scores say nothing of the middle of the curve, and decide games by adjudication.
 const MAX_POINTS: i32 = 1000;
@@ -37,7 +37,7 @@ impl Calibration {
             let nearby = moves.map(|change| [best[0] + change[0], best[1] + change[1]]).into_iter();
             let sane =
                 nearby.filter(|curve| curve.iter().all(|value| (1.0..=MAX_POINTS.into()).contains(value)));
-            let next = sane.min_by(|&one, &other| self.surprise(one).total_cmp(&self.surprise(other)))?;
+            let next = sane.min_by(|&one, &other| self.log_loss(one).total_cmp(&self.log_loss(other)))?;
             if std::mem::replace(&mut best, next) == next {
                 step /= 2.0;
             }
@@ -45,7 +45,7 @@ impl Calibration {
         Some(best)
     }
 
-    fn surprise(&self, [even_chance, spread]: [f64; 2]) -> f64 {
+    fn log_loss(&self, [even_chance, spread]: [f64; 2]) -> f64 {
         let terms = self.0.iter().map(|(&points, &[held, won])| {
             let rate = win_rate(points.into(), even_chance, spread).clamp(1e-9, 1.0 - 1e-9);
             won * rate.ln() + (held - won) * (1.0 - rate).ln()

@@ -1,0 +1,20 @@
+//! The rows of the hidden layer.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Hidden units for each side's view.
+pub const HIDDEN: usize = 256;
+/// How many of them, the first, also hear the relations between the men.
+pub const RELATED: usize = 32;
+/// The integer that stands for 1 in the hidden layer.
+pub const HIDDEN_ONE: i32 = 255;
+
+/// One value for each hidden unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Units(pub [i16; HIDDEN]);
+
+/// One value for each related unit of a side's own view, then of its opponent's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct RelatedUnits(pub [[i16; RELATED]; 2]);

@@ -1,0 +1,6 @@
+//! Self-play, its files, and the labelled positions that they give.
+
+pub mod games;
+pub mod player;
+pub mod samples;
+pub mod selfplay;

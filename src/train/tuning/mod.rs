@@ -1,0 +1,3 @@
+//! Telling which of two players is the stronger.
+
+pub mod duel;
