@@ -1,13 +1,18 @@
 //! Tests that drive the built program as its clients do.
 
 mod audit;
+#[cfg(feature = "board")]
+mod board;
 mod command_line;
 mod installed;
 mod limits;
 mod named_files;
 mod pawns;
 mod proving;
+mod replacing;
+mod review;
 mod soak;
+mod solve_genres;
 mod solve_input;
 mod solve_output;
 mod support;

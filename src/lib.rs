@@ -56,6 +56,8 @@ mod table;
 #[cfg(feature = "train")]
 mod train;
 mod unwinnable;
+#[cfg(feature = "board")]
+mod web;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use library::*;

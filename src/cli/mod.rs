@@ -2,26 +2,34 @@
 
 mod audit;
 mod bench;
+#[cfg(feature = "board")]
+mod board;
+mod failure;
 mod input;
 mod manual;
 mod output;
 mod pawns;
 mod perft;
 mod play;
+mod review;
+mod shard;
 mod show;
 mod solve;
+mod suite;
+mod threads;
 #[cfg(feature = "train")]
 mod train;
 mod unwinnable;
 
-use std::io::{self, IsTerminal, Write};
+use std::ffi::OsStr;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand, value_parser};
+use clap::{CommandFactory, Parser, Subcommand};
+pub(crate) use failure::{Failure, warn, warn_beside_output};
+pub(crate) use threads::Threads;
 
-use crate::engine::options::MAX_THREADS;
 use crate::limits::searching_thread;
-use crate::notation::text::one_line;
 
 /// A chess engine and problem solver. With no subcommand it speaks UCI or XBoard on standard input and output.
 #[derive(Parser)]
@@ -36,6 +44,16 @@ enum Command {
     /// Play a game in the terminal
     #[command(after_help = "Example: proofmate play --color black --level 3")]
     Play(play::Arguments),
+    /// Play, analyse and solve on a board in the browser
+    #[cfg(feature = "board")]
+    #[command(after_help = "Example: proofmate board games.pgn")]
+    Board(board::Arguments),
+    /// Judge every move of the games in PGN files, and annotate them
+    #[command(after_help = "Example: proofmate review games.pgn --out annotated.pgn --player Capablanca")]
+    Review(review::Arguments),
+    /// Run EPD tests with bm, am and dm, and count those solved
+    #[command(after_help = "Example: proofmate suite tests.epd --time 1")]
+    Suite(suite::Arguments),
     /// Show a position, or the end of each game in a PGN file
     #[command(after_help = "Example: proofmate show --moves e4 c5 Nf3")]
     Show(show::Arguments),
@@ -74,39 +92,6 @@ enum Command {
     Train(train::Command),
 }
 
-#[derive(clap::Args)]
-struct Threads {
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
-    threads: Option<u16>,
-}
-
-impl Threads {
-    fn count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-    }
-}
-
-/// Why a command did not do its job.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("{0}")]
-    Input(String),
-    #[error("{0}")]
-    Usage(&'static str),
-    /// Bad items of a batch have been reported in their places.
-    #[error("some input was bad")]
-    Reported,
-    #[error(transparent)]
-    System(#[from] io::Error),
-}
-
-impl Failure {
-    fn in_file(path: &std::path::Path, cause: impl std::fmt::Display) -> Failure {
-        Failure::Input(format!("{}: {cause}", path.display()))
-    }
-}
-
 /// xboard reads standard error as protocol, so nothing but a comment may go there.
 fn talk_to_gui() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
@@ -123,7 +108,9 @@ fn talk_to_gui() -> ExitCode {
 ///
 /// The status is 0 when the job was done, 1 for bad input and 2 for bad usage.
 pub fn run_cli() -> ExitCode {
-    let arguments = match Arguments::try_parse_from(unwinnable::respell(std::env::args_os().collect())) {
+    let is_subcommand = |word: &OsStr| Arguments::command().find_subcommand(word).is_some();
+    let words = solve::respell(unwinnable::respell(std::env::args_os().collect()), is_subcommand);
+    let arguments = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
         Err(error) => {
             let _ = error.print();
@@ -151,6 +138,10 @@ fn run_command(command: Command) -> Result<(), Failure> {
     let out = &mut io::stdout();
     match command {
         Command::Play(arguments) => play::run(&arguments, out),
+        #[cfg(feature = "board")]
+        Command::Board(arguments) => board::run(&arguments, out),
+        Command::Review(arguments) => review::run(&arguments, out),
+        Command::Suite(arguments) => suite::run(&arguments, out),
         Command::Show(arguments) => show::run(&arguments, out),
         Command::Pawns(command) => pawns::run(command, out),
         Command::Solve(arguments) => solve::run(&arguments, out),
@@ -162,17 +153,6 @@ fn run_command(command: Command) -> Result<(), Failure> {
         Command::Man => Ok(manual::page(Arguments::command(), out)?),
         #[cfg(feature = "train")]
         Command::Train(command) => train::run(command, out),
-    }
-}
-
-fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "proofmate: {}", one_line(&message.to_string()));
-}
-
-/// For an error that standard output has too: a terminal would show it twice.
-fn warn_beside_output(message: impl std::fmt::Display) {
-    if !io::stdout().is_terminal() {
-        warn(message);
     }
 }
 

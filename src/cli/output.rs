@@ -18,18 +18,6 @@ pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
         .try_map(|path| if path == Path::new("-") { Err("it must name a file") } else { Ok(path) })
 }
 
-pub struct Replacement(PathBuf);
-
-impl Replacement {
-    pub fn begin(path: &Path) -> io::Result<Replacement> {
-        crate::io::replace::Replacement::begin(path).map(|_| Replacement(path.into()))
-    }
-
-    pub fn finish(self, content: &[u8]) -> io::Result<()> {
-        crate::io::replace::update(&self.0, content, &fs::read(&self.0).unwrap_or_default()).map(drop)
-    }
-}
-
 /// Tells the user where a replaced file's content was kept, if it was.
 pub fn report_copy(path: &Path, copy: Option<PathBuf>) {
     if let Some(copy) = copy {

@@ -59,6 +59,14 @@ pub struct Arguments {
     max_moves: usize,
 }
 
+/// Turns Popeye's way of being called into a `solve` command.
+pub fn respell(
+    words: Vec<std::ffi::OsString>,
+    _: impl Fn(&std::ffi::OsStr) -> bool,
+) -> Vec<std::ffi::OsString> {
+    words
+}
+
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     if arguments.why.is_some() && matches!(arguments.format, Format::Popeye | Format::Pgn) {
         return Err(Failure::Usage("--why needs --format grouped or json"));

@@ -12,8 +12,6 @@ mod state;
 
 use std::time::Instant;
 
-use shakmaty::Color;
-
 use super::front_end::{Flow, FrontEnd, MAX_BACKLOG};
 use super::input::Line;
 use super::outbox::Outbox;

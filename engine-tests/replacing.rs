@@ -1,0 +1,1 @@
+//! No command that writes a file loses what the file held.

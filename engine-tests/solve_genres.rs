@@ -1,0 +1,1 @@
+//! The stipulations beyond direct mates.
