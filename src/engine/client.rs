@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::handle::Engine;
+use super::mate_job::Unproved;
 use super::messages::Report;
 use super::options::Setting;
-use super::proving::Unproved;
 use crate::board::{Game, Move};
 use crate::limits::{Limits, Signals};
 use crate::search::{Analysis, Progress};

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
 
-use super::knowledge::Knowledge;
+use super::book_and_tables::BookAndTables;
 use super::messages::{Job, Report};
 use super::options::{self, OptionError, Setting};
 use super::{log_file, thread};
@@ -24,7 +24,7 @@ pub struct Engine {
     lines: usize,
     move_overhead: Duration,
     strength: Strength,
-    knowledge: Knowledge,
+    book_and_tables: BookAndTables,
 }
 
 /// The options that choose the level.
@@ -57,7 +57,7 @@ impl Engine {
     pub(super) fn feeding(jobs: Sender<Job>) -> Engine {
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD.into());
         let strength = Strength { skill: Level::FULL, follows_elo: false, elo: options::DEFAULT_ELO };
-        Engine { jobs, lines: 1, move_overhead, strength, knowledge: Knowledge::default() }
+        Engine { jobs, lines: 1, move_overhead, strength, book_and_tables: BookAndTables::default() }
     }
 
     /// The jobs that have not begun.
@@ -84,13 +84,13 @@ impl Engine {
             Setting::LogFile(ref path) => {
                 log_file::open(path).map_err(|cause| OptionError::File { path: path.clone(), cause })?
             }
-            Setting::OwnBook(is_on) => self.knowledge.plays_from_book = is_on,
+            Setting::OwnBook(is_on) => self.book_and_tables.plays_from_book = is_on,
             Setting::BookFile(ref path) => {
-                self.knowledge.open_book(path).map_err(|cause| unusable("BookFile", path, cause))?
+                self.book_and_tables.open_book(path).map_err(|cause| unusable("BookFile", path, cause))?
             }
             Setting::SyzygyPath(ref path) => {
                 return self
-                    .knowledge
+                    .book_and_tables
                     .open_tablebases(path)
                     .map_err(|cause| unusable("SyzygyPath", path, cause));
             }
@@ -113,7 +113,7 @@ impl Engine {
 
     /// With their weights; `None` without a book.
     pub fn book_moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
-        self.knowledge.book_moves(position)
+        self.book_and_tables.book_moves(position)
     }
 
     /// Clears the table and the histories, so that searches run as in a fresh process.
@@ -134,14 +134,14 @@ impl Engine {
             level: self.strength.level(&limits),
             ..Request::new(game, limits)
         };
-        self.knowledge.apply(&mut request);
+        self.book_and_tables.apply(&mut request);
         self.submit(Job::Play(Box::new(request), Arc::clone(signals)));
     }
 
     /// Decides whether `winner` can still mate. Limits on depth and mate mean nothing to it.
-    pub fn rule(&self, game: &Game, winner: Color, limits: Limits, signals: &Arc<Signals>) {
+    pub fn decide_winnability(&self, game: &Game, winner: Color, limits: Limits, signals: &Arc<Signals>) {
         let request = Box::new(Request { move_overhead: self.move_overhead, ..Request::new(game, limits) });
-        self.submit(Job::Rule { request, winner, signals: Arc::clone(signals) });
+        self.submit(Job::Decide { request, winner, signals: Arc::clone(signals) });
     }
 
     pub fn perft(&self, position: &Position, depth: u32, signals: &Arc<Signals>) {

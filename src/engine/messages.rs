@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
+use super::mate_job::Unproved;
 use super::outlook::Prospects;
-use super::proving::Unproved;
-use super::winnability::Ruling;
+use super::winnability::Winnability;
 use crate::board::{Move, Position};
 use crate::eval::Network;
 use crate::limits::Signals;
@@ -25,7 +25,7 @@ pub enum Job {
     Forget,
     Synchronise,
     Play(Box<Request>, Arc<Signals>),
-    Rule {
+    Decide {
         request: Box<Request>,
         winner: Color,
         signals: Arc<Signals>,
@@ -53,8 +53,8 @@ pub enum Report {
     Unproved(Unproved),
     /// The side to move cannot mate, so the search that follows will show no plus score.
     Prospects(Prospects),
-    /// Ends each [`Job::Rule`], with a move for clients that need one.
-    Ruled(Ruling, Analysis),
+    /// Ends each [`Job::Decide`], with a move for clients that need one.
+    Decided(Winnability, Analysis),
     /// Ends each [`Job::Play`], even one that was stopped before it began.
     Played(Analysis),
     PerftMove(Move, u64),

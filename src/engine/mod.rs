@@ -1,14 +1,14 @@
 //! The search thread, which alone combines the three searches, and the two ways to drive it.
 
 pub mod bench;
+mod book_and_tables;
 pub mod client;
 mod handle;
-mod knowledge;
 mod log_file;
+mod mate_job;
 mod messages;
 pub mod options;
 pub mod outlook;
-mod proving;
 #[cfg(feature = "_fuzzing")]
 pub mod stand_in;
 mod thread;
@@ -17,6 +17,6 @@ mod winnability;
 pub use client::Client;
 pub use handle::Engine;
 pub use messages::Report;
-pub use winnability::Ruling;
+pub use winnability::Winnability;
 
 pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));

@@ -5,7 +5,7 @@ use shakmaty::Color;
 use super::options::DEFAULT_RESIGN_SCORE;
 use crate::score::Score;
 
-/// One bad search may be a mirage.
+/// The engine resigns only after this many bad scores in a row, since one search may be wrong.
 const RESIGN_MOVES: usize = 3;
 /// The engine takes a draw at once when it stands this badly,
 const LOSING: i32 = -100;
@@ -15,7 +15,7 @@ const LEVEL_MOVES: usize = 8;
 /// It would be rude to offer a draw from here.
 const LOST: i32 = -400;
 
-/// Of the side to move.
+/// Whether the side to move can still mate, as far as is proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prospects {
     Open,
@@ -53,7 +53,7 @@ impl Outlook {
         self.scores.push(score);
     }
 
-    /// What it knew of the other side's chances is forgotten.
+    /// When the engine changes sides, its earlier scores no longer apply.
     pub fn take_side(&mut self, side: Color) {
         if self.side.replace(side) == Some(!side) {
             self.forget();

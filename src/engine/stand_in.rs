@@ -6,7 +6,7 @@ use crossbeam_channel::Receiver;
 
 use super::handle::Engine;
 use super::messages::{Job, Report};
-use super::winnability::Ruling;
+use super::winnability::Winnability;
 use crate::search::Analysis;
 use crate::unwinnable::Verdict;
 
@@ -24,9 +24,9 @@ impl StandIn {
         self.0.try_iter().find_map(|job| match job {
             Job::Synchronise => Some(Report::Ready),
             Job::Play(request, _) => Some(Report::Played(Analysis::of_any_move(&request, elapsed))),
-            Job::Rule { request, winner, .. } => {
-                let ruling = Ruling { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed };
-                Some(Report::Ruled(ruling, Analysis::of_any_move(&request, elapsed)))
+            Job::Decide { request, winner, .. } => {
+                let winnability = Winnability { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed };
+                Some(Report::Decided(winnability, Analysis::of_any_move(&request, elapsed)))
             }
             Job::Perft { .. } => Some(Report::PerftTotal(None)),
             _ => None,

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
 
+use super::mate_job::MateJob;
 use super::messages::{Job, Report};
 use super::options::DEFAULT_HASH;
 use super::outlook::Prospects;
-use super::proving::Proving;
-use super::winnability::{Ruling, who_may_win};
+use super::winnability::{Winnability, who_may_win};
 use crate::board::divide;
 use crate::eval::Network;
 use crate::limits::Signals;
@@ -64,8 +64,8 @@ impl SearchThread {
                     let analysis = self.play(network, &request, &signals);
                     self.report(Report::Played(analysis));
                 }
-                Job::Rule { request, winner, signals } => {
-                    let report = self.rule(network, &request, winner, &signals);
+                Job::Decide { request, winner, signals } => {
+                    let report = self.decide_winnability(network, &request, winner, &signals);
                     self.report(report);
                 }
                 Job::Perft { position, depth, signals } => {
@@ -103,7 +103,7 @@ impl SearchThread {
     }
 
     /// A bug in a search must not leave a GUI waiting for its move.
-    fn guarded<R>(&mut self, search: impl FnOnce(&mut Self) -> R) -> Option<R> {
+    fn catching_panics<R>(&mut self, search: impl FnOnce(&mut Self) -> R) -> Option<R> {
         self.has_searched = true;
         let outcome = catch_unwind(AssertUnwindSafe(|| search(self))).ok();
         if outcome.is_none() {
@@ -115,32 +115,40 @@ impl SearchThread {
     }
 
     fn play(&mut self, network: &Network, request: &Request, signals: &Signals) -> Analysis {
-        self.surely_answer(request, signals, |this| match Proving::new(request, signals, this.mate_moves) {
-            Some(proving) => this.prove(network, &proving),
-            None => this.search(network, request, signals, true),
+        self.answer_despite_panic(request, signals, |this| {
+            match MateJob::new(request, signals, this.mate_moves) {
+                Some(job) => this.prove(network, &job),
+                None => this.search(network, request, signals, true),
+            }
         })
     }
 
-    fn surely_answer(
+    fn answer_despite_panic(
         &mut self,
         request: &Request,
         signals: &Signals,
         search: impl FnOnce(&mut Self) -> Analysis,
     ) -> Analysis {
-        self.guarded(search).unwrap_or_else(|| Analysis::of_any_move(request, signals.elapsed()))
+        self.catching_panics(search).unwrap_or_else(|| Analysis::of_any_move(request, signals.elapsed()))
     }
 
-    fn rule(&mut self, network: &Network, request: &Request, winner: Color, signals: &Signals) -> Report {
-        let report = self.guarded(|this| {
-            let ruling = Ruling::find(request, winner, signals);
-            let mut analysis = this.search(network, &ruling.token_search(request), signals, false);
-            analysis.nodes += ruling.nodes;
-            Report::Ruled(ruling, analysis)
+    fn decide_winnability(
+        &mut self,
+        network: &Network,
+        request: &Request,
+        winner: Color,
+        signals: &Signals,
+    ) -> Report {
+        let report = self.catching_panics(|this| {
+            let winnability = Winnability::find(request, winner, signals);
+            let mut analysis = this.search(network, &winnability.short_search(request), signals, false);
+            analysis.nodes += winnability.nodes;
+            Report::Decided(winnability, analysis)
         });
         report.unwrap_or_else(|| {
-            let ruling =
-                Ruling { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed: signals.elapsed() };
-            Report::Ruled(ruling, Analysis::of_any_move(request, signals.elapsed()))
+            let winnability =
+                Winnability { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed: signals.elapsed() };
+            Report::Decided(winnability, Analysis::of_any_move(request, signals.elapsed()))
         })
     }
 
@@ -167,24 +175,22 @@ impl SearchThread {
         })
     }
 
-    fn prove(&mut self, network: &Network, proving: &Proving) -> Analysis {
-        let findings = proving.hunt(&self.arena, self.searcher.threads(), &mut |findings| {
+    fn prove(&mut self, network: &Network, job: &MateJob) -> Analysis {
+        let result = job.search(&self.arena, self.searcher.threads(), &mut |result| {
             let disproved = Report::Disproved {
-                depth: (2 * u32::from(findings.disproved)).saturating_sub(1),
-                nodes: findings.nodes,
-                elapsed: proving.signals.elapsed(),
+                depth: (2 * u32::from(result.disproved)).saturating_sub(1),
+                nodes: result.nodes,
+                elapsed: job.signals.elapsed(),
             };
             self.report(
-                proving
-                    .analysis(findings)
+                job.analysis(result)
                     .map_or(disproved, |analysis| Report::Progress(Progress::Iteration(analysis))),
             );
         });
-        proving.analysis(&findings).unwrap_or_else(|| {
-            self.report(Report::Unproved(proving.conclusion(&findings)));
-            let mut analysis =
-                self.search(network, &proving.fallback(&findings), proving.signals, proving.then_plays);
-            proving.adjust(&mut analysis, &findings);
+        job.analysis(&result).unwrap_or_else(|| {
+            self.report(Report::Unproved(job.conclusion(&result)));
+            let mut analysis = self.search(network, &job.fallback(&result), job.signals, job.then_plays);
+            job.adjust(&mut analysis, &result);
             analysis
         })
     }
@@ -202,7 +208,7 @@ mod tests {
         let request = Request::new(&Game::default(), Limits::default());
         let signals = Signals::new(std::time::Instant::now());
         let analysis =
-            SearchThread::new(sender).unwrap().surely_answer(&request, &signals, |_| panic!("a bug"));
+            SearchThread::new(sender).unwrap().answer_despite_panic(&request, &signals, |_| panic!("a bug"));
         assert!(request.game.position().is_legal(analysis.best_move().unwrap()));
         assert!(matches!(reports.try_recv(), Ok(Report::Problem(_))));
     }

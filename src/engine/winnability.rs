@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Color};
 
 use crate::board::Move;
 use crate::limits::{Account, Allowance, Limits, Signals};
-use crate::search::{Budget, Request};
+use crate::search::{Request, TimeManager};
 use crate::unwinnable::{DEFAULT_NODES, Question, Verdict};
 
 /// Before play each side gets about a hundredth of the move's time or nodes, within these bounds.
@@ -14,25 +14,26 @@ use crate::unwinnable::{DEFAULT_NODES, Question, Verdict};
 const CAP_NODES: (u64, u64) = (1000, 1_000_000);
 const MICROSECONDS_PER_CAP_NODE: u128 = 20;
 const NODES_PER_CAP_NODE: u64 = 50;
-const TOKEN_NODES: u64 = 200;
+const SHORT_SEARCH_NODES: u64 = 200;
 
-pub struct Ruling {
+pub struct Winnability {
     pub winner: Color,
     pub verdict: Verdict,
     pub nodes: u64,
     pub elapsed: Duration,
 }
 
-impl Ruling {
-    /// With no limit on nodes or time, the default budget applies.
-    pub fn find(request: &Request, winner: Color, signals: &Signals) -> Ruling {
-        let budget = Budget::new(request, signals);
-        let time = budget.planned_time();
-        let is_limited = time.is_some() || request.limits.nodes.is_some() || budget.node_limit() < u64::MAX;
-        let nodes = Some(if is_limited { budget.node_limit() } else { DEFAULT_NODES });
+impl Winnability {
+    /// With no limit on nodes or time, the default time_manager applies.
+    pub fn find(request: &Request, winner: Color, signals: &Signals) -> Winnability {
+        let time_manager = TimeManager::new(request, signals);
+        let time = time_manager.planned_time();
+        let is_limited =
+            time.is_some() || request.limits.nodes.is_some() || time_manager.node_limit() < u64::MAX;
+        let nodes = Some(if is_limited { time_manager.node_limit() } else { DEFAULT_NODES });
         let account = Account::new(signals, Allowance { nodes, time });
         let verdict = Question::new(request.game.position(), winner).answer(&account);
-        Ruling { winner, verdict, nodes: account.nodes(), elapsed: signals.elapsed() }
+        Winnability { winner, verdict, nodes: account.nodes(), elapsed: signals.elapsed() }
     }
 
     /// Empty if there is none.
@@ -53,9 +54,9 @@ impl Ruling {
     }
 
     /// The search that gives a client its move and score: the helpmate's first move, if there is one.
-    pub fn token_search(&self, request: &Request) -> Request {
+    pub fn short_search(&self, request: &Request) -> Request {
         let mut token = Request {
-            limits: Limits { nodes: Some(TOKEN_NODES), ..Limits::default() },
+            limits: Limits { nodes: Some(SHORT_SEARCH_NODES), ..Limits::default() },
             root_moves: self.helpmate().iter().take(1).copied().collect(),
             ..request.clone()
         };
@@ -66,11 +67,11 @@ impl Ruling {
 
 /// A side may win unless the contrary is proved.
 pub fn who_may_win(request: &Request, signals: &Signals) -> ByColor<bool> {
-    let budget = Budget::new(request, signals);
-    let by_time = budget.planned_time().map_or(u64::MAX, |time| {
+    let time_manager = TimeManager::new(request, signals);
+    let by_time = time_manager.planned_time().map_or(u64::MAX, |time| {
         u64::try_from(time.as_micros() / MICROSECONDS_PER_CAP_NODE).unwrap_or(u64::MAX)
     });
-    let nodes = by_time.min(budget.node_limit() / NODES_PER_CAP_NODE).clamp(CAP_NODES.0, CAP_NODES.1);
+    let nodes = by_time.min(time_manager.node_limit() / NODES_PER_CAP_NODE).clamp(CAP_NODES.0, CAP_NODES.1);
     ByColor::new_with(|winner| {
         let account = Account::new(signals, Allowance { nodes: Some(nodes), time: None });
         request.may_win[winner]

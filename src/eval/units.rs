@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// Hidden units for each side's view.
 pub const HIDDEN: usize = 256;
-/// How many of them, the first, also hear the relations between the men.
+/// How many of them, the first, also take as inputs the relations between the men.
 pub const RELATED: usize = 32;
 /// The integer that stands for 1 in the hidden layer.
 pub const HIDDEN_ONE: i32 = 255;

@@ -11,13 +11,14 @@ const POLL_NODES: u64 = 2048;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interrupted;
 
+/// A prover's limits.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Allowance {
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
 }
 
-/// What the threads of one job have spent.
+/// The nodes that all threads of one prover's job have searched, and the limits on them.
 pub struct Account<'a> {
     pub signals: &'a Signals,
     allowance: Allowance,

@@ -28,6 +28,3 @@ pub use solver::{Key, Solver};
 
 /// The longest mate that can be asked for.
 pub const MAX_MATE_MOVES: u8 = (crate::score::MAX_PLY / 2) as u8;
-
-pub type Findings = MateResult;
-pub type Hunt<'a> = MateSearch<'a>;

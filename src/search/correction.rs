@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use shakmaty::Color;
 
-use super::history::{LANDINGS, Landing, nudge};
+use super::history::{PIECE_TO_COUNT, PieceTo, update_with_gravity};
 use super::tunables::*;
 use crate::board::{Position, STRUCTURE_KEYS};
 use crate::score::Score;
@@ -22,8 +22,8 @@ pub struct Corrections {
 }
 
 #[inline(always)]
-fn line_slot([last, before]: [Landing; 2]) -> usize {
-    (before.index() * (LANDINGS + 1) + last.index()) % LINE_SLOTS
+fn line_slot([last, before]: [PieceTo; 2]) -> usize {
+    (before.index() * (PIECE_TO_COUNT + 1) + last.index()) % LINE_SLOTS
 }
 
 #[inline(always)]
@@ -33,7 +33,7 @@ fn fade(eval: Score, position: &Position) -> Score {
 
 impl Corrections {
     #[inline(always)]
-    pub fn correct(&self, position: &Position, line: [Landing; 2], eval: Score) -> Score {
+    pub fn correct(&self, position: &Position, line: [PieceTo; 2], eval: Score) -> Score {
         // Against a lone king the evaluation is a guide of small steps, which corrections would drown.
         if position.has_lone_king(Color::White) || position.has_lone_king(Color::Black) {
             return fade(eval, position);
@@ -49,12 +49,16 @@ impl Corrections {
 
     /// A search of `depth` found the position `error` better than its corrected evaluation.
     #[inline(always)]
-    pub fn learn(&mut self, position: &Position, line: [Landing; 2], error: i32, depth: i32) {
+    pub fn learn(&mut self, position: &Position, line: [PieceTo; 2], error: i32, depth: i32) {
         let bonus =
             (error * depth * correction_rate() / 64).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
-        nudge(&mut self.lines[line_slot(line)], bonus, CORRECTION_LIMIT);
+        update_with_gravity(&mut self.lines[line_slot(line)], bonus, CORRECTION_LIMIT);
         for (table, key) in self.structures.iter_mut().zip(position.structure_keys()) {
-            nudge(&mut table[usize::from(key) % SLOTS][position.turn() as usize], bonus, CORRECTION_LIMIT);
+            update_with_gravity(
+                &mut table[usize::from(key) % SLOTS][position.turn() as usize],
+                bonus,
+                CORRECTION_LIMIT,
+            );
         }
     }
 }

@@ -29,7 +29,7 @@ struct RootMove {
 impl<'a, C: Cpu> Worker<'a, C> {
     /// Searches until a limit or a signal ends it, and gives the best lines first.
     pub fn deepen(&mut self, report: &mut dyn FnMut(Progress)) -> Vec<Line> {
-        let request = self.team.request;
+        let request = self.shared.request;
         let mut moves = self.root_moves();
         let mut lines = vec![self.unsearched_line(moves.first().map(|root| root.mv))];
         if moves.is_empty() {
@@ -47,12 +47,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
             }
             lines = found;
             let nodes = self.share_nodes();
-            let Some(budget) = &mut self.budget else { continue };
-            report(Progress::Iteration(self.team.analysis(&lines)));
+            let Some(time_manager) = &mut self.time_manager else { continue };
+            report(Progress::Iteration(self.shared.analysis(&lines)));
 
             let node_share = moves[0].nodes as f64 / self.nodes as f64;
             if request.limits.soft_nodes.is_some_and(|limit| nodes >= limit)
-                || !budget.allows_iteration(&lines[0], node_share, is_forced, nodes)
+                || !time_manager.allows_iteration(&lines[0], node_share, is_forced, nodes)
             {
                 break;
             }
@@ -67,22 +67,22 @@ impl<'a, C: Cpu> Worker<'a, C> {
         if let [mv] = line.moves[..] {
             let child = self.root().play(mv);
             line.moves.extend(
-                Some(self.recall::<true>(&child, 1).best_move).filter(|&reply| child.is_legal(reply)),
+                Some(self.probe_table::<true>(&child, 1).best_move).filter(|&reply| child.is_legal(reply)),
             );
         }
     }
 
     fn root(&self) -> &'a Position {
-        self.team.request.game.position()
+        self.shared.request.game.position()
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
         let root = self.root();
-        let mut picker = Picker::new(self.recall::<true>(root, 0).best_move, Move::NULL);
+        let mut picker = Picker::new(self.probe_table::<true>(root, 0).best_move, Move::NULL);
         let context = self.context(root, 0);
         let mut moves: Vec<RootMove> =
-            std::iter::from_fn(|| picker.next(self.cpu, root, &self.memory.history, &context))
-                .filter_map(|mv| self.team.playable.iter().find(|(playable, _)| *playable == mv))
+            std::iter::from_fn(|| picker.next(self.cpu, root, &self.histories.moves, &context))
+                .filter_map(|mv| self.shared.playable.iter().find(|(playable, _)| *playable == mv))
                 .map(|&(mv, rank)| RootMove { mv, rank, nodes: 0, line: None })
                 .collect();
         sort_best_first(&mut moves);
@@ -109,14 +109,14 @@ impl<'a, C: Cpu> Worker<'a, C> {
         report: &mut dyn FnMut(Progress),
     ) -> Vec<Line> {
         self.root_depth = depth as i32;
-        self.furthest_ply = 0;
-        let wanted = self.team.request.lines.clamp(1, moves.len());
+        self.selective_depth = 0;
+        let wanted = self.shared.request.lines.clamp(1, moves.len());
         let mut settled = 0;
         while settled < wanted {
             let expected =
                 previous.get(settled).filter(|_| depth >= ASPIRATION_MIN_DEPTH).map(|line| line.score);
             let equals_end = moves.partition_point(|root| root.rank >= moves[settled].rank);
-            self.aspire(&mut moves[..equals_end], settled, expected, report);
+            self.aspiration_search(&mut moves[..equals_end], settled, expected, report);
             if self.aborted {
                 break;
             }
@@ -128,7 +128,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     /// Brings the best of `moves[first..]` to `first`, searching in a window round the expected
     /// score that widens until the score falls inside.
-    fn aspire(
+    fn aspiration_search(
         &mut self,
         moves: &mut [RootMove],
         first: usize,
@@ -171,18 +171,18 @@ impl<'a, C: Cpu> Worker<'a, C> {
         report: &mut dyn FnMut(Progress),
     ) -> Score {
         let (root, total, depth) = (self.root(), moves.len(), self.root_depth as u32);
-        let mut recalled = self.recall::<true>(root, 0);
+        let mut probe = self.probe_table::<true>(root, 0);
         // The root's result is never stored, but the last one serves the same purpose.
-        recalled.result = moves[first].line.as_ref().map(|line| (line.score, line.bound));
-        let eval = self.evaluate(root, &mut recalled, 0);
-        let node = self.open_node(root, query, recalled, eval);
+        probe.result = moves[first].line.as_ref().map(|line| (line.score, line.bound));
+        let eval = self.evaluate(root, &mut probe, 0);
+        let node = self.open_node(root, query, probe, eval);
         let context = self.context(root, 0);
         let mut best_score = -Score::INFINITE;
         moves[first..].iter_mut().for_each(|root_move| root_move.line = None);
 
         for (number, root_move) in (1..).zip(&mut moves[first..]) {
             let mv = root_move.mv;
-            if self.budget.is_some() && self.team.signals.elapsed() >= QUIET_START {
+            if self.time_manager.is_some() && self.shared.signals.elapsed() >= QUIET_START {
                 report(Progress::RootMove {
                     depth,
                     mv,
@@ -200,11 +200,11 @@ impl<'a, C: Cpu> Worker<'a, C> {
             }
             best_score = best_score.max(score);
             if score > query.alpha {
-                self.extend_variation(0, mv);
+                self.update_pv(0, mv);
                 let bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };
-                let moves = self.variations[0].to_vec();
+                let moves = self.pv_table[0].to_vec();
                 root_move.line =
-                    Some(Line { depth, selective_depth: self.furthest_ply as u32, score, bound, moves });
+                    Some(Line { depth, selective_depth: self.selective_depth as u32, score, bound, moves });
                 if bound == Bound::Lower {
                     break;
                 }

@@ -6,22 +6,22 @@ use shakmaty::Bitboard;
 use super::tunables::*;
 use crate::board::{Move, Position, piece_index, role_index};
 
-pub const LANDINGS: usize = 12 * 64;
+pub const PIECE_TO_COUNT: usize = 12 * 64;
 const QUIET_SLOTS: usize = 8 * 64 * 64;
 /// How many plies back the moves lie that a quiet move is rated as a follow-up to.
-pub const FOLLOWED_PLIES: [usize; 3] = [1, 2, 4];
+pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
 /// A piece and the square that it moved to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Landing(u16);
+pub struct PieceTo(u16);
 
-impl Landing {
-    /// A pass, or a move before the root. It takes the slot of a white pawn landing on a1.
-    pub const NONE: Landing = Landing(6 * 64);
+impl PieceTo {
+    /// A pass, or a move before the root. It takes the slot of a white pawn piece_to on a1.
+    pub const NONE: PieceTo = PieceTo(6 * 64);
 
     #[inline]
-    pub fn of(position: &Position, mv: Move) -> Landing {
-        Landing((piece_index(position.mover(mv)) * 64 + mv.to() as usize) as u16)
+    pub fn of(position: &Position, mv: Move) -> PieceTo {
+        PieceTo((piece_index(position.mover(mv)) * 64 + mv.to() as usize) as u16)
     }
 
     #[inline]
@@ -32,18 +32,18 @@ impl Landing {
 
 /// What quiet moves are rated by at one node.
 #[derive(Clone, Copy)]
-pub struct Context {
+pub struct MoveContext {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// By role, the squares that a cheaper man attacks.
     pub dangers: [Bitboard; 6],
     /// See [`Position::checking_squares`].
     pub checks: [Bitboard; 6],
-    /// The moves [`FOLLOWED_PLIES`] ago.
-    pub earlier: [Landing; FOLLOWED_PLIES.len()],
+    /// The moves [`CONTINUATION_PLIES`] ago.
+    pub earlier: [PieceTo; CONTINUATION_PLIES.len()],
 }
 
-impl Context {
+impl MoveContext {
     /// Whether a quiet move gives check from a square that the opponent does not attack.
     #[inline]
     pub fn is_safe_check(&self, position: &Position, mv: Move) -> bool {
@@ -63,32 +63,32 @@ impl Context {
 pub struct Quiet {
     /// By colour, whether origin and target are attacked, and origin and target.
     slot: u16,
-    landing: Landing,
-    earlier: [Landing; FOLLOWED_PLIES.len()],
+    piece_to: PieceTo,
+    earlier: [PieceTo; CONTINUATION_PLIES.len()],
 }
 
 impl Quiet {
     #[inline]
-    pub fn of(position: &Position, context: &Context, mv: Move) -> Quiet {
+    pub fn of(position: &Position, context: &MoveContext, mv: Move) -> Quiet {
         let attacked = |square| usize::from(context.threats.contains(square));
         let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
         let slot = (kind * 64 * 64 + mv.squares()) as u16;
-        Quiet { slot, landing: Landing::of(position, mv), earlier: context.earlier }
+        Quiet { slot, piece_to: PieceTo::of(position, mv), earlier: context.earlier }
     }
 }
 
 #[derive(Zeroable)]
 pub struct History {
     quiet: [i16; QUIET_SLOTS],
-    /// By an earlier move's landing, then this move's.
-    follow_up: [[i16; LANDINGS]; LANDINGS],
-    /// By victim, then landing.
-    noisy: [[i16; LANDINGS]; 6],
+    /// By an earlier move's piece_to, then this move's.
+    continuation: [[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT],
+    /// By victim, then piece_to.
+    noisy: [[i16; PIECE_TO_COUNT]; 6],
 }
 
 /// Moves `value` towards `±limit`, the more slowly the nearer it is.
 #[inline]
-pub fn nudge(value: &mut i16, bonus: i32, limit: i32) {
+pub fn update_with_gravity(value: &mut i16, bonus: i32, limit: i32) {
     let old = i32::from(*value);
     *value = (old + bonus - old * bonus.abs() / limit) as i16;
 }
@@ -112,21 +112,22 @@ fn victim_slot(position: &Position, mv: Move) -> usize {
 impl History {
     #[inline]
     pub fn quiet(&self, mv: Quiet) -> i32 {
-        let after = |earlier: Landing| i32::from(self.follow_up[earlier.index()][mv.landing.index()]);
-        let [reply, plan, slow_plan] = [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
-        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + reply + plan + slow_plan / 2
+        let after = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][mv.piece_to.index()]);
+        let [one_back, two_back, four_back] =
+            [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
+        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + one_back + two_back + four_back / 2
     }
 
     #[inline]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[victim_slot(position, mv)][Landing::of(position, mv).index()].into()
+        self.noisy[victim_slot(position, mv)][PieceTo::of(position, mv).index()].into()
     }
 
     #[inline]
-    pub fn update(&mut self, position: &Position, context: &Context, mv: Move, bonus: i32) {
+    pub fn update(&mut self, position: &Position, context: &MoveContext, mv: Move, bonus: i32) {
         if mv.is_noisy() {
-            let landing = Landing::of(position, mv).index();
-            nudge(&mut self.noisy[victim_slot(position, mv)][landing], bonus, HISTORY_LIMIT);
+            let piece_to = PieceTo::of(position, mv).index();
+            update_with_gravity(&mut self.noisy[victim_slot(position, mv)][piece_to], bonus, HISTORY_LIMIT);
         } else {
             self.update_quiet(Quiet::of(position, context, mv), bonus);
         }
@@ -134,16 +135,20 @@ impl History {
 
     #[inline]
     pub fn update_quiet(&mut self, mv: Quiet, bonus: i32) {
-        self.update_regardless_of_line(mv, bonus);
+        self.update_butterfly(mv, bonus);
         for earlier in mv.earlier {
-            if earlier != Landing::NONE {
-                nudge(&mut self.follow_up[earlier.index()][mv.landing.index()], bonus, HISTORY_LIMIT);
+            if earlier != PieceTo::NONE {
+                update_with_gravity(
+                    &mut self.continuation[earlier.index()][mv.piece_to.index()],
+                    bonus,
+                    HISTORY_LIMIT,
+                );
             }
         }
     }
 
     #[inline]
-    pub fn update_regardless_of_line(&mut self, mv: Quiet, bonus: i32) {
-        nudge(&mut self.quiet[usize::from(mv.slot) % QUIET_SLOTS], bonus, HISTORY_LIMIT);
+    pub fn update_butterfly(&mut self, mv: Quiet, bonus: i32) {
+        update_with_gravity(&mut self.quiet[usize::from(mv.slot) % QUIET_SLOTS], bonus, HISTORY_LIMIT);
     }
 }

@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, Context, Quiet};
-use super::node::{Node, Query, temper};
+use super::history::{self, MoveContext, Quiet};
+use super::node::{Node, Query, blend_towards_beta};
 use super::picker::Picker;
-use super::pruning::{Candidate, Verdict};
+use super::pruning::{Candidate, Pruning};
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
@@ -23,11 +23,11 @@ impl<C: Cpu> Worker<'_, C> {
     pub fn search_moves<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, (Score, Move)> {
         let Node { position, mut query, .. } = *node;
         let context = self.context(position, query.ply);
-        let mut picker = Picker::new(node.recalled.best_move, self.frames[query.ply].killer);
+        let mut picker = Picker::new(node.probe.best_move, self.frames[query.ply].killer);
         let mut failed = ArrayVec::<Move, PENALISED_MOVES>::new();
         let (mut best_score, mut best_move, mut number) = (-Score::INFINITE, Move::NULL, 0);
 
-        while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
+        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             if mv == query.excluded {
                 continue;
             }
@@ -35,17 +35,16 @@ impl<C: Cpu> Worker<'_, C> {
             self.table.prefetch(position.likely_key_after(mv));
             let candidate = self.candidate(node, &context, mv, number);
             if !best_score.is_loss() && position.mover_has_pieces() {
-                match candidate.verdict(node, query.alpha) {
-                    Verdict::Search => {}
-                    Verdict::Skip => continue,
-                    Verdict::SkipQuiets => {
+                match candidate.pruning(node, query.alpha) {
+                    Pruning::Search => {}
+                    Pruning::Skip => continue,
+                    Pruning::SkipQuiets => {
                         picker.skip_quiets();
                         continue;
                     }
                 }
             }
-            let extension =
-                if mv == node.recalled.best_move { self.singular_extension::<PV>(node)? } else { 0 };
+            let extension = if mv == node.probe.best_move { self.singular_extension::<PV>(node)? } else { 0 };
             let score = self.search_move::<PV>(node, &query, candidate, extension, best_score);
             if self.aborted {
                 return Break(Score::DRAW);
@@ -58,7 +57,7 @@ impl<C: Cpu> Worker<'_, C> {
             }
             best_move = mv;
             if PV {
-                self.extend_variation(query.ply, mv);
+                self.update_pv(query.ply, mv);
             }
             if score >= query.beta {
                 self.reward_cutoff(node, &context, mv, &failed);
@@ -73,14 +72,14 @@ impl<C: Cpu> Worker<'_, C> {
             0 => Break(Score::DRAW),
             _ => {
                 let trust = 64 * (4 * query.depth) / (4 * query.depth + cutoff_doubt());
-                Continue((temper(best_score, query.beta, trust), best_move))
+                Continue((blend_towards_beta(best_score, query.beta, trust), best_move))
             }
         }
     }
 
     #[inline(always)]
-    pub fn candidate(&self, node: &Node, context: &Context, mv: Move, number: i32) -> Candidate {
-        let history = &self.memory.history;
+    pub fn candidate(&self, node: &Node, context: &MoveContext, mv: Move, number: i32) -> Candidate {
+        let history = &self.histories.moves;
         let quiet = (!mv.is_noisy()).then_some(Quiet::of(node.position, context, mv));
         let history = match quiet {
             Some(quiet) => history.quiet(quiet),
@@ -101,7 +100,7 @@ impl<C: Cpu> Worker<'_, C> {
         best_score: Score,
     ) -> Score {
         let mut child = node.position.clone();
-        self.advance(&mut child, candidate.mv, query.ply);
+        self.make_move(&mut child, candidate.mv, query.ply);
         self.frames[query.ply].quiet = candidate.quiet;
         let (alpha, is_first) = (query.alpha, candidate.number == 1);
         let mut depth = query.depth - 1 + extension;
@@ -130,27 +129,27 @@ impl<C: Cpu> Worker<'_, C> {
         if PV && (is_first || score > alpha) {
             // Quiescence would drop the rest of a mate that the table knows of.
             let follows_mate = if is_first {
-                node.recalled.result.is_some_and(|(known, _)| known.is_mate())
+                node.probe.result.is_some_and(|(known, _)| known.is_mate())
             } else {
                 score.is_mate()
             };
             score = -self.search::<true>(&child, query.child(depth.max(i32::from(follows_mate))));
         }
-        self.retract();
+        self.unmake_move();
         score
     }
 
     #[inline(always)]
-    fn reward_cutoff(&mut self, node: &Node, context: &Context, best: Move, failed: &[Move]) {
+    fn reward_cutoff(&mut self, node: &Node, context: &MoveContext, best: Move, failed: &[Move]) {
         self.frames[node.query.ply].cutoffs += 1;
-        self.memory.history.update(node.position, context, best, history::bonus(node.query.depth));
+        self.histories.moves.update(node.position, context, best, history::bonus(node.query.depth));
         if !best.is_noisy() {
             self.frames[node.query.ply].killer = best;
         }
         // A capture that works says little against the quiet moves.
         for &mv in failed {
             if mv.is_noisy() || !best.is_noisy() {
-                self.memory.history.update(node.position, context, mv, history::penalty(node.query.depth));
+                self.histories.moves.update(node.position, context, mv, history::penalty(node.query.depth));
             }
         }
     }

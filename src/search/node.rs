@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::history::{self, Landing};
+use super::history::{self, PieceTo};
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -13,14 +13,15 @@ use crate::table::Entry;
 /// The key leaves out the fifty-move count, so stored scores mislead as the limit nears.
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
 
+/// A tablebase result is stored as if it were searched this much deeper.
 const TABLEBASE_PLIES: i32 = 6;
-/// A capped or faded evaluation can be any way off the raw one.
-const MAX_DOUBT: i32 = 150;
+/// Limits [`Node::correction`], since caps and the fifty-move fade can move an evaluation any distance.
+const MAX_CORRECTION: i32 = 150;
 
 /// A step either settles the node's score or lets the next step run.
-pub type Step = ControlFlow<Score>;
+pub type EarlyExit = ControlFlow<Score>;
 
-/// What a node is asked.
+/// A node's window, depth and place in the tree.
 #[derive(Clone, Copy)]
 pub struct Query {
     pub alpha: Score,
@@ -34,7 +35,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// The child's question in full, for a move that may become the best line.
+    /// The child's query with the full window, for a move that may become the best line.
     #[inline(always)]
     pub fn child(&self, depth: i32) -> Query {
         Query {
@@ -47,7 +48,7 @@ impl Query {
         }
     }
 
-    /// The child's question when it only matters whether the move beats `floor`.
+    /// The child's query with a null window, to learn only whether the move beats `floor`.
     #[inline(always)]
     pub fn scout(&self, floor: Score, depth: i32, is_cut_node: bool) -> Query {
         Query { alpha: -floor - 1, beta: -floor, is_cut_node, ..self.child(depth) }
@@ -56,7 +57,7 @@ impl Query {
 
 /// What the table knows of a position.
 #[derive(Clone, Copy)]
-pub struct Recalled {
+pub struct Probe {
     /// Possibly null; the picker checks that it is legal.
     pub best_move: Move,
     pub result: Option<(Score, Bound)>,
@@ -66,7 +67,7 @@ pub struct Recalled {
     pub eval: Option<Score>,
 }
 
-impl Recalled {
+impl Probe {
     /// An entry with no result of a search yet.
     #[inline(always)]
     pub fn entry(&self) -> Entry {
@@ -90,7 +91,7 @@ impl Recalled {
 pub struct Node<'p> {
     pub position: &'p Position,
     pub query: Query,
-    pub recalled: Recalled,
+    pub probe: Probe,
     /// With corrections; none in check.
     pub eval: Option<Score>,
     /// Whether the evaluation has risen since the mover's last turn.
@@ -101,7 +102,9 @@ impl Node<'_> {
     /// How far the evaluation was corrected, which measures how little it can be trusted.
     #[inline(always)]
     pub fn correction(&self) -> i32 {
-        self.eval.zip(self.recalled.eval).map_or(0, |(corrected, raw)| (corrected - raw).abs().min(MAX_DOUBT))
+        self.eval
+            .zip(self.probe.eval)
+            .map_or(0, |(corrected, raw)| (corrected - raw).abs().min(MAX_CORRECTION))
     }
 }
 
@@ -125,34 +128,34 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn visit<const PV: bool>(&mut self, position: &Position, query: Query) -> ControlFlow<Score, Score> {
         self.end_of_line::<PV>(position, query.alpha, query.beta, query.ply)?;
-        let mut recalled = self.recall::<PV>(position, query.ply);
-        let is_whole = query.excluded.is_null();
-        if !PV && is_whole && recalled.depth >= query.depth {
-            table_cutoff(position, &recalled, query.beta)?;
+        let mut probe = self.probe_table::<PV>(position, query.ply);
+        let has_no_exclusion = query.excluded.is_null();
+        if !PV && has_no_exclusion && probe.depth >= query.depth {
+            table_cutoff(position, &probe, query.beta)?;
         }
 
-        if is_whole {
-            self.consult_tablebases(position, &query)?;
+        if has_no_exclusion {
+            self.tablebase_cutoff(position, &query)?;
         }
 
-        let eval = self.evaluate(position, &mut recalled, query.ply);
-        let mut node = self.open_node(position, query, recalled, eval);
-        if is_whole {
-            self.judge_last_move(&mut node);
+        let eval = self.evaluate(position, &mut probe, query.ply);
+        let mut node = self.open_node(position, query, probe, eval);
+        if has_no_exclusion {
+            self.apply_hindsight(&mut node);
         }
-        if !PV && is_whole {
+        if !PV && has_no_exclusion {
             self.prune_node(&node)?;
         }
         // Without a move from the table the ordering is poor, and a shallower search will give one.
         if (PV || query.is_cut_node)
-            && recalled.best_move.is_null()
+            && probe.best_move.is_null()
             && query.depth >= internal_reduction_min_depth()
         {
             node.query.depth -= 1;
         }
 
         let (score, best_move) = self.search_moves::<PV>(&node)?;
-        if is_whole {
+        if has_no_exclusion {
             self.record(&node, score, best_move);
         }
         Continue(score)
@@ -166,10 +169,10 @@ impl<C: Cpu> Worker<'_, C> {
         alpha: Score,
         beta: Score,
         ply: usize,
-    ) -> Step {
+    ) -> EarlyExit {
         if PV {
-            self.variations[ply].clear();
-            self.furthest_ply = self.furthest_ply.max(ply);
+            self.pv_table[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
         }
         if self.aborted || self.is_draw(position, ply) {
             return Break(Score::DRAW);
@@ -187,12 +190,12 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    pub fn recall<const PV: bool>(&self, position: &Position, ply: usize) -> Recalled {
+    pub fn probe_table<const PV: bool>(&self, position: &Position, ply: usize) -> Probe {
         let Some(entry) = self.table.probe(position.key()) else {
-            return Recalled { best_move: Move::NULL, result: None, depth: 0, was_pv: PV, eval: None };
+            return Probe { best_move: Move::NULL, result: None, depth: 0, was_pv: PV, eval: None };
         };
         let horizon = FIFTY_MOVE_PLIES.saturating_sub(position.halfmoves()).into();
-        Recalled {
+        Probe {
             best_move: entry.best_move,
             result: entry.bound.map(|bound| (Score::from_stored(entry.score, ply, horizon), bound)),
             eval: entry.eval.map(|eval| Score::estimate(eval.into())),
@@ -203,8 +206,8 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// The result is stored as if searched more deeply, since a probe may go to the disk.
     #[inline(always)]
-    fn consult_tablebases(&self, position: &Position, query: &Query) -> Step {
-        let Some(score) = self.team.probe_tablebases(position, query.ply) else { return Continue(()) };
+    fn tablebase_cutoff(&self, position: &Position, query: &Query) -> EarlyExit {
+        let Some(score) = self.shared.probe_tablebases(position, query.ply) else { return Continue(()) };
         let (stored, depth) =
             (score.to_stored(query.ply), (query.depth + TABLEBASE_PLIES).min(u8::MAX.into()) as u8);
         let entry = Entry { score: stored, depth, bound: Some(Bound::Exact), ..Entry::BLANK };
@@ -212,28 +215,28 @@ impl<C: Cpu> Worker<'_, C> {
         Break(score)
     }
 
-    /// The corrected static evaluation; none in check. The table and `recalled` keep the raw one.
+    /// The corrected static evaluation; none in check. The table and `probe` keep the raw one.
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position, recalled: &mut Recalled, ply: usize) -> Option<Score> {
+    pub fn evaluate(&mut self, position: &Position, probe: &mut Probe, ply: usize) -> Option<Score> {
         if position.in_check() {
             return None;
         }
-        let raw = match recalled.eval {
+        let raw = match probe.eval {
             Some(raw) => raw,
             None => {
-                let raw = *recalled.eval.insert(self.evaluator.evaluate(self.cpu, position));
-                if recalled.result.is_none() {
-                    self.table.store(position.key(), recalled.entry());
+                let raw = *probe.eval.insert(self.evaluator.evaluate(self.cpu, position));
+                if probe.result.is_none() {
+                    self.table.store(position.key(), probe.entry());
                 }
                 raw
             }
         };
         let (lowest, highest) = self.caps[position.turn()];
-        Some(self.memory.corrections.correct(position, self.last_moves(ply), raw).max(lowest).min(highest))
+        Some(self.histories.corrections.correct(position, self.last_moves(ply), raw).max(lowest).min(highest))
     }
 
     #[inline(always)]
-    fn last_moves(&self, ply: usize) -> [Landing; 2] {
+    fn last_moves(&self, ply: usize) -> [PieceTo; 2] {
         let [last, before, _] = self.plain_context(ply).earlier;
         [last, before]
     }
@@ -241,14 +244,14 @@ impl<C: Cpu> Worker<'_, C> {
     /// What the move that led here did to the evaluation shows how good it was, and whether it
     /// was reduced too much or too little.
     #[inline(always)]
-    fn judge_last_move(&mut self, node: &mut Node) {
+    fn apply_hindsight(&mut self, node: &mut Node) {
         let parent = self.frames[node.query.ply - 1];
         let (Some(before), Some(after)) = (parent.eval, node.eval) else { return };
         let gain = -after - before;
         if let Some(mv) = parent.quiet {
             let bonus = (gain + eval_gain_offset()) * eval_gain_history() / 4;
             let limit = eval_gain_max_history();
-            self.memory.history.update_regardless_of_line(mv, bonus.clamp(-limit, limit));
+            self.histories.moves.update_butterfly(mv, bonus.clamp(-limit, limit));
         }
         if parent.reduction >= hindsight_deeper_reduction() && gain > 0 {
             node.query.depth += 1;
@@ -262,7 +265,7 @@ impl<C: Cpu> Worker<'_, C> {
         &mut self,
         position: &'p Position,
         query: Query,
-        recalled: Recalled,
+        probe: Probe,
         eval: Option<Score>,
     ) -> Node<'p> {
         let earlier = |back| query.ply.checked_sub(back).and_then(|ply| self.frames[ply].eval);
@@ -270,7 +273,7 @@ impl<C: Cpu> Worker<'_, C> {
         self.frames[query.ply].eval = eval;
         self.frames[query.ply + 1].killer = Move::NULL;
         self.frames[query.ply + 2].cutoffs = 0;
-        Node { position, query, recalled, eval, is_improving }
+        Node { position, query, probe, eval, is_improving }
     }
 
     /// Stores the result, and learns from it how far off the evaluation was.
@@ -287,28 +290,28 @@ impl<C: Cpu> Worker<'_, C> {
             score: score.to_stored(ply),
             depth: depth.min(u8::MAX.into()) as u8,
             bound: Some(bound),
-            ..node.recalled.entry()
+            ..node.probe.entry()
         };
         self.table.store(node.position.key(), entry);
         if bound == Bound::Upper
             && let Some(last) = self.frames[ply - 1].quiet
         {
-            // An expected cutoff that did not come is the greater surprise.
+            // No move here raised alpha, so the move that led here was good, above all if a cutoff was expected.
             let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
-            self.memory.history.update_quiet(last, history::bonus(depth) * share / 64);
+            self.histories.moves.update_quiet(last, history::bonus(depth) * share / 64);
         }
         if let Some(eval) = node.eval
             && !best_move.is_noisy()
             && bound.settles(score, eval)
         {
-            self.memory.corrections.learn(node.position, self.last_moves(ply), score - eval, depth);
+            self.histories.corrections.learn(node.position, self.last_moves(ply), score - eval, depth);
         }
     }
 }
 
 #[inline(always)]
-pub fn table_cutoff(position: &Position, recalled: &Recalled, beta: Score) -> Step {
-    match recalled.score_against(beta) {
+pub fn table_cutoff(position: &Position, probe: &Probe, beta: Score) -> EarlyExit {
+    match probe.score_against(beta) {
         Some(score) if position.halfmoves() <= LAST_TRUSTED_HALFMOVE => Break(score),
         _ => Continue(()),
     }
@@ -316,7 +319,7 @@ pub fn table_cutoff(position: &Position, recalled: &Recalled, beta: Score) -> St
 
 /// A shallow search overstates how far it beat beta, so only `trust` 64ths of that are kept.
 #[inline(always)]
-pub fn temper(score: Score, beta: Score, trust: i32) -> Score {
+pub fn blend_towards_beta(score: Score, beta: Score, trust: i32) -> Score {
     if score <= beta || score.is_decisive() || beta.is_decisive() {
         score
     } else {

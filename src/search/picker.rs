@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{Context, History, Quiet};
+use super::history::{History, MoveContext, Quiet};
 use super::tunables::*;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
@@ -73,7 +73,7 @@ impl Picker {
         cpu: impl Cpu,
         position: &Position,
         history: &History,
-        context: &Context,
+        context: &MoveContext,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
             self.stage = Stage::GenerateNoisy;

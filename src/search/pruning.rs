@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
-use super::history::{Landing, Quiet};
-use super::node::{Node, Query, Step, temper};
+use super::history::{PieceTo, Quiet};
+use super::node::{EarlyExit, Node, Query, blend_towards_beta};
 use super::picker::Picker;
 use super::tunables::*;
 use super::worker::Worker;
@@ -29,7 +29,7 @@ pub struct Candidate {
     pub is_safe_check: bool,
 }
 
-pub enum Verdict {
+pub enum Pruning {
     Search,
     Skip,
     /// Later quiet moves would fare no better.
@@ -50,32 +50,32 @@ impl Candidate {
 
     /// How many plies less to search this move at first.
     #[inline(always)]
-    pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool, replies_cut: i32) -> i32 {
+    pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool, child_cutoffs: i32) -> i32 {
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(self.mv.is_noisy(), reduction_noisy())
             + term(PV, reduction_pv())
-            + term(node.recalled.was_pv, reduction_was_pv())
+            + term(node.probe.was_pv, reduction_was_pv())
             + term(node.query.is_cut_node, reduction_cut_node())
             + term(!node.is_improving, reduction_not_improving())
-            + term(replies_cut > 2, reduction_many_cutoffs())
+            + term(child_cutoffs > 2, reduction_many_cutoffs())
             + node.correction() * reduction_correction()
             + term(gives_check, reduction_check())
-            + term(node.recalled.best_move.is_noisy() && !self.mv.is_noisy(), reduction_noisy_table_move()))
+            + term(node.probe.best_move.is_noisy() && !self.mv.is_noisy(), reduction_noisy_table_move()))
             / PLY
     }
 
     /// Whether the move is worth a search. Another move must already have escaped being mated.
     #[inline(always)]
-    pub fn verdict(&self, node: &Node, alpha: Score) -> Verdict {
+    pub fn pruning(&self, node: &Node, alpha: Score) -> Pruning {
         let depth = node.query.depth;
         let affordable_loss = if self.mv.is_noisy() {
             if self.is_futile_capture(node, alpha) {
-                return Verdict::Skip;
+                return Pruning::Skip;
             }
             noisy_exchange_per_ply() * depth
         } else if self.is_safe_check {
-            return Verdict::Search;
+            return Pruning::Search;
         } else {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
             let early_moves = late_move_base() + late_move_growth() * depth * depth / 16;
@@ -87,11 +87,11 @@ impl Candidate {
             let keeps_failing =
                 depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
             if is_late || is_futile || keeps_failing {
-                return Verdict::SkipQuiets;
+                return Pruning::SkipQuiets;
             }
             quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
         };
-        if node.position.exchange_reaches(self.mv, affordable_loss) { Verdict::Search } else { Verdict::Skip }
+        if node.position.exchange_reaches(self.mv, affordable_loss) { Pruning::Search } else { Pruning::Skip }
     }
 
     #[inline(always)]
@@ -114,7 +114,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// Gives up on a node whose evaluation is far outside the window. Never returns a mate that it
     /// has not searched.
     #[inline(always)]
-    pub fn prune_node(&mut self, node: &Node) -> Step {
+    pub fn prune_node(&mut self, node: &Node) -> EarlyExit {
         let Query { alpha, beta, depth, ply, .. } = node.query;
         let Some(eval) = node.eval.filter(|_| !beta.is_mate() && !alpha.is_mate()) else {
             return Continue(());
@@ -122,14 +122,14 @@ impl<C: Cpu> Worker<'_, C> {
         if bare_king::is_blind_to_threat(node.position) {
             return Continue(());
         }
-        let guess = node.recalled.refine(eval);
+        let guess = node.probe.refine(eval);
 
         let margin = (reverse_futility_per_ply() * depth
             - reverse_futility_improving() * i32::from(node.is_improving)
             + node.correction() * reverse_futility_correction() / 64)
             .max(reverse_futility_min_margin());
-        if depth <= reverse_futility_max_depth() && !node.recalled.was_pv && guess - margin >= beta {
-            return Break(temper(guess, beta, reverse_futility_trust()));
+        if depth <= reverse_futility_max_depth() && !node.probe.was_pv && guess - margin >= beta {
+            return Break(blend_towards_beta(guess, beta, reverse_futility_trust()));
         }
         // Quiescence sees no quiet mate, which is all that can improve on a won game.
         let is_open = alpha < Score::estimate(razoring_max_alpha());
@@ -143,7 +143,7 @@ impl<C: Cpu> Worker<'_, C> {
             self.try_null_move(node, guess)?;
         }
         if depth >= probcut_min_depth() {
-            self.try_good_captures(node, eval)?;
+            self.try_probcut(node, eval)?;
         }
         Continue(())
     }
@@ -151,32 +151,33 @@ impl<C: Cpu> Worker<'_, C> {
     /// ProbCut: a capture that beats beta by far in a shallow search almost surely beats it in a
     /// deep one.
     #[inline(always)]
-    fn try_good_captures(&mut self, node: &Node, eval: Score) -> Step {
-        let Node { position, query, recalled, .. } = *node;
-        let (bar, depth) = (query.beta + probcut_margin(), (query.depth - probcut_reduction_plies()).max(0));
-        if bar.is_decisive() || recalled.result.is_some_and(|(score, _)| score < bar) {
+    fn try_probcut(&mut self, node: &Node, eval: Score) -> EarlyExit {
+        let Node { position, query, probe, .. } = *node;
+        let (threshold, depth) =
+            (query.beta + probcut_margin(), (query.depth - probcut_reduction_plies()).max(0));
+        if threshold.is_decisive() || probe.result.is_some_and(|(score, _)| score < threshold) {
             return Continue(());
         }
-        let mut picker = Picker::tactical(position, recalled.best_move);
+        let mut picker = Picker::tactical(position, probe.best_move);
         let context = self.plain_context(query.ply);
-        while let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) {
-            if !position.exchange_reaches(mv, (bar - eval) / POINTS_PER_EXCHANGE_POINT) {
+        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
+            if !position.exchange_reaches(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {
                 continue;
             }
             let mut child = position.clone();
-            self.advance(&mut child, mv, query.ply);
-            let mut score = -self.quiesce::<false>(&child, -bar, -bar + 1, query.ply + 1);
-            if score >= bar && depth > 0 {
-                score = -self.search::<false>(&child, query.scout(bar - 1, depth, !query.is_cut_node));
+            self.make_move(&mut child, mv, query.ply);
+            let mut score = -self.quiesce::<false>(&child, -threshold, -threshold + 1, query.ply + 1);
+            if score >= threshold && depth > 0 {
+                score = -self.search::<false>(&child, query.scout(threshold - 1, depth, !query.is_cut_node));
             }
-            self.retract();
+            self.unmake_move();
             if self.aborted {
                 return Break(Score::DRAW);
             }
-            if score >= bar {
+            if score >= threshold {
                 let (stored, depth, bound) =
                     (score.to_stored(query.ply), depth as u8 + 1, Some(Bound::Lower));
-                let entry = Entry { best_move: mv, score: stored, depth, bound, ..recalled.entry() };
+                let entry = Entry { best_move: mv, score: stored, depth, bound, ..probe.entry() };
                 self.table.store(position.key(), entry);
                 return Break(if score.is_decisive() { score } else { score - probcut_margin() });
             }
@@ -186,9 +187,9 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// If passing still holds beta, a real move almost surely does.
     #[inline(always)]
-    fn try_null_move(&mut self, node: &Node, guess: Score) -> Step {
+    fn try_null_move(&mut self, node: &Node, guess: Score) -> EarlyExit {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
-        let follows_pass = self.frames[ply - 1].landing == Landing::NONE;
+        let follows_pass = self.frames[ply - 1].piece_to == PieceTo::NONE;
         if follows_pass || ply < self.first_null_move_ply || !node.position.mover_has_pieces() {
             return Continue(());
         }
@@ -196,7 +197,7 @@ impl<C: Cpu> Worker<'_, C> {
         let reduced = depth - null_move_reduction_plies() - depth / null_move_depth_divisor() - surplus;
 
         // No repetition reaches back across a pass, so the list of keys needs no entry for it.
-        self.frames[ply].begin(Landing::NONE);
+        self.frames[ply].begin(PieceTo::NONE);
         let passed = node.position.pass();
         self.table.prefetch(passed.key());
         let score = -self.search::<false>(&passed, node.query.scout(beta - 1, reduced, !is_cut_node));
@@ -220,26 +221,26 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, i32> {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
-        let Some((expected, Bound::Lower | Bound::Exact)) = node.recalled.result else { return Continue(0) };
+        let Some((expected, Bound::Lower | Bound::Exact)) = node.probe.result else { return Continue(0) };
         if depth < singular_min_depth()
-            || node.recalled.depth < depth - singular_entry_slack()
+            || node.probe.depth < depth - singular_entry_slack()
             || expected.is_mate()
             || !node.query.excluded.is_null()
             || !(1..2 * self.root_depth).contains(&(ply as i32))
         {
             return Continue(0);
         }
-        let bar = expected - singular_margin_per_ply() * depth / 16;
+        let threshold = expected - singular_margin_per_ply() * depth / 16;
         let others = Query {
-            alpha: bar - 1,
-            beta: bar,
+            alpha: threshold - 1,
+            beta: threshold,
             depth: (depth - 1) / 2,
-            excluded: node.recalled.best_move,
+            excluded: node.probe.best_move,
             ..node.query
         };
         let second_best = self.search::<false>(node.position, others);
-        if second_best < bar {
-            Continue(1 + i32::from(!PV && second_best < bar - double_extension_margin()))
+        if second_best < threshold {
+            Continue(1 + i32::from(!PV && second_best < threshold - double_extension_margin()))
         } else if !PV && second_best >= beta && !second_best.is_mate() {
             Break(second_best)
         } else if expected >= beta || is_cut_node {

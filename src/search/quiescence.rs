@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::node::{table_cutoff, temper};
+use super::node::{blend_towards_beta, table_cutoff};
 use super::picker::Picker;
 use super::tunables::*;
 use super::worker::Worker;
@@ -38,21 +38,21 @@ impl<C: Cpu> Worker<'_, C> {
         ply: usize,
     ) -> ControlFlow<Score, Score> {
         self.end_of_line::<PV>(position, alpha, beta, ply)?;
-        let mut recalled = self.recall::<PV>(position, ply);
+        let mut probe = self.probe_table::<PV>(position, ply);
         if !PV {
-            table_cutoff(position, &recalled, beta)?;
+            table_cutoff(position, &probe, beta)?;
         }
         // Out of check the mover may decline every capture; in check it is mated until it escapes.
-        let eval = self.evaluate(position, &mut recalled, ply);
-        let mut best_score = eval.map_or(Score::mated_in(ply), |eval| recalled.refine(eval));
+        let eval = self.evaluate(position, &mut probe, ply);
+        let mut best_score = eval.map_or(Score::mated_in(ply), |eval| probe.refine(eval));
         if eval.is_some() {
             if best_score >= beta {
-                return Break(temper(best_score, beta, quiescence_trust()));
+                return Break(blend_towards_beta(best_score, beta, quiescence_trust()));
             }
             alpha = alpha.max(best_score);
         }
 
-        let mut picker = Picker::tactical(position, recalled.best_move);
+        let mut picker = Picker::tactical(position, probe.best_move);
         let context = self.plain_context(ply);
         let (mut best_move, mut searched) = (Move::NULL, 0);
         loop {
@@ -60,7 +60,7 @@ impl<C: Cpu> Worker<'_, C> {
             if is_safe {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(self.cpu, position, &self.memory.history, &context) else { break };
+            let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) else { break };
             if is_safe && searched >= quiescence_moves() {
                 break;
             }
@@ -70,9 +70,9 @@ impl<C: Cpu> Worker<'_, C> {
             }
             searched += 1;
             let mut child = position.clone();
-            self.advance(&mut child, mv, ply);
+            self.make_move(&mut child, mv, ply);
             let score = -self.quiesce::<PV>(&child, -beta, -alpha, ply + 1);
-            self.retract();
+            self.unmake_move();
             if self.aborted {
                 return Break(Score::DRAW);
             }
@@ -80,7 +80,7 @@ impl<C: Cpu> Worker<'_, C> {
             if score > alpha {
                 (alpha, best_move) = (score, mv);
                 if PV {
-                    self.extend_variation(ply, mv);
+                    self.update_pv(ply, mv);
                 }
                 if score >= beta {
                     break;
@@ -88,11 +88,11 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
 
-        best_score = temper(best_score, beta, quiescence_trust());
+        best_score = blend_towards_beta(best_score, beta, quiescence_trust());
         let bound = if best_score >= beta { Bound::Lower } else { Bound::Upper };
         self.table.store(
             position.key(),
-            Entry { best_move, score: best_score.to_stored(ply), bound: Some(bound), ..recalled.entry() },
+            Entry { best_move, score: best_score.to_stored(ply), bound: Some(bound), ..probe.entry() },
         );
         Continue(best_score)
     }

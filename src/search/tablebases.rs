@@ -12,7 +12,6 @@ use std::{fmt, fs, io};
 use shakmaty::Chess;
 use shakmaty_syzygy::{Dtz, Syzygy, SyzygyError, TableType, Tablebase, Wdl};
 
-use super::Request;
 use crate::board::{Ending, FIFTY_MOVE_PLIES, Game, Move, Position};
 use crate::io::plain_file;
 use crate::score::Score;
@@ -95,9 +94,9 @@ impl Tablebases {
         })
     }
 
-    /// The playable moves. `None` if the tables do not settle the root.
-    pub fn rank(&self, request: &Request) -> Option<Vec<RankedMove>> {
-        let (mut game, root) = (request.game.clone(), request.game.position());
+    /// Ranks the `allowed` moves. `None` if the tables do not settle the root.
+    pub fn rank(&self, game: &Game, allowed: &[Move]) -> Option<Vec<RankedMove>> {
+        let (mut game, root) = (game.clone(), game.position());
         if !self.covers(root) {
             return None;
         }
@@ -112,16 +111,15 @@ impl Tablebases {
         let history = game.repeatable();
         let has_repeated = (history.iter().chain([root]).enumerate())
             .any(|(index, position)| history[..index].iter().any(|earlier| earlier.is_same_as(position)));
-        let allowed = request.playable_moves();
         let distances = distances.into_iter().filter(|(mv, _)| allowed.contains(mv));
         Some(distances.map(|(mv, plies)| RankedMove::new(mv, plies, root, has_repeated)).collect())
     }
 
-    /// Where distances are lacking: the playable moves, each with a rank for its result alone.
-    pub fn rank_by_result(&self, request: &Request) -> Option<Vec<(Move, i32)>> {
-        let root = Some(request.game.position()).filter(|root| self.covers(root))?;
+    /// Ranks the `allowed` moves by win, draw or loss alone, for users without the files of distances.
+    pub fn rank_by_result(&self, root: &Position, allowed: &[Move]) -> Option<Vec<(Move, i32)>> {
+        let root = Some(root).filter(|root| self.covers(root))?;
         let result = |mv| self.readable(self.tables.probe_wdl_after_zeroing(&root.play(mv).to_chess()));
-        request.playable_moves().into_iter().map(|mv| Some((mv, -(result(mv)? as i32)))).collect()
+        allowed.iter().map(|&mv| Some((mv, -(result(mv)? as i32)))).collect()
     }
 
     /// Only the first failure is logged, since a search repeats it thousands of times.

@@ -7,6 +7,8 @@ use shakmaty::{CastlingMode, Chess, Position as _};
 
 use super::*;
 use crate::board::samples::{START, composed_position, find_move, game, random_line, seeded};
+use crate::board::{Game, Move};
+use crate::limits::Limits;
 use crate::notation::moves::coordinates;
 use crate::score::{Bound, Score};
 
@@ -169,7 +171,7 @@ proptest! {
 /// The moves that a level chooses in many tries, with a fixed seed.
 fn choices(game: &Game, level: u32, tries: usize) -> Vec<String> {
     let arena = Arena::new(1).unwrap();
-    let mut searcher = Searcher { chance: fastrand::Rng::with_seed(1), ..Searcher::default() };
+    let mut searcher = Searcher { rng: fastrand::Rng::with_seed(1), ..Searcher::default() };
     let request = Request { level: Level::new(level).unwrap(), ..Request::new(game, depth(6)) };
     let signals = Signals::new(Instant::now());
     let choose =

@@ -11,8 +11,8 @@ use crate::limits::{Clock, Limits, Signals, Timer};
 /// Deep enough to give a forced move a score and a reply to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 4;
 
-/// The first thread's account of the limits on time.
-pub struct Budget<'a> {
+/// Decides when the search ends. Only the first thread has one.
+pub struct TimeManager<'a> {
     limits: &'a Limits,
     signals: &'a Signals,
     soft: Option<Duration>,
@@ -24,13 +24,13 @@ pub struct Budget<'a> {
     stable_iterations: usize,
 }
 
-impl<'a> Budget<'a> {
-    pub fn new(request: &'a Request, signals: &'a Signals) -> Budget<'a> {
+impl<'a> TimeManager<'a> {
+    pub fn new(request: &'a Request, signals: &'a Signals) -> TimeManager<'a> {
         let limits = &request.limits;
         let overhead = if limits.timer == Timer::Wall { request.move_overhead } else { Duration::ZERO };
         let allotted = limits.clock.map(|clock| allot(clock, overhead));
         let per_move = limits.move_time.map(|time| time - overhead.min(time / 2));
-        Budget {
+        TimeManager {
             limits,
             signals,
             soft: allotted.map(|(soft, _)| soft),

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::board::{Game, Move, Position};
 use crate::io::parallel::in_order;
 use crate::limits::{Allowance, Signals};
-use crate::mate::Hunt;
+use crate::mate::MateSearch;
 use crate::mate::policy::{Description, Policy, Scene, WIDTH};
 use crate::table::Arena;
 
@@ -73,7 +73,7 @@ fn examples(
 ) -> Vec<Example> {
     let prove = |position: &Position, moves, nodes| {
         let allowance = Allowance { nodes: Some(nodes), time: None };
-        let hunt = Hunt {
+        let hunt = MateSearch {
             game: &Game::new(position.clone()),
             root_moves: &position.legal_moves(),
             moves,

@@ -21,7 +21,7 @@ pub const MAX_ACTIVE: usize = 64;
 
 /// What one side attacks.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Attacks {
     by_role: [Bitboard; 6],
     all: Bitboard,
     twice: Bitboard,
@@ -29,8 +29,8 @@ struct Reach {
     king_zone_attacks: usize,
 }
 
-impl Reach {
-    /// Counts one piece's attacks in, and hands them back.
+impl Attacks {
+    /// Adds one piece's attacks, and returns them.
     #[inline(always)]
     fn add(&mut self, role: Role, attacks: Bitboard, king_zone: Bitboard) -> Bitboard {
         self.by_role[role_index(role)] |= attacks;
@@ -101,11 +101,11 @@ impl Side<'_> {
 
     /// Notes each piece's mobility while gathering the attacks.
     #[inline(always)]
-    fn pieces(&mut self) -> Reach {
+    fn pieces(&mut self) -> Attacks {
         let (us, pawns, occupied) = (self.color, self.ours(Role::Pawn), self.men.occupied());
         let (king, zone) = (king_attacks(self.men.king(us)), king_attacks(self.men.king(!us)));
         let pawn_attacks = beside(ahead(us, pawns));
-        let mut reach = Reach {
+        let mut reach = Attacks {
             by_role: [Bitboard::EMPTY; 6],
             all: pawn_attacks | king,
             twice: pawn_attacks & king,
@@ -147,7 +147,7 @@ impl Side<'_> {
 
     /// Notes all that depends on both sides' attacks.
     #[inline(always)]
-    fn pressure(&mut self, ours: &Reach, theirs: &Reach) {
+    fn pressure(&mut self, ours: &Attacks, theirs: &Attacks) {
         self.material();
         self.placement(ours, theirs);
         self.threats(ours, theirs);
@@ -173,7 +173,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn placement(&mut self, ours: &Reach, theirs: &Reach) {
+    fn placement(&mut self, ours: &Attacks, theirs: &Attacks) {
         let (us, [guarded, knight, ..], [contested, ..]) = (self.color, ours.by_role, theirs.by_role);
         let fourth_to_sixth = Bitboard(us.fold_wb(0xff_ffff << 24, 0xff_ffff << 16));
         let outposts = guarded & !(contested | span(!us, contested)) & fourth_to_sixth;
@@ -190,7 +190,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn threats(&mut self, ours: &Reach, theirs: &Reach) {
+    fn threats(&mut self, ours: &Attacks, theirs: &Attacks) {
         let us = self.color;
         let [pawn, knight, bishop, rook, queen, _] = ours.by_role;
         let minor = pawn | knight | bishop;
@@ -214,7 +214,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn king_attack(&mut self, ours: &Reach, theirs: &Reach) {
+    fn king_attack(&mut self, ours: &Attacks, theirs: &Attacks) {
         let (king, occupied) = (self.men.king(!self.color), self.men.occupied());
         let [_, knight, bishop, rook, queen, _] = ours.by_role;
         let [.., their_queen, zone] = theirs.by_role;
@@ -244,7 +244,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn king_and_pawns(&mut self, ours: &Reach, theirs: &Reach) {
+    fn king_and_pawns(&mut self, ours: &Attacks, theirs: &Attacks) {
         let (us, pawns, their_pawns) = (self.color, self.ours(Role::Pawn), self.theirs(Role::Pawn));
         let row = self.ours(Role::King) | beside(self.ours(Role::King));
         let bare = row & !(pawns | span(!us, pawns));
@@ -260,7 +260,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn pawn_structure(&mut self, ours: &Reach, theirs: &Reach) {
+    fn pawn_structure(&mut self, ours: &Attacks, theirs: &Attacks) {
         let (us, pawns) = (self.color, self.ours(Role::Pawn));
         let guarded = ours.by_role[role_index(Role::Pawn)];
         let isolated = pawns & !beside(files(pawns));
@@ -275,7 +275,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn passed_pawns(&mut self, ours: &Reach, theirs: &Reach) {
+    fn passed_pawns(&mut self, ours: &Attacks, theirs: &Attacks) {
         let (us, pawns) = (self.color, self.ours(Role::Pawn));
         let watched = span(!us, self.theirs(Role::Pawn));
         let passed = pawns & !(watched | beside(watched) | span(!us, pawns));

@@ -184,7 +184,9 @@ impl<'a> Uci<'a> {
                     }
                     None => {
                         match go.winner {
-                            Some(winner) => self.engine.rule(&game, winner, go.limits, &signals),
+                            Some(winner) => {
+                                self.engine.decide_winnability(&game, winner, go.limits, &signals)
+                            }
                             None => self.engine.play(&game, go.limits, go.root_moves, &signals),
                         }
                         State::Searching
@@ -262,8 +264,8 @@ impl FrontEnd for Uci<'_> {
                 self.show(&analysis, mode);
                 self.finish(analysis);
             }
-            Report::Ruled(ruling, analysis) => {
-                self.outbox.send(output::ruling(&ruling, mode));
+            Report::Decided(winnability, analysis) => {
+                self.outbox.send(output::winnability(&winnability, mode));
                 self.show(&analysis, mode);
                 self.finish(analysis);
             }

@@ -184,7 +184,7 @@ impl FrontEnd for XBoard<'_> {
         match report {
             Report::Ready => self.pings.on_ready(),
             Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
-            Report::Played(_) | Report::Ruled(..) if self.abandoned > 0 => self.abandoned -= 1,
+            Report::Played(_) | Report::Decided(..) if self.abandoned > 0 => self.abandoned -= 1,
             Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
             Report::Disproved { depth, nodes, elapsed } if self.abandoned == 0 => {
                 self.on_disproved(depth, nodes, elapsed)
@@ -192,7 +192,7 @@ impl FrontEnd for XBoard<'_> {
             Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion.to_string()),
             Report::Prospects(prospects) if self.abandoned == 0 => self.on_prospects(prospects),
             Report::Played(analysis) => self.on_search_over(analysis),
-            Report::Ruled(ruling, _) => self.on_ruled(&ruling),
+            Report::Decided(winnability, _) => self.on_decided(&winnability),
             Report::Progress(_)
             | Report::Prospects(_)
             | Report::Disproved { .. }

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::output;
 use super::state::{NO_POSITION, Purpose, Refusal, Search, Status, XBoard};
 use crate::board::Game;
-use crate::engine::Ruling;
+use crate::engine::Winnability;
 use crate::limits::{Limits, Signals};
 use crate::score::Score;
 
@@ -43,18 +43,29 @@ impl XBoard<'_> {
     ) -> Result<(), Refusal> {
         let game = self.prepare_proof()?;
         let (limits, signals) = (self.timekeeper.proof_limits(), Arc::new(Signals::new(received)));
-        self.engine.rule(&game, winner.unwrap_or(!game.position().turn()), limits.clone(), &signals);
+        self.engine.decide_winnability(
+            &game,
+            winner.unwrap_or(!game.position().turn()),
+            limits.clone(),
+            &signals,
+        );
         self.search = Some(Search::new(Purpose::Proof, limits, signals));
         Ok(())
     }
 
-    pub(super) fn on_ruled(&mut self, ruling: &Ruling) {
+    pub(super) fn on_decided(&mut self, winnability: &Winnability) {
         let (Some(_), Some(game)) = (self.search.take(), &self.game) else { return };
-        let helpmate = ruling.helpmate();
+        let helpmate = winnability.helpmate();
         let depth = helpmate.len().max(1) as u32;
-        let line =
-            output::thinking(depth, Score::DRAW, ruling.elapsed, ruling.nodes, game.position(), helpmate);
-        self.outbox.send(format_args!("{line} {{{}}}", ruling.words()));
+        let line = output::thinking(
+            depth,
+            Score::DRAW,
+            winnability.elapsed,
+            winnability.nodes,
+            game.position(),
+            helpmate,
+        );
+        self.outbox.send(format_args!("{line} {{{}}}", winnability.words()));
         self.pings.on_thinking_over(self.engine);
     }
 

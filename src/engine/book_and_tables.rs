@@ -10,24 +10,24 @@ use crate::board::{Move, Position};
 use crate::limits::Limits;
 use crate::search::{Book, Level, Request, Tablebases};
 
-/// Enough to give a book move a score and a reply.
+/// A book move is searched this briefly, so that it has a score and a reply to ponder on.
 const BOOK_NODES: u64 = 1000;
 
 #[derive(Default)]
-pub struct Knowledge {
+pub struct BookAndTables {
     pub plays_from_book: bool,
     book: Option<Book>,
     tablebases: Option<Arc<Tablebases>>,
 }
 
-impl Knowledge {
+impl BookAndTables {
     /// An empty path means none. On failure the old book stays.
     pub fn open_book(&mut self, path: &str) -> io::Result<()> {
         self.book = (!path.is_empty()).then(|| Book::open(Path::new(path))).transpose()?;
         Ok(())
     }
 
-    /// As [`Knowledge::open_book`], and tells what was found.
+    /// As [`BookAndTables::open_book`], and tells what was found.
     pub fn open_tablebases(&mut self, folders: &str) -> io::Result<Option<String>> {
         self.tablebases = (!folders.is_empty()).then(|| Tablebases::open(folders)).transpose()?.map(Arc::new);
         Ok(self.tablebases.as_ref().map(ToString::to_string))

@@ -4,16 +4,12 @@
 use fastrand::Rng;
 use shakmaty::{File, Role};
 
-use super::{Analysis, Line, Request};
+use super::{Analysis, Level, Line, Request};
 use crate::board::{Move, Position, exchange_value};
 use crate::cpu::with_best_cpu;
 use crate::eval::{Evaluator, Network};
 use crate::limits::Limits;
 use crate::score::Score;
-
-/// From 1 to [`Level::FULL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(u8);
 
 /// How a level is weakened. It is limited by nodes and not by time, so it is as strong on any machine.
 #[derive(Clone, Copy)]
@@ -51,7 +47,7 @@ const CLUMSY_FINISH: Handicap =
 /// How the other levels do. A step towards mate is worth so few points that any noise would hide it.
 const SURE_FINISH: Handicap =
     Handicap { depth: 20, nodes: 24_000, candidates: 1, temperature: 0.0, carelessness: 0.0 };
-const CLUMSY_LEVELS: u8 = 2;
+const CLUMSY_LEVELS: u32 = 2;
 
 /// In its first moves every level weighs at least this many candidates, at this temperature or more.
 const OPENING_CANDIDATES: usize = 5;
@@ -60,9 +56,6 @@ const OPENING_MOVES: u16 = 4;
 /// A position set up from a FEN often has move number 1, so the men are counted too.
 const OPENING_MEN: usize = 30;
 
-/// Rough ratings; docs/playing.md tells where they come from.
-const RATINGS: [u32; 10] = [400, 600, 850, 1100, 1400, 1700, 2000, 2300, 2700, 3200];
-
 /// An iteration may overrun a level's nodes by this factor.
 const OVERRUN: u64 = 16;
 /// Carelessness is scaled by this for captures: even beginners mostly see that a man is defended.
@@ -70,48 +63,12 @@ const CAPTURE_CARELESSNESS: f64 = 0.2;
 /// With fewer men than this, the habits of the opening no longer apply.
 const FULL_BOARD: usize = 22;
 
-impl Level {
-    pub const FULL: Level = Level(10);
-    pub const LOWEST_RATING: u32 = RATINGS[0];
-    pub const HIGHEST_RATING: u32 = RATINGS[9];
-
-    /// The top of the option `Skill Level`, whose range is Stockfish's because clients expect that.
-    pub const HIGHEST_SKILL: u32 = 20;
-
-    /// From a `Skill Level`: 0 is the weakest level, and 11 to 20 are full strength.
-    pub const fn new(skill: u32) -> Option<Level> {
-        match skill {
-            0 => Some(Level(1)),
-            1..10 => Some(Level(skill as u8)),
-            10..=Level::HIGHEST_SKILL => Some(Level::FULL),
-            _ => None,
-        }
-    }
-
-    /// The level of exactly this number.
-    #[cfg(any(feature = "cli", test))]
-    pub fn numbered(number: u32) -> Option<Level> {
-        Level::new(number).filter(|level| level.number() == number)
-    }
-
-    pub fn nearest_to(rating: u32) -> Level {
-        let levels = (1..=Level::FULL.0).map(Level);
-        levels.min_by_key(|level| level.rating().abs_diff(rating)).unwrap_or(Level::FULL)
-    }
-
-    pub const fn number(self) -> u32 {
-        self.0 as u32
-    }
-
-    pub fn rating(self) -> u32 {
-        RATINGS[usize::from(self.0) - 1]
-    }
-
+impl Handicap {
     /// `None` at full strength.
-    pub(super) fn handicap(self, position: &Position) -> Option<Handicap> {
-        let usual = *HANDICAPS.get(usize::from(self.0) - 1)?;
+    pub fn of(level: Level, position: &Position) -> Option<Handicap> {
+        let usual = *HANDICAPS.get(level.number() as usize - 1)?;
         Some(if is_won_ending(position) {
-            if self.0 <= CLUMSY_LEVELS { CLUMSY_FINISH } else { SURE_FINISH }
+            if level.number() <= CLUMSY_LEVELS { CLUMSY_FINISH } else { SURE_FINISH }
         } else if position.move_number() <= OPENING_MOVES && position.occupied().count() >= OPENING_MEN {
             let candidates = usual.candidates.max(OPENING_CANDIDATES);
             Handicap { candidates, temperature: usual.temperature.max(OPENING_TEMPERATURE), ..usual }
@@ -119,19 +76,7 @@ impl Level {
             usual
         })
     }
-}
 
-/// Whether the mover faces a bare king, or is a rook or more ahead of a king with only pawns.
-fn is_won_ending(position: &Position) -> bool {
-    let (us, them) = (position.turn(), !position.turn());
-    let count = |piece| position.by_piece(piece).count() as i32;
-    let lead = |role: Role| exchange_value(role) * (count(role.of(us)) - count(role.of(them)));
-    let has_only_pawns = (position.them() & !position.by_role(Role::Pawn)).count() == 1;
-    position.has_lone_king(them)
-        || (has_only_pawns && Role::ALL.into_iter().map(lead).sum::<i32>() >= exchange_value(Role::Rook))
-}
-
-impl Handicap {
     /// The search that finds the moves to choose from.
     pub fn restrict(&self, request: &Request) -> Request {
         let at_most = |limit: Option<u64>, own: u64| Some(limit.map_or(own, |limit| limit.min(own)));
@@ -167,6 +112,16 @@ impl Handicap {
             analysis.lines[..=index].rotate_right(1);
         }
     }
+}
+
+/// Whether the mover faces a bare king, or is a rook or more ahead of a king with only pawns.
+fn is_won_ending(position: &Position) -> bool {
+    let (us, them) = (position.turn(), !position.turn());
+    let count = |piece| position.by_piece(piece).count() as i32;
+    let lead = |role: Role| exchange_value(role) * (count(role.of(us)) - count(role.of(them)));
+    let has_only_pawns = (position.them() & !position.by_role(Role::Pawn)).count() == 1;
+    position.has_lone_king(them)
+        || (has_only_pawns && Role::ALL.into_iter().map(lead).sum::<i32>() >= exchange_value(Role::Rook))
 }
 
 /// How readily a move comes to a learner's mind, as the logarithm of a factor on its chance. Without
@@ -209,7 +164,7 @@ mod tests {
     /// Chooses moves with a fixed seed.
     fn player() -> impl FnMut(&Game, Level) -> Move {
         let arena = Arena::new(1).unwrap();
-        let mut searcher = Searcher { chance: Rng::with_seed(1), ..Searcher::default() };
+        let mut searcher = Searcher { rng: Rng::with_seed(1), ..Searcher::default() };
         move |game, level| {
             let depth = (level == Level::FULL).then_some(4);
             let request = Request { level, ..Request::new(game, Limits { depth, ..Limits::default() }) };
@@ -219,13 +174,13 @@ mod tests {
     }
 
     /// How White at this level ends the game against a short search at full strength.
-    fn ending(fen: &str, level: u8) -> Ending {
+    fn ending(fen: &str, level: u32) -> Ending {
         let (mut game, mut choose) = (Game::new(position(fen)), player());
         loop {
             if let Some(ending) = game.ending() {
                 return ending;
             }
-            game.play(choose(&game, game.position().turn().fold_wb(Level(level), Level::FULL)));
+            game.play(choose(&game, game.position().turn().fold_wb(Level::new(level).unwrap(), Level::FULL)));
         }
     }
 
@@ -249,14 +204,8 @@ mod tests {
     #[test]
     fn the_strongest_weakened_level_varies_its_first_move() {
         let mut choose = player();
-        let first_moves: HashSet<_> = (0..12).map(|_| choose(&Game::default(), Level(9)).bits()).collect();
+        let first_moves: HashSet<_> =
+            (0..12).map(|_| choose(&Game::default(), Level::new(9).unwrap()).bits()).collect();
         assert!(first_moves.len() >= 3, "{first_moves:?}");
-    }
-
-    #[test]
-    fn skill_levels_run_from_zero_to_twenty() {
-        let levels = [0, 1, 9, 10, 11, 20, 21].map(|skill| Level::new(skill).map(Level::number));
-        assert_eq!(levels, [Some(1), Some(1), Some(9), Some(10), Some(10), Some(10), None]);
-        assert_eq!([0, 10, 11].map(Level::numbered), [None, Some(Level::FULL), None]);
     }
 }
