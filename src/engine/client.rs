@@ -56,7 +56,17 @@ impl Client {
 
     /// Starts to search `root_moves`, or all moves if there are none, and returns at once.
     pub fn search(&mut self, game: &Game, limits: Limits, root_moves: &[Move]) -> Search<'_> {
-        let signals = Arc::new(Signals::new(Instant::now()));
+        self.search_under(game, limits, root_moves, Arc::new(Signals::new(Instant::now())))
+    }
+
+    /// As [`Client::search`], for a caller whose own `signals` are to stop it.
+    pub fn search_under(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        root_moves: &[Move],
+        signals: Arc<Signals>,
+    ) -> Search<'_> {
         self.engine.play(game, limits, root_moves.to_vec(), &signals);
         Search { reports: &self.reports, signals, result: None, unproved: None, fault: None }
     }

@@ -200,7 +200,7 @@ impl Iterator for Search<'_> {
 
 /// Ends one [`Search`], from any thread.
 #[derive(Clone, Debug)]
-pub struct Stopper(Arc<Signals>);
+pub struct Stopper(pub(super) Arc<Signals>);
 
 impl Stopper {
     /// Does nothing if the search has ended.
