@@ -115,7 +115,7 @@ fn symbol(man: Piece, style: Style) -> char {
     }
 }
 
-/// Outlines are too thin to take a colour, so both sides get the solid shapes.
+/// White's outlined figurines are too thin to show a colour, so both sides get Black's solid ones.
 fn solid(man: Piece) -> String {
     // Some terminals would draw the pawn as an emoji, in a colour of its own.
     let as_text = if man.role == Role::Pawn { "\u{fe0e}" } else { "" };

@@ -61,7 +61,7 @@ pub fn number(position: &Position) -> String {
     format!("{}{}", position.move_number(), position.turn().fold_wb(".", "..."))
 }
 
-/// A legal line with its move numbers, each of which stays in one word with its move.
+/// A legal line as one string a move, such as `1. e4` and `e5`, so that no number is wrapped alone.
 pub fn numbered(position: &Position, line: &[Move], spell: fn(&Position, Move) -> String) -> Vec<String> {
     let mut position = position.clone();
     let words = line.iter().enumerate().map(|(ply, &mv)| {

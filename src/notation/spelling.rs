@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square};
 use crate::board::sliders::attacks;
 use crate::board::{Move, Position};
 
-/// No more men of one kind can reach a square.
+/// At most eight men of one kind can reach a square.
 pub type Candidates = ArrayVec<Move, 8>;
 
 /// A move in SAN, long algebraic notation or coordinates, with letters or figurines.
@@ -28,8 +28,8 @@ pub struct Step {
     pub promotion: Option<Role>,
 }
 
-/// Longer than `Ng1-xf3=(Q)`.
-type Letters = ArrayVec<u8, 16>;
+/// A move's text in ASCII. The longest spelling with its marks fits.
+type Ascii = ArrayVec<u8, 16>;
 
 impl Spelling {
     /// Case matters only to the first letter: `b` is a file, and `B` a bishop unless coordinates are
@@ -58,7 +58,7 @@ impl Spelling {
         match lower_case.strip_prefix('b') {
             Some(rest) => {
                 let bishop = Spelling::read(&format!("B{rest}"));
-                // In `B2c3` the capital may be a slip for coordinates.
+                // `B2c3` may be the coordinates b2c3 with an accidental capital.
                 let pawn = Spelling::read(&lower_case);
                 let is_coordinates = matches!(pawn, Some(Spelling::Step(Step { role: None, .. })));
                 readings.extend(pawn.filter(|_| !is_deliberate || is_coordinates || bishop.is_none()));
@@ -119,7 +119,7 @@ impl Step {
         (is_king && self.promotion.is_none() && (takes_rook || leaps)).then_some(side)
     }
 
-    /// Spares the test of legality for most men.
+    /// The squares from which the named piece attacks the target. Only men there need a test of legality.
     fn within_reach(self, position: &Position) -> Bitboard {
         match self.role {
             None | Some(Role::Pawn) => Bitboard::FULL,
@@ -151,8 +151,8 @@ fn castling(position: &Position, side: CastlingSide) -> Option<Move> {
 }
 
 /// The text in ASCII, without the marks that may follow a move.
-fn plain_letters(text: &str) -> Option<Letters> {
-    let mut letters = Letters::new();
+fn plain_letters(text: &str) -> Option<Ascii> {
+    let mut letters = Ascii::new();
     for character in text.chars() {
         let letter = match character {
             _ if character.is_ascii() => character as u8,
@@ -184,13 +184,13 @@ fn role(letter: u8) -> Option<Role> {
 }
 
 fn read_castling(letters: &[u8]) -> Option<Spelling> {
-    let rings = letters.iter().filter(|letter| b"Oo0".contains(letter)).count();
+    let zeros = letters.iter().filter(|letter| b"Oo0".contains(letter)).count();
     let dashes = letters.iter().filter(|&&letter| letter == b'-').count();
-    (matches!(rings, 2 | 3) && rings + dashes == letters.len() && (dashes == 0 || dashes == rings - 1))
-        .then(|| Spelling::Castling(CastlingSide::from_king_side(rings == 2)))
+    (matches!(zeros, 2 | 3) && zeros + dashes == letters.len() && (dashes == 0 || dashes == zeros - 1))
+        .then(|| Spelling::Castling(CastlingSide::from_king_side(zeros == 2)))
 }
 
-/// Reads what follows the piece's letter, from the end.
+/// Reads what follows the piece's letter. It works backwards, since only the target is always there.
 fn read_step(named: Option<Role>, letters: &[u8]) -> Option<Spelling> {
     let file = |letter: &u8| File::from_char(letter.to_ascii_lowercase().into());
     let rank = |letter: &u8| Rank::from_char((*letter).into());

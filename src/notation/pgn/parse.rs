@@ -1,11 +1,14 @@
-//! From a game's text to its record, checking every move.
+//! From a game's tokens to its record, checking every move.
 
 use std::sync::LazyLock;
 
 use shakmaty::{CastlingMode, Outcome};
 
-use super::tokens::{Token, Tokens};
-use super::{Cause, Line, MAX_NESTING, MAX_PLIES, Note, PgnError, RawGame, Record, read_result};
+use super::draft::RawGame;
+use super::error::{Cause, MAX_NESTING, MAX_PLIES, PgnError};
+use super::record::{Line, Note, Record};
+use super::result::read_result;
+use super::tokens::{Span, Token};
 use crate::board::Position;
 use crate::notation::fen::{self, Rules};
 use crate::notation::moves::{self, MoveError};
@@ -13,7 +16,7 @@ use crate::notation::text::{excerpt, one_line};
 
 impl RawGame {
     pub fn parse(&self) -> Result<Record, PgnError> {
-        let mut parser = Parser { tokens: Tokens::new(&self.text), at: 0, result: None };
+        let mut parser = Parser { game: self, next: 0, at: 0, result: None };
         let record = if self.text.is_empty() { Err(Cause::TooLarge) } else { parser.record() };
         record.map_err(|cause| {
             let line = self.line + self.text[..parser.at].matches('\n').count();
@@ -23,17 +26,19 @@ impl RawGame {
 }
 
 struct Parser<'a> {
-    tokens: Tokens<'a>,
+    game: &'a RawGame,
+    /// The index of the next token.
+    next: usize,
     /// The place in the text to blame for an error.
     at: usize,
     result: Option<Outcome>,
 }
 
 impl<'a> Parser<'a> {
-    fn next(&mut self) -> Option<Token<'a>> {
-        let token = self.tokens.next()?;
-        self.at = self.tokens.start;
-        Some(token)
+    fn next(&mut self) -> Option<Token<&'a str>> {
+        let &(at, token) = self.game.tokens.get(self.next)?;
+        (self.at, self.next) = (at as usize, self.next + 1);
+        Some(token.map(|Span(start, end)| &self.game.text[start as usize..end as usize]))
     }
 
     fn record(&mut self) -> Result<Record, Cause> {
@@ -66,7 +71,7 @@ impl<'a> Parser<'a> {
     fn line(
         &mut self,
         mut line: Line,
-        mut token: Option<Token<'a>>,
+        mut token: Option<Token<&'a str>>,
         mut position: Position,
         depth: usize,
     ) -> Result<Line, Cause> {

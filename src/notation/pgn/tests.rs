@@ -1,7 +1,11 @@
 use proptest::prelude::*;
+use shakmaty::{CastlingMode, KnownOutcome, Outcome};
 
+use super::error::{MAX_NESTING, PgnError};
 use super::*;
 use crate::board::samples::{random_line, seeded};
+use crate::io::lines::MAX_LINE_BYTES;
+use crate::notation::fen;
 use crate::notation::moves::san_line;
 
 fn read_all(bytes: &[u8]) -> Vec<Result<Record, PgnError>> {

@@ -2,19 +2,20 @@
 
 use shakmaty::Outcome;
 
-use super::read_result;
+use super::result::read_result;
 
+/// `T` is a piece of the text: a `&str`, or a [`Span`] where the token is stored beside the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
+pub enum Token<T> {
     /// The value still has its escapes.
     Tag {
-        name: &'a str,
-        value: &'a str,
+        name: T,
+        value: T,
     },
     /// The rest of a line that begins like a tag.
-    BrokenTag(&'a str),
-    Comment(&'a str),
-    /// A comment that the text ends in.
+    BrokenTag(T),
+    Comment(T),
+    /// A comment that is still open where the text ends.
     OpenComment,
     Open,
     Close,
@@ -24,8 +25,37 @@ pub enum Token<'a> {
     },
     Glyph(u8),
     Result(Outcome),
-    /// A move, if anything.
-    Word(&'a str),
+    /// Any other word, which ought to be a move.
+    Word(T),
+}
+
+impl<T> Token<T> {
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Token<U> {
+        match self {
+            Token::Tag { name, value } => Token::Tag { name: convert(name), value: convert(value) },
+            Token::BrokenTag(text) => Token::BrokenTag(convert(text)),
+            Token::Comment(text) => Token::Comment(convert(text)),
+            Token::OpenComment => Token::OpenComment,
+            Token::Open => Token::Open,
+            Token::Close => Token::Close,
+            Token::Number { number, is_black } => Token::Number { number, is_black },
+            Token::Glyph(glyph) => Token::Glyph(glyph),
+            Token::Result(result) => Token::Result(result),
+            Token::Word(text) => Token::Word(convert(text)),
+        }
+    }
+}
+
+/// The start and end of a piece of a game's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span(pub u32, pub u32);
+
+impl Span {
+    /// The place of `part`, a slice of `line`, when that line begins at `base`.
+    pub fn of(part: &str, line: &str, base: usize) -> Span {
+        let start = base + (part.as_ptr().addr() - line.as_ptr().addr());
+        Span(start as u32, (start + part.len()) as u32)
+    }
 }
 
 /// Symbols and their numeric glyphs. None ends with an earlier one, so the longest is found first.
@@ -48,9 +78,9 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
+    type Item = Token<&'a str>;
 
-    fn next(&mut self) -> Option<Token<'a>> {
+    fn next(&mut self) -> Option<Token<&'a str>> {
         loop {
             self.start = self.end;
             let rest = &self.text[self.start..];
@@ -66,7 +96,7 @@ impl<'a> Iterator for Tokens<'a> {
                 },
                 b'[' => bracket(rest),
                 b'(' => match ["(=)", "(ep)", "(e.p.)"].iter().find(|&mark| rest.starts_with(mark)) {
-                    Some(mark) => (Some(Token::Comment(mark)), mark.len()),
+                    Some(mark) => (Some(Token::Comment(&rest[..mark.len()])), mark.len()),
                     None => (Some(Token::Open), 1),
                 },
                 b')' => (Some(Token::Close), 1),
@@ -91,12 +121,16 @@ impl<'a> Iterator for Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Tokens<'a> {
-        Tokens { text, start: 0, end: 0 }
+        Tokens::from(text, 0)
+    }
+
+    pub fn from(text: &'a str, start: usize) -> Tokens<'a> {
+        Tokens { text, start, end: start }
     }
 }
 
 /// A token, unless the text means nothing, and the bytes that it takes.
-type Scanned<'a> = (Option<Token<'a>>, usize);
+type Scanned<'a> = (Option<Token<&'a str>>, usize);
 
 fn line(text: &str) -> &str {
     &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
@@ -172,7 +206,8 @@ fn word(text: &str) -> Scanned<'_> {
     if word.len() > 1 && matches!(word.as_bytes(), [b'A'..=b'Z' | b'a'..=b'h', .., b'1'..=b'8' | b'O']) {
         return (Some(Token::Word(word)), word.len());
     }
-    // A move's symbols are tokens of their own. Nobody writes more than a few.
+    // Symbols such as `!?` after a move are tokens of their own. Only a few are split off at a time,
+    // so that a long run of them does not take quadratic time.
     let (mut head, mut first_glyph) = (word, None);
     for _ in 0..4 {
         let Some(&(symbol, glyph)) = GLYPHS.iter().find(|(symbol, _)| head.ends_with(symbol)) else { break };

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use shakmaty::CastlingMode;
 
-use super::{Line, Note, ROSTER, Record};
+use super::record::{Line, Note, ROSTER, Record};
 use crate::board::Position;
 use crate::notation::fen;
 use crate::notation::moves::{number, san};
@@ -34,7 +34,7 @@ impl Display for Record {
 }
 
 impl Record {
-    /// The roster, the start where it is needed, then the other tags.
+    /// The seven standard tags, the start position where it is needed, then the other tags.
     fn tags_to_write(&self) -> Vec<(&str, String)> {
         let value = |name, unknown| match name {
             "Result" => self.result.to_string(),
@@ -90,11 +90,12 @@ fn add_line(line: &Line, mut position: Position, words: &mut Vec<String>) {
 }
 
 fn add_comment(text: &str, words: &mut Vec<String>) {
-    // Nothing escapes a brace in a comment.
+    // PGN has no way to escape a brace in a comment.
     let text = without_controls(text).replace('{', "(").replace('}', ")");
     let mut word = String::from("{");
     for (index, part) in text.split(' ').filter(|part| !part.is_empty()).enumerate() {
-        // At the start of a line these would look like an escape or a tag.
+        // At the start of a line `%` or `[` would look like an escape or a tag, so no line breaks before
+        // them. Nor does one break between a command such as `[%clk` and its value.
         if part.starts_with(['%', '[']) || word.rsplit(' ').next().is_some_and(|last| last.contains("[%")) {
             word.push_str(if index == 0 { "" } else { " " });
         } else if index > 0 {

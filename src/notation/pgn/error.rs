@@ -1,0 +1,58 @@
+//! What can be wrong with a game.
+
+use shakmaty::Color;
+use thiserror::Error;
+
+use crate::io::lines::MAX_LINE_BYTES;
+use crate::notation::fen::FenError;
+use crate::notation::moves::MoveError;
+
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+/// A stored token takes 24 bytes, so a game of very short ones needs a limit of its own.
+pub const MAX_TOKENS: usize = 2_000_000;
+/// The most plies in one line of play. The 75-move rule ends every game sooner.
+pub const MAX_PLIES: usize = 20_000;
+pub const MAX_NESTING: usize = 250;
+
+/// Why a game cannot be read. Its text holds no control characters.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("game {game}, line {line}: {cause}")]
+pub struct PgnError {
+    pub game: usize,
+    pub line: usize,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum Cause {
+    #[error("move {number}{} '{text}' is {error}", turn.fold_wb(".", "..."))]
+    Move { number: u16, turn: Color, text: String, error: MoveError },
+    #[error("the moves begin at number {0}, but no FEN tag gives the position")]
+    LateStart(u32),
+    #[error("Black's move before number {0} is missing")]
+    MissingMove(u32),
+    #[error("'{0}' is not a tag such as [Event \"name\"]")]
+    Tag(String),
+    #[error("the FEN tag is wrong: {0}")]
+    Fen(FenError),
+    #[error("two FEN tags differ")]
+    TwoFens,
+    #[error("the variant '{0}' is neither chess nor Chess960")]
+    Variant(String),
+    #[error("a comment is never closed with '}}'")]
+    OpenComment,
+    #[error("a variation is never closed with ')'")]
+    OpenVariation,
+    #[error("')' closes no variation")]
+    StrayClose,
+    #[error("a variation comes before any move that it could replace")]
+    EarlyVariation,
+    #[error("variations may be nested at most {MAX_NESTING} deep")]
+    TooDeep,
+    #[error("a game may have at most {MAX_PLIES} plies")]
+    TooManyPlies,
+    #[error(
+        "a game may have at most {MAX_GAME_BYTES} bytes and {MAX_TOKENS} tokens, and a line {MAX_LINE_BYTES} bytes"
+    )]
+    TooLarge,
+}

@@ -1,0 +1,147 @@
+//! A game with its tags, comments and variations.
+
+use shakmaty::{CastlingMode, Outcome, Role, Square};
+
+use crate::board::{Game, Move, Position};
+use crate::notation::fen::{self, FenError, Rules};
+use crate::notation::text::one_line;
+
+/// The seven tags that every game is written with, and their values when unknown.
+pub const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+/// One game, with everything that was written about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// In the order read. `Result` is written from [`Record::result`].
+    pub tags: Vec<(String, String)>,
+    pub start: Position,
+    pub mode: CastlingMode,
+    pub line: Line,
+    /// The result in the `Result` tag, or else the one that follows the moves.
+    pub result: Outcome,
+    /// The result that followed the moves when the game was read.
+    pub closing_result: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// Legal moves, or [`Move::NULL`] for a pass.
+    pub moves: Vec<Move>,
+    /// In order, each with the number of moves before it.
+    pub notes: Vec<(usize, Note)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Comment(String),
+    /// A numeric annotation glyph.
+    Glyph(u8),
+    /// Played in place of the move before it.
+    Variation(Line),
+}
+
+impl Record {
+    /// A game with no moves and no tags.
+    pub fn new(start: Position, mode: CastlingMode) -> Record {
+        Record {
+            tags: Vec::new(),
+            start,
+            mode,
+            line: Line::default(),
+            result: Outcome::Unknown,
+            closing_result: None,
+        }
+    }
+
+    /// A game that starts from a FEN, and whether a castling right of the FEN was dropped.
+    pub fn from_fen(text: &str, rules: Rules) -> Result<(Record, bool), FenError> {
+        let reading = fen::read(text, rules)?;
+        let mut record = Record::new(reading.position, reading.mode);
+        record.set_tag("FEN", text);
+        Ok((record, reading.dropped_castling))
+    }
+
+    /// Names match whatever their case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// As [`Record::tag`], but `None` for a placeholder such as `????.??.??`.
+    pub fn known_tag(&self, name: &str) -> Option<&str> {
+        self.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty())
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        match self.tags.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value.into(),
+            None => self.tags.push((name.into(), value.into())),
+        }
+    }
+
+    /// Drops the result, and the tags that would be false of a game that ends otherwise.
+    pub fn forget_ending(&mut self) {
+        const STALE: [&str; 4] = ["Result", "PlyCount", "Termination", "CurrentPosition"];
+        self.tags.retain(|(name, _)| !STALE.iter().any(|stale| name.eq_ignore_ascii_case(stale)));
+        self.result = Outcome::Unknown;
+    }
+
+    /// The players and the event, as far as they are known, on one line.
+    pub fn title(&self) -> String {
+        let known = |name| self.known_tag(name);
+        let players = format!("{} - {}", known("White").unwrap_or("?"), known("Black").unwrap_or("?"));
+        let parts = [Some(players.as_str()), known("Event"), known("Date")];
+        one_line(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+
+    /// Makes the game be written with a `FEN` tag even if it starts from the usual position.
+    pub fn state_start(&mut self) {
+        self.set_tag("SetUp", "1");
+        self.set_tag("FEN", &fen::write(&self.start));
+    }
+
+    /// The main line, played out.
+    pub fn game(&self) -> Game {
+        let mut game = Game::new(self.start.clone());
+        self.line.moves.iter().for_each(|&mv| game.play(mv));
+        game
+    }
+
+    /// The Polyglot key of `end`, the position after the main line.
+    pub fn polyglot_key(&self, end: &Position) -> u64 {
+        end.polyglot_key(match self.line.moves.last() {
+            None => self.tag("FEN").and_then(fen::passed_square),
+            Some(mv) => {
+                let (from, to) = (mv.from() as u32, mv.to() as u32);
+                let is_double_step = end.role_at(mv.to()) == Some(Role::Pawn) && from.abs_diff(to) == 16;
+                is_double_step.then(|| Square::new((from + to) / 2))
+            }
+        })
+    }
+}
+
+impl Line {
+    /// Adds a note after the last move.
+    pub fn annotate(&mut self, note: Note) {
+        self.notes.push((self.moves.len(), note));
+    }
+
+    /// The last move, unless it is a pass.
+    pub fn last_step(&self) -> Option<Move> {
+        self.moves.last().copied().filter(|mv| !mv.is_null())
+    }
+
+    /// Cuts off the moves after the first `plies`, with their notes, as a line of their own.
+    pub fn split_off(&mut self, plies: usize) -> Line {
+        let notes = self.notes.split_off(self.notes.partition_point(|&(after, _)| after <= plies));
+        let notes = notes.into_iter().map(|(after, note)| (after - plies, note)).collect();
+        Line { moves: self.moves.split_off(plies), notes }
+    }
+}
