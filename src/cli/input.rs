@@ -9,10 +9,9 @@ use crate::io::lines::{Lines, Met, is_remark, too_long};
 pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
 use crate::notation::fen::{self, Rules};
 use crate::notation::letters::Letters;
-use crate::notation::pgn::Record;
+use crate::notation::pgn::{Record, Splitter};
 
 #[derive(clap::Args, Clone, Copy)]
-#[allow(dead_code)]
 pub struct LettersArgument {
     /// Read the piece letters of this language (de, fr, es, it, nl, hu ...), or five letters in the order KQRBN
     #[arg(long, value_name = "LANGUAGE", default_value = "en")]
@@ -61,6 +60,24 @@ pub fn read_fen(text: &str, is_chess960: bool) -> Result<Record, String> {
         super::warn(format_args!("ignoring a castling right that the board rules out{hint}"));
     }
     Ok(record)
+}
+
+/// Whether a file is a list of FENs or EPD lines, and not PGN. It is read only up to its first game.
+pub fn lists_positions(input: &mut dyn Read) -> bool {
+    const DECIDING_LINES: usize = 100;
+    let (mut lines, mut has_position) = (Lines::new(input), false);
+    while lines.number < DECIDING_LINES
+        && let Ok(Some(line)) = lines.read()
+    {
+        let (is_fen, is_tag) = (fen::is_meant(&line), line.trim_start().starts_with('['));
+        let is_lone_fen_tag = is_fen && is_tag && fen::split(&line).1.is_empty();
+        if is_fen && !is_tag {
+            has_position = true;
+        } else if !is_lone_fen_tag && Splitter::new(line.as_bytes()).next().is_some() {
+            return false;
+        }
+    }
+    has_position
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

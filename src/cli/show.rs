@@ -1,27 +1,28 @@
-//! `proofmate show`: a position, or the end of each game in a file.
+//! `proofmate show`: a position, each position of a list, or the end of each game in a file.
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use shakmaty::Color;
 
 use super::Failure;
-use super::input::{Source, Stream, read_fen, unpack};
-use super::output::{file_name, save_picture, tags_object};
-use crate::board::{Ending, Game};
+use super::input::{LettersArgument, Source, lists_positions, numbered_lines, read_fen};
+use super::output::{file_name, save_picture};
+use crate::board::Game;
+use crate::io::stream::{Stream, peek, unpack};
 use crate::notation::diagram::{self, Style, View};
-use crate::notation::fen;
 use crate::notation::pgn::{Record, Splitter};
-use crate::notation::text::{excerpt, wrap};
-use crate::notation::{moves, words};
+use crate::notation::summary::Summary;
+use crate::notation::text::{excerpt, json_line, one_line, wrap};
+use crate::notation::{fen, moves, words};
 
 const WIDTH: usize = 79;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A FEN, a PGN file, or - for PGN on standard input [default: the start]
+    /// A FEN, a file of PGN, FENs or EPD, or - for standard input [default: the start]
     #[arg(value_name = "INPUT")]
     input: Vec<OsString>,
     /// Play these moves first
@@ -39,6 +40,17 @@ pub struct Arguments {
     /// Read a FEN's KQkq as Chess960 rights, and write castling as king takes rook
     #[arg(long)]
     chess960: bool,
+    #[command(flatten)]
+    letters: LettersArgument,
+}
+
+/// What is printed in place of a game or position that cannot be read.
+#[derive(Serialize)]
+struct Fault {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<usize>,
+    line: usize,
+    error: String,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -48,71 +60,97 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         Source::of(&arguments.input)
     };
     let record = match source {
-        Source::Stream(games, name) => return show_games(games, &name, arguments, out),
+        Source::Stream(input, name) => return show_file(input, &name, arguments, out),
         Source::Fen(text) => read_fen(&text, arguments.chess960).map_err(Failure::Input)?,
         Source::Neither(_, cause) => return Err(Failure::Input(cause)),
     };
-    Ok(out.write_all(show(record, None, arguments).map_err(Failure::Input)?.as_bytes())?)
+    Ok(out.write_all(show(record, None, 1, arguments).map_err(Failure::Input)?.as_bytes())?)
 }
 
-fn show_games(
-    input: Stream,
-    name: &Path,
-    arguments: &Arguments,
-    out: &mut impl Write,
-) -> Result<(), Failure> {
+fn show_file(input: Stream, name: &Path, arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let (is_list, input) =
+        peek(unpack(input).map_err(|error| Failure::in_file(name, error))?, lists_positions);
     let (mut count, mut has_fault) = (0, false);
-    for game in Splitter::new(unpack(input).map_err(|error| Failure::in_file(name, error))?) {
-        let game = game.map_err(|error| Failure::in_file(name, error))?;
-        count = game.number;
-        if count > 1 && !arguments.json {
-            writeln!(out)?;
+    let mut emit = |shown: Result<String, Fault>| {
+        let gap = if count > 0 && !arguments.json { "\n" } else { "" };
+        (count, has_fault) = (count + 1, has_fault || shown.is_err());
+        print(gap, shown, arguments, out)
+    };
+    if is_list {
+        for (number, (line, text)) in (1..).zip(numbered_lines(input)) {
+            let record = text.and_then(|text| read_fen(&text, arguments.chess960));
+            let shown = record.and_then(|record| show(record, None, number, arguments));
+            emit(shown.map_err(|cause| Fault { game: None, line, error: format!("line {line}: {cause}") }))?;
         }
-        let shown = game.parse().map_err(|error| error.to_string()).and_then(|record| {
-            show(record, Some(count), arguments)
-                .map_err(|cause| format!("game {count}, line {}: {cause}", game.line))
-        });
-        match shown {
-            Ok(text) => out.write_all(text.as_bytes())?,
-            Err(message) => {
-                has_fault = true;
-                match arguments.json {
-                    true => {
-                        writeln!(out, "{}", json!({ "game": count, "line": game.line, "error": message }))?
-                    }
-                    false => writeln!(out, "error: {message}")?,
-                }
-                super::warn_beside_output(message);
-            }
+    } else {
+        for game in Splitter::new(input) {
+            let game = game.map_err(|error| Failure::in_file(name, error))?;
+            let (number, line) = (game.number, game.line);
+            let record = game.parse_with(arguments.letters.letters).map_err(|error| error.to_string());
+            let shown = record.and_then(|record| {
+                record.warnings.iter().for_each(|warning| super::warn(format_args!("warning: {warning}")));
+                show(record, Some(number), number, arguments)
+                    .map_err(|cause| format!("game {number}, line {line}: {cause}"))
+            });
+            emit(shown.map_err(|error| Fault { game: Some(number), line, error }))?;
         }
     }
     match (count, has_fault) {
-        (0, _) => Err(Failure::in_file(name, "no PGN game was found")),
+        (0, _) => Err(Failure::in_file(name, "no PGN game was found, and no FEN")),
         (_, true) => Err(Failure::Reported),
         _ => Ok(()),
     }
 }
 
-/// The output for a position, or for the `number`th game of a file.
-fn show(mut record: Record, number: Option<usize>, arguments: &Arguments) -> Result<String, String> {
+fn print(
+    gap: &str,
+    shown: Result<String, Fault>,
+    arguments: &Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let written = match &shown {
+        Ok(text) => write!(out, "{gap}{text}"),
+        Err(fault) if arguments.json => write!(out, "{}", json_line(fault)),
+        Err(fault) => writeln!(out, "{gap}error: {}", one_line(&fault.error)),
+    };
+    if let Err(fault) = shown {
+        super::warn_beside_output(fault.error);
+    }
+    written.map_err(|error| match error.kind() {
+        // A closed output is no failure in itself, but here it leaves later pictures unwritten.
+        io::ErrorKind::BrokenPipe if arguments.svg.is_some() => {
+            Failure::Input("the output was closed, so any later pictures were not written".into())
+        }
+        _ => error.into(),
+    })
+}
+
+/// The output for a position, or for the `number`th game of a file. Its picture is the `picture`th.
+fn show(
+    mut record: Record,
+    number: Option<usize>,
+    picture: usize,
+    arguments: &Arguments,
+) -> Result<String, String> {
     let mut game = record.game();
     for text in arguments.moves.iter().flat_map(|text| moves::without_numbers(text)) {
-        let mv = moves::read(game.position(), text).map_err(|error| {
-            format!("move {} '{}' is {error}", moves::number(game.position()), excerpt(text))
-        })?;
+        let mv =
+            moves::read(game.position(), &arguments.letters.letters.to_english(text)).map_err(|error| {
+                format!("move {} '{}' is {error}", moves::number(game.position()), excerpt(text))
+            })?;
         record.line.moves.push(mv);
         game.play(mv);
     }
     if let Some(path) = &arguments.svg {
         let arrow = record.line.last_step();
         let title = number.map_or_else(|| fen::write(game.position()), |_| record.title());
-        save_picture(path, number.unwrap_or(1), &diagram::svg(game.position(), arrow.as_slice(), &title))?;
+        save_picture(path, picture, &diagram::svg(game.position(), arrow.as_slice(), &title))?;
     }
-    // Where the variant is stated, X-FEN cannot be mistaken.
+    // Rooks' files are needed only where nothing else says that the position is one of Chess960.
     let write = if arguments.chess960 || number.is_some() { fen::write } else { fen::write_to_read_back };
     let fen = write(game.position());
     Ok(match arguments.json {
-        true => format!("{}\n", object(&record, &game, &fen, number)),
+        true => json_line(&Summary::new(&record, &game, fen, number)),
         false => text(&record, &game, &fen, number, arguments.ascii),
     })
 }
@@ -129,7 +167,8 @@ fn text(record: &Record, game: &Game, fen: &str, number: Option<usize>, is_ascii
     let mut lines = Vec::new();
     if let Some(number) = number {
         let plies = if game.plies() == 1 { "ply" } else { "plies" };
-        lines.push(format!("Game {number}: {}, {} {plies}, {}", record.title(), game.plies(), record.result));
+        let result = record.award.map_or(record.result.to_string(), |award| award.to_string());
+        lines.push(format!("Game {number}: {}, {} {plies}, {result}", record.title(), game.plies()));
     }
     lines.extend(diagram::draw(position, view).lines().map(str::to_owned));
     lines.push(words::turn(position));
@@ -142,33 +181,4 @@ fn text(record: &Record, game: &Game, fen: &str, number: Option<usize>, is_ascii
     let head = words::count(legal.len(), "legal move") + if legal.is_empty() { "" } else { ":" };
     lines.extend(wrap([head].iter().chain(&legal).map(String::as_str), WIDTH));
     lines.join("\n") + "\n"
-}
-
-fn object(record: &Record, game: &Game, fen: &str, number: Option<usize>) -> Value {
-    let position = game.position();
-    let mut legal: Vec<_> =
-        position.legal_moves().iter().map(|&mv| moves::coordinates(mv, record.mode)).collect();
-    legal.sort();
-    let ending = game.ending().map(|ending| match ending {
-        Ending::Checkmate { .. } => "checkmate",
-        Ending::Stalemate => "stalemate",
-        Ending::InsufficientMaterial => "insufficient-material",
-        Ending::Repetition => "repetition",
-        Ending::FiftyMoves => "fifty-moves",
-    });
-    let mut object = json!({
-        "fen": fen,
-        "legal": legal,
-        "hash": format!("{:016x}", record.polyglot_key(position)),
-        "turn": position.turn().fold_wb("white", "black"),
-        "check": position.in_check(),
-        "ending": ending,
-    });
-    if let Some(number) = number {
-        object["game"] = number.into();
-        object["plies"] = game.plies().into();
-        object["result"] = record.result.to_string().into();
-        object["tags"] = tags_object(record);
-    }
-    object
 }

@@ -79,3 +79,18 @@ impl Read for Abandonable {
         self.chunk.read(buffer)
     }
 }
+
+/// Lets `examine` read the start of a stream, and returns its finding with the whole stream.
+pub fn peek<T>(input: Stream, examine: impl FnOnce(&mut dyn Read) -> T) -> (T, Stream) {
+    struct Recorded(Stream, Vec<u8>);
+
+    impl Read for Recorded {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.read(buffer).inspect(|&length| self.1.extend(&buffer[..length]))
+        }
+    }
+
+    let mut recorded = Recorded(input, Vec::new());
+    let finding = examine(&mut recorded);
+    (finding, Box::new(Cursor::new(recorded.1).chain(recorded.0)))
+}

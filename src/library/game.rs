@@ -10,8 +10,9 @@ use super::error::Error;
 use crate::board;
 use crate::notation::diagram::{self, Style, View};
 use crate::notation::fen::{self, Rules};
+use crate::notation::letters::Letters;
 use crate::notation::moves::{self, MoveError};
-use crate::notation::pgn::{Record, Splitter, read_result};
+use crate::notation::pgn::{Record, Splitter, Stated};
 use crate::notation::text::{excerpt, one_line};
 
 /// A start position and the moves played since, with any tags, comments and variations read from PGN.
@@ -39,7 +40,7 @@ impl Default for Game {
 }
 
 impl Game {
-    fn of(record: Record) -> Game {
+    pub(super) fn of(record: Record) -> Game {
         Game { played: record.game(), record }
     }
 
@@ -135,10 +136,7 @@ impl Game {
 
     /// Plays a move if it is legal. Any result that was stated for the game is dropped.
     pub fn play(&mut self, mv: Move) -> Result<(), Error> {
-        let position = self.played.position();
-        let legal =
-            board::Move::import(mv).filter(|&own| position.is_legal(own) && position.export_move(own) == mv);
-        let legal = legal.ok_or_else(|| Error::IllegalMove(mv.to_string()))?;
+        let legal = import_move(self.played.position(), mv)?;
         self.record.line.moves.push(legal);
         self.played.play(legal);
         self.record.forget_ending();
@@ -170,10 +168,22 @@ impl Game {
 
     /// The result stated for the game, or else the one by checkmate, stalemate, insufficient material,
     /// threefold repetition or the fifty-move rule. For other dead positions see
-    /// [`winnability`](crate::winnability).
+    /// [`winnability`](crate::winnability). A result such as `0-0` or `1/2-0` is [`Outcome::Unknown`].
     pub fn outcome(&self) -> Outcome {
-        let by_rule = || self.played.ending().map(board::Ending::outcome);
+        let by_rule =
+            || self.played.ending().filter(|_| self.record.award.is_none()).map(board::Ending::outcome);
         self.record.result.known().or_else(by_rule).map_or(Outcome::Unknown, Outcome::Known)
+    }
+
+    /// What was doubtful when the game was read from PGN, such as a jump in its move numbers.
+    ///
+    /// ```
+    /// let game = proofmate::read_pgn("1. e4 e5 9. a3 *".as_bytes()).next().unwrap()?;
+    /// assert!(game.warnings().next().unwrap().contains("the move number is 9. where 2. is due"));
+    /// # Ok::<(), proofmate::Error>(())
+    /// ```
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.record.warnings.iter().map(ToString::to_string)
     }
 
     /// The value of a PGN tag, whatever the case of its name.
@@ -193,7 +203,10 @@ impl Game {
         let is_name = name.starts_with(|first: char| first.is_ascii_alphanumeric())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match name.to_ascii_lowercase().as_str() {
-            "result" => self.record.result = read_result(value).ok_or_else(refusal)?,
+            "result" => {
+                let stated = Stated::read(value).ok_or_else(refusal)?;
+                (self.record.result, self.record.award) = (stated.outcome(), stated.award());
+            }
             "fen" | "setup" | "variant" => return Err(refusal()),
             _ if !is_name => return Err(refusal()),
             _ => {}
@@ -216,6 +229,13 @@ impl Game {
     }
 }
 
+/// The board's own form of a move, if it is legal.
+pub(super) fn import_move(position: &board::Position, mv: Move) -> Result<board::Move, Error> {
+    let legal =
+        board::Move::import(mv).filter(|&own| position.is_legal(own) && position.export_move(own) == mv);
+    legal.ok_or_else(|| Error::IllegalMove(mv.to_string()))
+}
+
 /// Reads the games of a PGN stream one by one, in flat memory. A broken game is an [`Error::Pgn`] in
 /// its place, and an [`Error::Io`] ends the games.
 ///
@@ -229,11 +249,11 @@ impl Game {
 /// # Ok::<(), proofmate::Error>(())
 /// ```
 pub fn read_pgn<R: Read>(input: R) -> Games<R> {
-    Games(Splitter::new(input))
+    Games(Splitter::new(input), Letters::default())
 }
 
 /// The iterator that [`read_pgn`] returns.
-pub struct Games<R>(Splitter<R>);
+pub struct Games<R>(Splitter<R>, Letters);
 
 impl<R> fmt::Debug for Games<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -246,7 +266,7 @@ impl<R: Read> Iterator for Games<R> {
 
     fn next(&mut self) -> Option<Result<Game, Error>> {
         Some(self.0.next()?.map_err(Error::Io).and_then(|game| {
-            let record = game.parse();
+            let record = game.parse_with(self.1);
             record.map(Game::of).map_err(|error| Error::Pgn {
                 game: error.game,
                 line: error.line,

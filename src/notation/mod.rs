@@ -3,11 +3,12 @@
 pub mod diagram;
 pub mod fen;
 mod fields;
-#[allow(dead_code)]
 pub mod letters;
 pub mod moves;
 pub mod operations;
 pub mod pgn;
 pub mod spelling;
+#[cfg(feature = "cli")]
+pub mod summary;
 pub mod text;
 pub mod words;

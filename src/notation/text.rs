@@ -35,7 +35,6 @@ pub fn one_line(text: &str) -> String {
 /// One line of JSON with its line feed. JSON itself requires only the ASCII controls to be escaped,
 /// but a terminal obeys the others too.
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 pub fn json_line(value: &impl serde::Serialize) -> String {
     let json = serde_json::to_string(value).expect("results have only strings as keys");
     escape(json, |character| is_control(character) || is_bidi_control(character)) + "\n"

@@ -2,7 +2,8 @@
 
 use super::error::{MAX_GAME_BYTES, MAX_TOKENS};
 use super::prose::{Start, classify, is_meant_as_tag, roster_bit};
-use super::tokens::{Span, Token, Tokens};
+use super::result::Stated;
+use super::tokens::{Span, Token, Tokens, word_at};
 
 /// The text of one game, which may be broken.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub struct Draft {
     /// A bit for each tag of the roster that has been read.
     roster: u8,
     tags: usize,
+    /// What the `Result` tag says, if that is an award.
+    award: Option<Stated>,
     plies: usize,
     depth: usize,
     follows_blank: bool,
@@ -109,7 +112,8 @@ impl Draft {
             });
         }
         let is_blank = line.trim_start().is_empty();
-        if self.part == Part::After && is_blank && self.comment == Comment::Closed {
+        if is_blank && self.comment == Comment::Closed && (self.part == Part::After || self.ends_with_award())
+        {
             return Some(0);
         }
         if self.part == Part::Before && self.comment == Comment::Closed {
@@ -130,6 +134,13 @@ impl Draft {
         let next_game = self.scan(line, start);
         self.follows_blank = is_blank;
         next_game
+    }
+
+    /// An award such as `0-0` has no token of its own, because it can also be a move.
+    fn ends_with_award(&self) -> bool {
+        let last_word =
+            self.award.and(self.tokens.last()).map(|&(start, _)| word_at(&self.text, start as usize));
+        self.award.is_some() && self.depth == 0 && last_word.and_then(Stated::read) == self.award
     }
 
     fn add_long_line(&mut self, line_number: usize) -> Option<usize> {
@@ -196,7 +207,10 @@ impl Draft {
                 self.comment = Comment::Open;
                 self.part
             }
-            Token::Tag { name, .. } => {
+            Token::Tag { name, value } => {
+                if name == "Result" {
+                    self.award = Stated::read(value).filter(|stated| stated.award().is_some());
+                }
                 self.tags += 1;
                 self.roster |= roster_bit(name);
                 Part::Tags

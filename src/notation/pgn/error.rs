@@ -3,6 +3,7 @@
 use shakmaty::Color;
 use thiserror::Error;
 
+use super::result::Stated;
 use crate::io::lines::MAX_LINE_BYTES;
 use crate::notation::fen::FenError;
 use crate::notation::moves::MoveError;
@@ -14,7 +15,8 @@ pub const MAX_TOKENS: usize = 2_000_000;
 pub const MAX_PLIES: usize = 20_000;
 pub const MAX_NESTING: usize = 250;
 
-/// Why a game cannot be read. Its text holds no control characters.
+/// Why a game cannot be read or, as a warning, why it may not mean what was read. Its text
+/// holds no control characters.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("game {game}, line {line}: {cause}")]
 pub struct PgnError {
@@ -55,4 +57,26 @@ pub enum Cause {
         "a game may have at most {MAX_GAME_BYTES} bytes and {MAX_TOKENS} tokens, and a line {MAX_LINE_BYTES} bytes"
     )]
     TooLarge,
+    #[error("{fault}; the game replays with the piece letters of {languages}")]
+    Foreign { fault: Box<Cause>, languages: String },
+
+    // The rest are warnings.
+    #[error("{0}, so that side line is kept as a comment")]
+    SideLine(Box<Cause>),
+    #[error("the move number is {found} where {due} is due, so moves may be missing or repeated")]
+    NumberJump { found: String, due: String },
+    #[error("the Result tag '{0}' is not a result")]
+    ResultTag(String),
+    #[error("two Result tags differ, and the first is taken")]
+    TwoResults,
+    #[error("the result {closing} after the moves contradicts the Result tag {tag}")]
+    OtherResult { tag: Stated, closing: Stated },
+    #[error("the closing 0-0 is read as {0}; a Result tag would settle it")]
+    CastlingOrResult(&'static str),
+    #[error("'N {square}' is read as a {piece}'s move, since N is both the knight and the mark of a novelty")]
+    NoveltyOrKnight { square: String, piece: &'static str },
+    #[error("P is read as a pawn, but the game also replays with the knight of Dutch (--letters nl)")]
+    PawnOrKnight,
+    #[error("ignoring a castling right of the FEN tag that the board rules out")]
+    DroppedCastling,
 }

@@ -6,18 +6,20 @@
 
 mod draft;
 mod error;
+mod languages;
 mod parse;
 mod prose;
 mod record;
 mod result;
 mod split;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod write;
 
 pub use draft::RawGame;
-pub use error::MAX_PLIES;
-pub use record::{Line, Note, Record};
-pub use result::read_result;
+pub use error::{MAX_PLIES, PgnError};
+pub use record::{Line, Note, Record, serialize_tags};
+pub use result::Stated;
 pub use split::Splitter;

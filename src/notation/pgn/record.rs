@@ -1,7 +1,10 @@
 //! A game with its tags, comments and variations.
 
+use serde::Serializer;
 use shakmaty::{CastlingMode, Outcome, Role, Square};
 
+use super::error::PgnError;
+use super::result::Award;
 use crate::board::{Game, Move, Position};
 use crate::notation::fen::{self, FenError, Rules};
 use crate::notation::text::one_line;
@@ -29,6 +32,10 @@ pub struct Record {
     pub result: Outcome,
     /// The result that followed the moves when the game was read.
     pub closing_result: Option<Outcome>,
+    /// What an arbiter gave, where `result` alone cannot say it.
+    pub award: Option<Award>,
+    /// What was doubtful when the game was read. Commands pass these on to the user.
+    pub warnings: Vec<PgnError>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,6 +65,8 @@ impl Record {
             line: Line::default(),
             result: Outcome::Unknown,
             closing_result: None,
+            award: None,
+            warnings: Vec::new(),
         }
     }
 
@@ -90,7 +99,7 @@ impl Record {
     pub fn forget_ending(&mut self) {
         const STALE: [&str; 4] = ["Result", "PlyCount", "Termination", "CurrentPosition"];
         self.tags.retain(|(name, _)| !STALE.iter().any(|stale| name.eq_ignore_ascii_case(stale)));
-        self.result = Outcome::Unknown;
+        (self.result, self.award) = (Outcome::Unknown, None);
     }
 
     /// The players and the event, as far as they are known, on one line.
@@ -144,4 +153,11 @@ impl Line {
         let notes = notes.into_iter().map(|(after, note)| (after - plies, note)).collect();
         Line { moves: self.moves.split_off(plies), notes }
     }
+}
+
+/// Serialises tags as an object. Of a tag that is given twice, the first counts.
+pub fn serialize_tags<S: Serializer>(tags: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut seen = std::collections::HashSet::new();
+    serializer
+        .collect_map(tags.iter().filter(|(name, _)| seen.insert(name)).map(|(name, value)| (name, value)))
 }

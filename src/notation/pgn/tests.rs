@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use shakmaty::{CastlingMode, KnownOutcome, Outcome};
 
-use super::error::{MAX_NESTING, PgnError};
+use super::error::MAX_NESTING;
 use super::*;
 use crate::board::samples::{random_line, seeded};
 use crate::io::lines::MAX_LINE_BYTES;
@@ -130,7 +130,8 @@ fn a_broken_game_is_named_and_the_next_is_read() {
     for (text, error) in [
         ("1. e4 e5\n2. Lb5 *", "line 3: move 2. 'Lb5' is not a move"),
         ("1. e4 e4 *", "line 2: move 1... 'e4' is illegal here"),
-        ("1. e4 (1. e5) *", "move 1. 'e5' is illegal here"),
+        ("1. e4 (1. e5 *", "a variation is never closed"),
+        ("1. e4 e5 2. N e4 *", "move 2. 'Ne4' is illegal here"),
         ("1. d4 d5 2. Nf3 a6 3. Nd2 *", "move 3. 'Nd2' is ambiguous"),
         ("1. e4 f6 2. Qh5+ -- *", "move 2... '--' is illegal here"),
         ("1. e4 \u{1b}c *", "' c' is not a move"),
@@ -140,7 +141,6 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         ("1. e4 2. d5 *", "Black's move before number 2 is missing"),
         ("1. d4 e5 2. Dxe5 *", "move 2. 'Dxe5' is not a move"),
         ("1. e4 ) *", "closes no variation"),
-        ("(1. d4) 1. e4 *", "before any move"),
         ("7. e4 *", "begin at number 7"),
         ("[Site \"x]\n[Round \"1\"]\n1. e4 *", "line 2: '[Site \"x]' is not a tag"),
         ("[FEN \"8/8/8/8/8/8/8/8 w\"] *", "exactly one king"),
@@ -174,6 +174,116 @@ fn the_variant_tag_settles_castling() {
     assert_eq!(fen::write(record.game().position()), "4k3/8/8/8/8/8/8/5RK1 b - - 1 9");
     assert!(record.to_string().contains("[Variant \"Chess960\"]\n[SetUp \"1\"]\n[FEN "));
     assert!(summary(&format!("{fen} 9. O-O *"))[0].contains("illegal"));
+}
+
+/// The one game's moves and result, and its warnings without their places.
+fn with_warnings(text: &str) -> (String, String) {
+    let record = read_one(text);
+    let result = record.award.map_or(record.result.to_string(), |award| award.to_string());
+    let warnings: Vec<_> = record.warnings.iter().map(|warning| warning.cause.to_string()).collect();
+    (format!("{} {result}", san_line(&record.start, &record.line.moves)), warnings.join("\n"))
+}
+
+/// Both sides can castle next.
+const ITALIAN: &str = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
+
+#[test]
+fn every_form_of_result_is_read_in_the_tag_and_after_the_moves() {
+    for (forms, meaning) in [
+        ("1-0|1:0|1 - 0|1–0|1 : 0", "1-0"),
+        ("1/2-1/2|½-½|½ - ½|1/2:1/2|0.5-0.5|=-=|1/2", "1/2-1/2"),
+        ("0-0|0:0|0 - 0|-/-|-:-|--|0F-0F", "0-0"),
+        ("1/2-0|½-0|½:0|0.5-0", "1/2-0"),
+        ("0-1/2|0-½|0 - 1/2", "0-1/2"),
+        ("+/-|+-|+:-|+--|1F-0F|1-0ff", "+/-"),
+        ("-/+|-+|-:+|0F-1F", "-/+"),
+    ] {
+        for form in forms.split('|') {
+            for (moves, read) in [(ITALIAN, "e4 e5 Nf3 Nf6 Bc4 Bc5"), ("", "")] {
+                let text = format!("[Result \"{form}\"]\n\n{moves} {form}\n\nThe next round\n");
+                let expected = (format!("{read} {meaning}"), String::new());
+                assert_eq!(with_warnings(&text), expected, "{text}");
+                assert_eq!(with_warnings(&read_one(&text).to_string()), expected, "{text}");
+            }
+        }
+    }
+    let castled = with_warnings(&format!("[Result \"0-0\"] {ITALIAN} 4. 0-0 0-0 0-0"));
+    assert_eq!(castled.0, "e4 e5 Nf3 Nf6 Bc4 Bc5 O-O O-O 0-0");
+}
+
+#[test]
+fn a_doubtful_reading_gets_a_warning_and_a_sure_one_none() {
+    for (text, ending, warning) in [
+        ("@ 0-0", "Bc5 0-0", "0-0 is read as a loss for both"),
+        ("@ 4. 0-0", "Bc5 O-O *", ""),
+        ("@ 4. 0-0 0-0", "O-O O-O *", ""),
+        ("@ 4. O-O 0-0", "O-O O-O *", "0-0 is read as castling"),
+        ("[Result \"1-0\"] @ 4. d3 0-0", "d3 O-O 1-0", ""),
+        ("@ +/-", "Bc5 *", ""),
+        ("@ 4. N c3 N 4... B b6 5. ♗ b3 *", "Nc3 Bb6 Bb3 *", ""),
+        ("@ 4. d3 N c6 *", "d3 c6 *", "'N c6' is read as a pawn's move"),
+        ("@ 4. d3 N g4 *", "d3 Ng4 *", "'N g4' is read as a knight's move"),
+        ("@ 4. d3N c6 5. a3 N a5 *", "d3 c6 a3 a5 *", ""),
+        ("@ 9. a3 a6 10. h3 *", "a3 a6 h3 *", "is 9. where 4. is due"),
+        ("@ 3. a3 *", "Bc5 a3 *", "is 3. where 4. is due"),
+        ("@ 4... Nxe5 *", "Bc5 Nxe5 *", "is 4... where 4. is due"),
+        ("[FEN \"k7/8/K7/8/8/8/8/7R b\"] 30... Kb8 31. Rh7 (31. Rh6) *", "Kb8 Rh7 *", ""),
+        ("[FEN \"k7/8/K7/8/8/8/8/7R b K\"] *", " *", "castling right"),
+        ("[Result \"1:0 (time)\"] @", "Bc5 *", "the Result tag '1:0 (time)' is not a result"),
+        ("[Result \"1-0\"] @ 0-1", "Bc5 1-0", "0-1 after the moves contradicts the Result tag 1-0"),
+        ("[A \"a\"] [Result \"1-0\"] [Result \"0-1\"] @", "Bc5 1-0", "two Result tags"),
+        ("[Result \"?\"] @ 0-1", "Bc5 0-1", ""),
+        ("1. e4 e5 2. Pf3 Pc6 *", "f3 c6 *", "--letters nl"),
+        ("1. Pe4 Pe5 *", "e4 e5 *", ""),
+    ] {
+        let (game, warnings) = with_warnings(&text.replace('@', ITALIAN));
+        assert!(game.ends_with(ending), "{text}: {game}");
+        assert!(
+            warnings.contains(warning) && warnings.lines().count() == warning.len().min(1),
+            "{text}: {warnings}"
+        );
+    }
+    assert!(read_one("[Result \"1:0 (time)\"] 1. e4").to_string().contains("[Result \"1:0 (time)\"]"));
+}
+
+#[test]
+fn a_flaw_in_a_side_line_costs_only_that_line() {
+    for (text, written, flaw) in [
+        (
+            "1. e4 (1. d4 Kf8 {x} (1... d5)) e5",
+            "1. e4 {(1. d4 Kf8 (x) (1... d5))} 1... e5",
+            "'Kf8' is illegal",
+        ),
+        ("1. e4 (1. d4 (1. c5) d5) e5", "1. e4 ( 1. d4 {(1. c5)} 1... d5 ) 1... e5", "'c5' is illegal"),
+        ("1. e4 (the best) e5", "1. e4 {(the best)} 1... e5", "'the' is not a move"),
+        ("1. e4 (1. d4 2. c4) e5", "1. e4 {(1. d4 2. c4)} 1... e5", "is missing"),
+        ("(1. d4) 1. e4 e5", "{(1. d4)} 1. e4 e5", "before any move"),
+    ] {
+        let record = read_one(&format!("[A \"a\"] {text} *"));
+        assert_eq!(movetext(&record), format!("{written} *"));
+        assert!(record.warnings.len() == 1 && record.warnings[0].to_string().contains(flaw), "{text}");
+    }
+}
+
+#[test]
+fn other_letters_are_read_on_request_and_named_otherwise() {
+    let english = "1. e4 e5 2. Nf3 Nc6 3. Bb5 Qe7 4. Ke2 Rb8 *";
+    for (code, name, text) in [
+        ("de", "German", "1. e4 e5 2. Sf3 Sc6 3. Lb5 De7 4. Ke2 Tb8 *"),
+        ("fr", "French", "1. e4 e5 2. Cf3 Cc6 3. Fb5 De7 4. Re2 Tb8 *"),
+        ("nl", "Dutch", "1. e4 e5 2. Pf3 Pc6 3. Lb5 De7 4. Ke2 Tb8 *"),
+        ("hu", "Hungarian", "1. e4 e5 2. Hf3 Hc6 3. Fb5 Ve7 4. Ke2 Bb8 *"),
+        ("ru", "Russian", "1. e4 e5 2. Кf3 Кc6 3. Сb5 Фe7 4. Крe2 Лb8 *"),
+    ] {
+        let [game, standard] =
+            [text, english].map(|text| Splitter::new(text.as_bytes()).next().unwrap().unwrap());
+        let error = game.parse().unwrap_err().to_string();
+        assert!(error.ends_with(&format!("piece letters of {name} (--letters {code})")), "{error}");
+        for game in [game, standard] {
+            assert_eq!(movetext(&game.parse_with(code.parse().unwrap()).unwrap()), english);
+        }
+    }
+    assert_eq!(summary("1. e4 e5 2. Nc4 *"), ["game 1, line 1: move 2. 'Nc4' is illegal here"]);
 }
 
 proptest! {
@@ -210,7 +320,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_panics(pieces in proptest::collection::vec(r#"[\[\]{}()"\\;%$*.…=+!?#\n é♘½-]|e4|e5|1\.|1-0|O-O|\[A "b"\]|\n\n"#, 0..200)) {
+    fn no_text_panics(pieces in proptest::collection::vec(r#"[\[\]{}()"\\;%$*.…=+!?#\n é♘½-]|e4|e5|1\.|1-0|0-0|N |O-O|\[A "b"\]|\n\n"#, 0..200)) {
         let text = pieces.concat();
         for start in text.char_indices().step_by(5).map(|(index, _)| index) {
             for record in read_all(format!("[A \"a\"]{}", &text[start..]).as_bytes()).into_iter().flatten() {

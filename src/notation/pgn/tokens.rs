@@ -2,7 +2,7 @@
 
 use shakmaty::Outcome;
 
-use super::result::read_result;
+use super::result::{SEPARATORS, Stated, half_points};
 
 /// `T` is a piece of the text: a `&str`, or a [`Span`] where the token is stored beside the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum Token<T> {
         is_black: bool,
     },
     Glyph(u8),
-    Result(Outcome),
+    Result(Stated),
     /// Any other word, which ought to be a move.
     Word(T),
 }
@@ -68,7 +68,7 @@ const GLYPHS: [(&str, u8); 36] = [
     ("±", 16), ("∓", 17), ("□", 7), ("⨀", 22), ("↑", 36), ("→", 40), ("⇆", 132),
 ];
 const EDITORS_NOTE: u8 = 145;
-const NOVELTY: u8 = 146;
+pub const NOVELTY: u8 = 146;
 
 pub struct Tokens<'a> {
     text: &'a str,
@@ -100,7 +100,7 @@ impl<'a> Iterator for Tokens<'a> {
                     None => (Some(Token::Open), 1),
                 },
                 b')' => (Some(Token::Close), 1),
-                b'*' => (Some(Token::Result(Outcome::Unknown)), 1),
+                b'*' => (Some(Token::Result(Stated::Played(Outcome::Unknown))), 1),
                 b'$' => match rest[1..=digits(&rest[1..])].parse() {
                     Ok(glyph) => (Some(Token::Glyph(glyph)), 1 + digits(&rest[1..])),
                     Err(_) => word(rest),
@@ -141,18 +141,42 @@ fn digits(text: &str) -> usize {
 }
 
 fn number(text: &str) -> Option<Scanned<'_>> {
-    let spaced_results = ["1 - 0", "0 - 1", "1/2 - 1/2", "1 – 0", "0 – 1", "1/2 – 1/2"];
-    if let Some(spaced) = spaced_results.into_iter().find(|&spaced| text.starts_with(spaced)) {
-        return Some((read_result(spaced).map(Token::Result), spaced.len()));
-    }
     let (digits, rest) = text.split_at(digits(text));
     let is_number = rest.chars().next().is_none_or(|next| matches!(next, '.' | '…') || next.is_whitespace());
+    if !rest.starts_with('.')
+        && let Some(result) = spaced_result(text)
+    {
+        return Some(result);
+    }
     if !is_number || digits.starts_with('0') {
         return None;
     }
     let after_dot = rest.strip_prefix('.').unwrap_or(rest).trim_start_matches(' ');
     let token = Token::Number { number: digits.parse().ok()?, is_black: after_dot.starts_with(['.', '…']) };
     Some((Some(token), digits.len()))
+}
+
+/// A result such as `1 - 0`.
+fn spaced_result(text: &str) -> Option<Scanned<'_>> {
+    let white = word_at(text, 0);
+    let rest = text[white.len()..].strip_prefix(' ')?.strip_prefix(SEPARATORS)?.strip_prefix(' ')?;
+    let black = word_at(rest, 0);
+    half_points(white).and(half_points(black))?;
+    let length = text.len() - rest.len() + black.len();
+    Some((Some(Token::Result(Stated::read(&text[..length])?)), length))
+}
+
+/// The word that begins at `start`.
+pub fn word_at(text: &str, start: usize) -> &str {
+    &text[start..start + word_length(&text[start..])]
+}
+
+/// A result, unless the same word can be castling, a null move or an evaluation.
+fn unmistakable_result(word: &str) -> Option<Token<&str>> {
+    let may_be_result = word.starts_with(|first: char| first.is_ascii_digit() || "½+-–=".contains(first))
+        && !matches!(word, "0-0" | "0–0" | "0:0" | "--" | "---")
+        && GLYPHS.iter().all(|&(symbol, _)| symbol != word);
+    may_be_result.then(|| Stated::read(word).map(Token::Result))?
 }
 
 fn bracket(text: &str) -> Scanned<'_> {
@@ -206,6 +230,14 @@ fn word(text: &str) -> Scanned<'_> {
     if word.len() > 1 && matches!(word.as_bytes(), [b'A'..=b'Z' | b'a'..=b'h', .., b'1'..=b'8' | b'O']) {
         return (Some(Token::Word(word)), word.len());
     }
+    if word == "½"
+        && let Some(result) = spaced_result(text)
+    {
+        return result;
+    }
+    if let Some(result) = unmistakable_result(word) {
+        return (Some(result), word.len());
+    }
     // Symbols such as `!?` after a move are tokens of their own. Only a few are split off at a time,
     // so that a long run of them does not take quadratic time.
     let (mut head, mut first_glyph) = (word, None);
@@ -223,7 +255,7 @@ fn word(text: &str) -> Scanned<'_> {
         "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" | "mate" | "checkmate" => None,
         "N" => Some(Token::Glyph(NOVELTY)),
         "RR" => Some(Token::Glyph(EDITORS_NOTE)),
-        _ => Some(read_result(head).map_or(Token::Word(head), Token::Result)),
+        _ => Some(unmistakable_result(head).unwrap_or(Token::Word(head))),
     };
     (token, head.len())
 }
@@ -234,7 +266,7 @@ fn word_length(text: &str) -> usize {
         let ends = match character {
             'a'..='z' | 'A'..='Z' => false,
             // The parentheses of `e8(Q)` belong to the move.
-            '(' => !matches!(bytes[index..], [_, b'Q' | b'R' | b'B' | b'N', b')', ..]),
+            '(' => !matches!(bytes[index..], [_, b'A'..=b'Z', b')', ..]),
             ')' => !matches!(bytes[..index], [.., b'(', _]),
             '{' | '}' | '[' | ';' | '$' | '*' | ',' => true,
             // A full stop may end a game's last move.

@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Outcome};
 
 use super::record::{Line, Note, ROSTER, Record};
+use super::result::Stated;
 use crate::board::Position;
 use crate::notation::fen;
 use crate::notation::moves::{number, san};
@@ -34,10 +35,20 @@ impl Display for Record {
 }
 
 impl Record {
+    /// An award, or a tag that could not be read, stays as long as the game has no other result.
+    fn result_tag(&self) -> String {
+        let unread = self.known_tag("Result").filter(|text| Stated::read(text).is_none());
+        match (self.award, unread) {
+            (Some(award), _) if award.outcome() == self.result => award.to_string(),
+            (_, Some(text)) if self.result == Outcome::Unknown => text.into(),
+            _ => self.result.to_string(),
+        }
+    }
+
     /// The seven standard tags, the start position where it is needed, then the other tags.
     fn tags_to_write(&self) -> Vec<(&str, String)> {
         let value = |name, unknown| match name {
-            "Result" => self.result.to_string(),
+            "Result" => self.result_tag(),
             _ => self.tag(name).unwrap_or(unknown).to_owned(),
         };
         let mut tags = ROSTER.map(|(name, unknown)| (name, value(name, unknown))).to_vec();
