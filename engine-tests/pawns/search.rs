@@ -9,7 +9,7 @@ use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
 use super::{assert_refused, contents, pawns, tally, text};
-use crate::command_line::run;
+use crate::command_line::{run, run_on};
 use crate::support::process::program;
 
 /// With so little memory, the later categories are sorted on disk.
@@ -158,12 +158,35 @@ fn other_settings_versions_and_searches_are_refused() {
     }
 }
 
+/// The files are those of `bfs --files 2 --deficit 1` in release 0.1.0, with what a kill left there.
 #[test]
-fn a_folder_of_version_1_still_opens() {
-    let folder = tempdir().unwrap();
-    let manifest = r#"{"format": "proofmate pawn search", "version": 1, "files": 8,
-        "categories": {"40-40": {"records": 1, "crc32": 3982560922}}}"#;
-    fs::write(folder.path().join("search.json"), manifest).unwrap();
-    fs::write(folder.path().join("40-40.records"), super::tools::START).unwrap();
-    assert_eq!(tally(&[text(folder.path())])["categories"], json!({ "40-40": 1 }));
+fn a_folder_and_a_file_of_the_first_release_still_open() {
+    let manifest = r#"{"format": "proofmate pawn search", "version": 1, "files": 2, "categories": {
+        "10-10": {"records": 1, "crc32": 4141874336}, "10-9": {"records": 2, "crc32": 3467881211}}}"#;
+    let start = 0x0300_0000_0003_ffff_0000_0000_0003_0000_u128.to_be_bytes();
+    let next = [0x0101_0000_0003_ff7f_0000_0000_0003_0080, 0x0201_0000_0003_ffff_0000_0000_0003_0000]
+        .map(u128::to_be_bytes)
+        .concat();
+    let (folder, fresh) = (tempdir().unwrap(), tempdir().unwrap());
+    fs::create_dir(folder.path().join("search.scratch")).unwrap();
+    for (name, bytes) in [
+        ("search.json", manifest.as_bytes()),
+        ("10-10.records", &start),
+        ("10-9.records", &next),
+        ("search.scratch/4.part", &next[..20]),
+    ] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let expected = json!({
+        "diagrams": 9, "classes": 3, "categories": {"10-10": 1, "10-9": 4, "9-10": 4}, "captures": [5, 4],
+        "placements": "705016427148", "files": 2, "deficit": 1,
+    });
+    assert_eq!(tally(&[text(folder.path())]), expected);
+    let printed = run_on(&next[..16], &["pawns", "print", "-", "--files", "2", "--json"]).1;
+    let record = r#"{"category":"10-9","images":4,"ranks":["p.","p.","..","..","..","PP"],"curve":[[1,0]]}"#;
+    assert_eq!(printed.trim_end(), record);
+    for folder in [&folder, &fresh] {
+        pawns(&["bfs", "--dir", text(folder.path()), "--files", "2", "--deficit", "3"]);
+    }
+    assert_eq!(contents(folder.path()), contents(fresh.path()));
 }

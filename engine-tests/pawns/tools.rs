@@ -1,12 +1,14 @@
 //! `proofmate pawns print`, `tally`, `sort` and `merge`.
 
 use std::fs;
+use std::io::Write;
 
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use super::{assert_refused, contents, pawns, tally, text};
 use crate::command_line::run_on;
+use crate::support::process::spawn_piped;
 
 pub const START: [u8; 16] = 0xff00_0000_00ff_ffff_0000_0000_00ff_0000_u128.to_be_bytes();
 /// The staircases for two white men captured, and for one black man.
@@ -79,9 +81,13 @@ fn merge_and_sort_fold_images_and_join_their_curves() {
     assert_eq!(curves, [json!([[0, 1]]), json!([[0, 1], [2, 0]])]);
 
     fs::write(&joined, inputs.concat()).unwrap();
+    let (status, _, errors) = run_on(b"", &["pawns", "sort", text(&joined)]);
+    assert!(status == 0 && errors.contains("joined.bak"), "{errors}");
+    assert_eq!(fs::read(folder.path().join("joined.bak")).unwrap(), inputs.concat());
+    // Sorting a sorted file changes no byte, and so needs no further copy.
     pawns(&["sort", text(&joined)]);
     assert_eq!(fs::read(&joined).unwrap(), fs::read(&both).unwrap());
-    assert_eq!(contents(folder.path()).len(), 4);
+    assert_eq!(contents(folder.path()).len(), 5);
 }
 
 #[test]
@@ -116,5 +122,19 @@ fn bad_records_are_refused_and_nothing_is_replaced() {
     let (listed, before) = (folder.path().join("40-39.records"), contents(folder.path()));
     assert_refused(&["merge", text(&good), "-o", text(&listed)], "belongs to a search");
     pawns(&["sort", text(&listed)]);
+    assert_eq!(contents(folder.path()), before);
+}
+
+#[test]
+fn a_killed_sort_leaves_the_old_file_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("out.records");
+    fs::write(&file, START).unwrap();
+    let before = contents(folder.path());
+    let mut child = spawn_piped(&["pawns", "sort", "-", "--memory", "1", "-o", text(&file)]);
+    // This is more than the memory and the pipe hold, so some runs are on the disk when the write returns.
+    child.stdin.as_mut().unwrap().write_all(&START.repeat(200_000)).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
     assert_eq!(contents(folder.path()), before);
 }

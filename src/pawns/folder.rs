@@ -12,9 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::diagram::{Category, Width};
 use super::error::{FileError, Result};
-use super::record::{BUFFER_BYTES, Fingerprint, RECORD_BYTES, Record};
-use super::sorter::Scratch;
-use crate::io::replace::parent;
+use super::record::{BUFFER_BYTES, Fingerprint, RECORD_BYTES, Record, write_records};
+use crate::io::replace::Replacement;
 
 const MANIFEST: &str = "search.json";
 const LOCK: &str = "search.lock";
@@ -41,8 +40,28 @@ pub struct Folder {
 
 /// Keeps other searches out of a folder. The system releases the lock when the process ends.
 pub struct FolderLock {
-    pub scratch: Scratch,
+    /// The folder for unfinished files. While it exists, the latest listed file may still lack its name.
+    pub scratch: PathBuf,
     _lock: File,
+}
+
+impl FolderLock {
+    /// Removes the unfinished files that a killed search has left. Other files stay, and so does what cannot
+    /// be removed, since neither affects a result.
+    fn clear_scratch(&self) {
+        for entry in fs::read_dir(&self.scratch).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with(".tmp") || name.ends_with(".part") {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir(&self.scratch);
+    }
 }
 
 impl Folder {
@@ -97,8 +116,10 @@ impl Folder {
         // A file that was listed but never named, or has been deleted, is simply made again.
         folder.fingerprints.retain(|&category, _| path.join(file_name(category)).exists());
         folder.verify_all()?;
-        let lock = FolderLock { scratch: Scratch::reclaim(path.join(SCRATCH))?, _lock: lock };
-        folder.write_manifest(&lock.scratch)?;
+        let lock = FolderLock { scratch: path.join(SCRATCH), _lock: lock };
+        lock.clear_scratch();
+        fs::create_dir_all(&lock.scratch).map_err(FileError::at(&lock.scratch))?;
+        folder.write_manifest()?;
         Ok((folder, lock))
     }
 
@@ -157,20 +178,21 @@ impl Folder {
             .try_for_each(|(&category, &fingerprint)| verify(&self.file(category), fingerprint))
     }
 
-    /// Lists the finished file `part`, and gives it the category's name.
-    pub fn commit(
+    /// Writes the category's file from the records that `source` gives to its sink. The folder must be locked.
+    pub fn store(
         &mut self,
         category: Category,
-        part: &Path,
-        fingerprint: Fingerprint,
-        scratch: &Scratch,
+        source: impl FnOnce(&mut dyn FnMut(Record) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        self.fingerprints.insert(category, fingerprint);
-        self.write_manifest(scratch)?;
-        rename(part, &self.file(category))
+        let path = self.file(category);
+        let mut file =
+            Replacement::begin_in(&path, &self.path.join(SCRATCH)).map_err(FileError::at(&path))?;
+        self.fingerprints.insert(category, write_records(&mut file, &path, source)?);
+        self.write_manifest()?;
+        file.finish().map(drop).map_err(FileError::at(&path))
     }
 
-    fn write_manifest(&self, scratch: &Scratch) -> Result<()> {
+    fn write_manifest(&self) -> Result<()> {
         let categories = self.fingerprints.iter().map(|(category, &each)| (category.to_string(), each));
         let manifest = Manifest {
             format: FORMAT.into(),
@@ -179,12 +201,12 @@ impl Folder {
             categories: categories.collect(),
         };
         let manifest = serde_json::to_string_pretty(&manifest).expect("every key is a string") + "\n";
-        let part = scratch.new_path();
-        let mut file = File::create(&part).map_err(FileError::at(&part))?;
-        let written = file.write_all(manifest.as_bytes());
-        written.and_then(|()| file.sync_all()).map_err(FileError::at(&part))?;
-        drop(file);
-        rename(&part, &self.path.join(MANIFEST))
+        let path = self.path.join(MANIFEST);
+        let mut file =
+            Replacement::begin_in(&path, &self.path.join(SCRATCH)).map_err(FileError::at(&path))?;
+        file.write_all(manifest.as_bytes()).map_err(FileError::at(&path))?;
+        // The old manifest was read as this search's own when the folder was locked, so it needs no backup.
+        file.finish_over(&fs::read(&path).unwrap_or_default()).map(drop).map_err(FileError::at(&path))
     }
 }
 
@@ -204,13 +226,6 @@ pub fn record_files(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
-}
-
-pub fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(FileError::at(to))?;
-    // This keeps renames in order across a power cut, on systems that can sync a folder.
-    let _ = File::open(parent(to)).and_then(|folder| folder.sync_all());
-    Ok(())
 }
 
 pub fn verify(path: &Path, fingerprint: Fingerprint) -> Result<()> {

@@ -6,11 +6,12 @@ use super::diagram::Width;
 use super::error::{FileError, Result};
 use super::folder::{Folder, record_files, verify};
 use super::record::{Reader, Record};
-use super::sorter::{Scratch, Sorter, merge, sorting_bytes};
+use super::sorter::{Sorter, merge, sorting_bytes};
 use crate::io::replace::parent;
 use crate::io::stream::{is_standard_input, open};
 
 /// What [`Input::read_classes`] has seen.
+#[derive(Default)]
 pub struct ClassesRead {
     pub records: u64,
     /// Whether eight files were assumed for records that would also fit a narrower board.
@@ -91,7 +92,7 @@ impl Input {
     pub fn read_classes(
         &self,
         memory_bytes: usize,
-        scratch: &Scratch,
+        scratch: &Path,
         sink: impl FnMut(Record) -> Result<()>,
     ) -> Result<ClassesRead> {
         let (mut sorter, mut count, mut used_squares) =

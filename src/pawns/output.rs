@@ -1,51 +1,47 @@
 //! Writing one sorted file of records.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::diagram::Width;
 use super::error::{FileError, Result};
-use super::folder::{Folder, rename};
+use super::folder::Folder;
 use super::input::{ClassesRead, Input};
-use super::record::{Reader, Writer};
-use super::sorter::Scratch;
-use crate::io::replace::parent;
+use super::record::{Reader, write_records};
+use crate::io::replace::{Replacement, parent};
 
 pub struct Sorted {
     pub read: ClassesRead,
     pub written: u64,
+    /// Where the output's old content was kept.
+    pub backup: Option<PathBuf>,
 }
 
 /// Writes each class of `input` once. The output appears whole or not at all.
 pub fn sort_into(input: &Input, output: &Path, memory_bytes: usize) -> Result<Sorted> {
-    // A link is followed, so that the file behind it is the one replaced.
-    let target = if output.is_symlink() { fs::canonicalize(output) } else { Ok(output.into()) };
-    let target = target.map_err(|error| FileError::new(output, error))?;
-    let scratch = Scratch::within(parent(&target))?;
-    let part = scratch.new_path();
-    let mut writer = Writer::create(&part)?;
-    let read = input.read_classes(memory_bytes, &scratch, |record| writer.write(record))?;
-    let fingerprint = writer.finish()?;
-
+    let refuse = |cause| Err(FileError::new(output, format!("{cause}, so it will not be replaced")));
+    const NO_RECORDS: &str = "exists and is not a file of pawn records";
+    if output.exists() && !output.is_file() {
+        return refuse(NO_RECORDS);
+    }
+    // Behind a symbolic link there may be a search's file.
+    let target = fs::canonicalize(output).unwrap_or_else(|_| output.into());
+    let mut file = Replacement::begin(output).map_err(FileError::at(output))?;
+    let mut read = ClassesRead::default();
+    let fingerprint = write_records(&mut file, output, |sink| {
+        input.read_classes(memory_bytes, parent(&target), sink).map(|classes| read = classes)
+    })?;
     let listed = Folder::open(parent(&target))?.and_then(|search| search.fingerprint_of(&target));
     if listed.is_some_and(|listed| listed != fingerprint) {
-        return Err(FileError::new(output, "belongs to a search, so it will not be replaced"));
+        return refuse("belongs to a search");
     }
-    if target.exists() && !holds_records(&target) {
-        return Err(FileError::new(
-            output,
-            "exists and is not a file of pawn records, so it will not be replaced",
-        ));
+    // This is checked last, so that a damaged file that is sorted in place is reported with its fault.
+    if output.exists() && !holds_records(output) {
+        return refuse(NO_RECORDS);
     }
-    if let Ok(replaced) = fs::metadata(&target) {
-        fs::set_permissions(&part, replaced.permissions()).map_err(|error| FileError::new(output, error))?;
-    }
-    rename(&part, &target)?;
-    Ok(Sorted { read, written: fingerprint.records })
+    Ok(Sorted { read, written: fingerprint.records, backup: file.finish().map_err(FileError::at(output))? })
 }
 
 fn holds_records(path: &Path) -> bool {
-    path.is_file()
-        && File::open(path)
-            .is_ok_and(|file| Reader::checking(Box::new(file), path, Width::FULL).read().is_ok())
+    File::open(path).is_ok_and(|file| Reader::checking(Box::new(file), path, Width::FULL).read().is_ok())
 }

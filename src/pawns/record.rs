@@ -133,7 +133,8 @@ impl Reader {
         Ok(Reader::over(Box::new(File::open(path).map_err(FileError::at(path))?), path))
     }
 
-    fn over(input: Box<dyn Read + Send>, path: &Path) -> Reader {
+    /// Checks nothing. `path` only names the input in errors.
+    pub fn over(input: Box<dyn Read + Send>, path: &Path) -> Reader {
         let buffer = Vec::with_capacity(BUFFER_BYTES);
         Reader { input, path: path.into(), checked_width: None, buffer, offset: 0, records: 0 }
     }
@@ -175,44 +176,30 @@ impl Reader {
     }
 }
 
-pub struct Writer {
-    file: File,
-    path: PathBuf,
-    buffer: Vec<u8>,
-    checksum: crc32fast::Hasher,
-    records: u64,
-}
-
-impl Writer {
-    pub fn create(path: &Path) -> Result<Writer> {
-        Ok(Writer {
-            file: File::create(path).map_err(FileError::at(path))?,
-            path: path.into(),
-            buffer: Vec::with_capacity(BUFFER_BYTES),
-            checksum: crc32fast::Hasher::new(),
-            records: 0,
-        })
-    }
-
-    pub fn write(&mut self, record: Record) -> Result<()> {
-        self.buffer.extend(record.to_bytes());
-        self.records += 1;
-        if self.buffer.len() == BUFFER_BYTES { self.flush() } else { Ok(()) }
-    }
-
-    pub fn flush(&mut self) -> Result<()> {
-        self.file.write_all(&self.buffer).map_err(FileError::at(&self.path))?;
-        self.checksum.update(&self.buffer);
-        self.buffer.clear();
+/// Writes the records that `source` gives to its sink, and returns their fingerprint. `path` only names the
+/// output in errors.
+pub fn write_records(
+    mut output: impl Write,
+    path: &Path,
+    source: impl FnOnce(&mut dyn FnMut(Record) -> Result<()>) -> Result<()>,
+) -> Result<Fingerprint> {
+    let (mut buffer, mut checksum, mut records) =
+        (Vec::with_capacity(BUFFER_BYTES), crc32fast::Hasher::new(), 0);
+    let mut write = |bytes: &[u8]| {
+        checksum.update(bytes);
+        output.write_all(bytes).and_then(|()| output.flush()).map_err(FileError::at(path))
+    };
+    source(&mut |record| {
+        if buffer.len() == BUFFER_BYTES {
+            write(&buffer)?;
+            buffer.clear();
+        }
+        buffer.extend_from_slice(&record.to_bytes());
+        records += 1;
         Ok(())
-    }
-
-    /// Waits until the file is on the disk.
-    pub fn finish(mut self) -> Result<Fingerprint> {
-        self.flush()?;
-        self.file.sync_all().map_err(FileError::at(&self.path))?;
-        Ok(Fingerprint { records: self.records, crc32: self.checksum.finalize() })
-    }
+    })?;
+    write(&buffer)?;
+    Ok(Fingerprint { records, crc32: checksum.finalize() })
 }
 
 /// A record in the form in which it is shown.

@@ -10,8 +10,8 @@ use super::diagram::{Category, Width};
 use super::error::Result;
 use super::folder::Folder;
 use super::moves::{Decrement, successors};
-use super::record::{Reader, Record, Writer};
-use super::sorter::{MIN_SORTER_BYTES, Scratch, Sorter, merge, sorting_bytes};
+use super::record::{Reader, Record};
+use super::sorter::{MIN_SORTER_BYTES, Sorter, merge, sorting_bytes};
 use crate::io::parallel::in_order;
 
 /// The records that a thread takes at a time.
@@ -41,7 +41,7 @@ pub fn search(path: &Path, settings: &Settings, observer: &impl Observer) -> Res
     for category in Category::all(width).take_while(is_wanted) {
         if folder.fingerprint(category).is_none() {
             gather(&folder, category, &mut sorters, observer)?;
-            store(&mut folder, category, &mut sorters, &lock.scratch)?;
+            folder.store(category, |sink| merge(&mut sorters, sink))?;
         }
     }
     Ok(folder)
@@ -149,11 +149,4 @@ fn gather(
     let work = |sorter| expand(sorter).inspect_err(|_| queue().close());
     let check = |outcome: Result<()>| outcome.map_err(std::io::Error::other);
     Ok(in_order(sorters.len(), sorters.iter_mut(), work, check)?)
-}
-
-fn store(folder: &mut Folder, category: Category, sorters: &mut [Sorter], scratch: &Scratch) -> Result<()> {
-    let part = scratch.new_path();
-    let mut writer = Writer::create(&part)?;
-    merge(sorters, |record| writer.write(record))?;
-    folder.commit(category, &part, writer.finish()?, scratch)
 }

@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::error::{FileError, Result};
-use super::record::{RECORD_BYTES, Reader, Record, Writer};
+use super::record::{RECORD_BYTES, Reader, Record, write_records};
 use crate::limits::has_room_for;
 
-/// The most files that one merge holds open.
+/// The most runs that one merge reads, each through its own buffer.
 const FAN_IN: usize = 128;
 /// The memory for the program itself and the buffers of its open files.
 const OVERHEAD_BYTES: usize = 7 << 20;
@@ -34,54 +36,36 @@ pub fn sorting_bytes(memory_bytes: usize, threads: usize) -> usize {
     bytes.max(MIN_SORTER_BYTES)
 }
 
-/// A folder for unfinished files, removed when dropped.
-pub struct Scratch {
-    path: PathBuf,
-    files: AtomicU64,
+/// Sorted records in a part of a temporary file. The file has no name, so a killed process leaves nothing
+/// behind, and it holds many runs, so their number is not limited by that of open files.
+struct Run {
+    file: Arc<File>,
+    bytes: Range<u64>,
 }
 
-impl Scratch {
-    const EXTENSION: &str = "part";
-
-    /// Takes over the folder from any process that was killed in it.
-    pub fn reclaim(path: PathBuf) -> Result<Scratch> {
-        Scratch::clear(&path);
-        fs::create_dir_all(&path).map_err(FileError::at(&path))?;
-        Ok(Scratch { path, files: AtomicU64::new(0) })
-    }
-
-    /// A new folder in `parent`.
-    pub fn within(parent: &Path) -> Result<Scratch> {
-        let mut number = std::process::id();
-        loop {
-            let path = parent.join(format!("proofmate-scratch-{number}"));
-            match fs::create_dir(&path) {
-                Ok(()) => return Ok(Scratch { path, files: AtomicU64::new(0) }),
-                Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
-                Err(error) => return Err(FileError::new(parent, error)),
-            }
-        }
-    }
-
-    pub fn new_path(&self) -> PathBuf {
-        let number = self.files.fetch_add(1, Ordering::Relaxed);
-        self.path.join(format!("{number}.{}", Scratch::EXTENSION))
-    }
-
-    /// Whatever is not ours stays, and so does what cannot be removed: neither affects a result.
-    fn clear(folder: &Path) {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            if entry.path().extension().is_some_and(|extension| extension == Scratch::EXTENSION) {
-                let _ = fs::remove_file(entry.path());
-            }
-        }
-        let _ = fs::remove_dir(folder);
+impl Run {
+    /// Writes a run after `previous`, or into a new file in `folder`.
+    fn write(
+        previous: Option<&Run>,
+        folder: &Path,
+        source: impl FnOnce(&mut dyn FnMut(Record) -> Result<()>) -> Result<()>,
+    ) -> Result<Run> {
+        let (file, start) = match previous {
+            Some(run) => (run.file.clone(), run.bytes.end),
+            None => (Arc::new(tempfile::tempfile_in(folder).map_err(FileError::at(folder))?), 0),
+        };
+        let records = write_records(&*file, folder, source)?.records;
+        Ok(Run { file, bytes: start..start + records * RECORD_BYTES as u64 })
     }
 }
 
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        Scratch::clear(&self.path);
+/// The runs of a file share its cursor, so they are read on one thread, and only after all are written.
+impl Read for Run {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&*self.file).seek(SeekFrom::Start(self.bytes.start))?;
+        let length = (&*self.file).take(self.bytes.end - self.bytes.start).read(buffer)?;
+        self.bytes.start += length as u64;
+        Ok(length)
     }
 }
 
@@ -89,12 +73,13 @@ impl Drop for Scratch {
 pub struct Sorter<'a> {
     records: Vec<Record>,
     capacity: usize,
-    runs: Vec<PathBuf>,
-    scratch: &'a Scratch,
+    runs: Vec<Run>,
+    /// The folder on whose disk the runs are stored.
+    scratch: &'a Path,
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(bytes: usize, scratch: &'a Scratch) -> Sorter<'a> {
+    pub fn new(bytes: usize, scratch: &'a Path) -> Sorter<'a> {
         let capacity = (bytes / RECORD_BYTES).max(1);
         let records = Vec::with_capacity(capacity);
         Sorter { records, capacity, runs: Vec::new(), scratch }
@@ -118,40 +103,37 @@ impl<'a> Sorter<'a> {
 
     fn spill(&mut self) -> Result<()> {
         self.sort();
-        let path = self.scratch.new_path();
-        let mut writer = Writer::create(&path)?;
-        self.records.drain(..).try_for_each(|record| writer.write(record))?;
-        self.runs.push(path);
-        writer.flush()
+        let run =
+            Run::write(self.runs.last(), self.scratch, |sink| self.records.drain(..).try_for_each(sink))?;
+        self.runs.push(run);
+        Ok(())
     }
 }
 
 /// Empties the sorters into `sink`: each diagram once, in order.
 pub fn merge(sorters: &mut [Sorter], sink: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    let mut runs: Vec<PathBuf> = sorters.iter_mut().flat_map(|sorter| sorter.runs.drain(..)).collect();
+    let mut runs: Vec<Run> = sorters.iter_mut().flat_map(|sorter| sorter.runs.drain(..)).collect();
+    let scratch = sorters[0].scratch;
     while runs.len() > FAN_IN {
-        let path = sorters[0].scratch.new_path();
-        let mut writer = Writer::create(&path)?;
-        let count = FAN_IN.min(runs.len() - FAN_IN + 1);
-        merge_sorted(runs.drain(..count).collect(), Vec::new(), |record| writer.write(record))?;
-        writer.flush()?;
-        runs.push(path);
+        let oldest = runs.drain(..FAN_IN.min(runs.len() - FAN_IN + 1)).collect();
+        runs.push(Run::write(None, scratch, |sink| merge_sorted(scratch, oldest, Vec::new(), sink))?);
     }
     sorters.iter_mut().for_each(Sorter::sort);
-    merge_sorted(runs, sorters.iter_mut().map(|sorter| sorter.records.drain(..)).collect(), sink)
+    merge_sorted(scratch, runs, sorters.iter_mut().map(|sorter| sorter.records.drain(..)).collect(), sink)
 }
 
-/// Merges sorted runs from the disk and from memory, and then deletes the former.
+/// Merges sorted runs from the disk and from memory.
 fn merge_sorted(
-    runs: Vec<PathBuf>,
+    scratch: &Path,
+    runs: Vec<Run>,
     mut in_memory: Vec<std::vec::Drain<Record>>,
     mut sink: impl FnMut(Record) -> Result<()>,
 ) -> Result<()> {
-    let mut readers = runs.iter().map(|path| Reader::trusting(path)).collect::<Result<Vec<_>>>()?;
-    let sources = readers.len() + in_memory.len();
+    let mut readers: Vec<_> = runs.into_iter().map(|run| Reader::over(Box::new(run), scratch)).collect();
+    let (on_disk, sources) = (readers.len(), readers.len() + in_memory.len());
     let mut next = |source: usize| match readers.get_mut(source) {
         Some(reader) => reader.read(),
-        None => Ok(in_memory[source - runs.len()].next()),
+        None => Ok(in_memory[source - on_disk].next()),
     };
     let mut heads = BinaryHeap::new();
     for source in 0..sources {
@@ -168,9 +150,7 @@ fn merge_sorted(
             pending.replace(record).map_or(Ok(()), &mut sink)?;
         }
     }
-    pending.map_or(Ok(()), sink)?;
-    drop(readers);
-    runs.iter().try_for_each(|path| fs::remove_file(path).map_err(FileError::at(path)))
+    pending.map_or(Ok(()), sink)
 }
 
 #[cfg(test)]
@@ -187,8 +167,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         // With one record in each run, several rounds of merging are needed.
         for bytes in [RECORD_BYTES, 1000, 1 << 20] {
-            let scratch = Scratch::within(folder.path()).unwrap();
-            let mut sorters = [Sorter::new(bytes, &scratch), Sorter::new(bytes, &scratch)];
+            let mut sorters = [Sorter::new(bytes, folder.path()), Sorter::new(bytes, folder.path())];
             let mut points = BTreeMap::<Diagram, Vec<[u8; 2]>>::new();
             for _ in 0..3 * FAN_IN {
                 let diagram = Diagram { occupied: random.u64(..50) << 40, white: random.u64(..2) };
@@ -206,6 +185,6 @@ mod tests {
                 points.iter().map(|(&diagram, points)| Record::new(diagram, curve_through(points)));
             assert_eq!(merged, expected.collect::<Vec<_>>());
         }
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

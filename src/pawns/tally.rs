@@ -12,7 +12,6 @@ use super::error::{FileError, Result};
 use super::folder::Folder;
 use super::input::Input;
 use super::record::Record;
-use super::sorter::Scratch;
 
 /// All figures but `classes` count each image of a diagram.
 pub struct Tally {
@@ -63,8 +62,7 @@ pub fn summarise(input: &Input, memory_bytes: usize) -> Result<Summary> {
         input.read(add)?;
     } else {
         // Other files may hold a class twice, or as different images.
-        let scratch = Scratch::within(&std::env::temp_dir())?;
-        is_width_doubtful = input.read_classes(memory_bytes, &scratch, add)?.is_width_doubtful;
+        is_width_doubtful = input.read_classes(memory_bytes, &std::env::temp_dir(), add)?.is_width_doubtful;
     }
     let mut categories: Vec<_> =
         tally.by_category.iter().rev().map(|(&each, &count)| (each, Count(count))).collect();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::shared::{Board, Memory, warn_of_width};
 use crate::cli::Failure;
-use crate::cli::output::file_name;
+use crate::cli::output::{file_name, report_copy};
 use crate::io::stream::is_standard_input;
 use crate::pawns::input::Input;
 use crate::pawns::output::sort_into;
@@ -53,6 +53,7 @@ pub fn merge(arguments: &MergeArguments, out: &mut impl Write) -> Result<(), Fai
 
 fn write_classes(input: &Input, output: &Path, memory: &Memory, out: &mut impl Write) -> Result<(), Failure> {
     let sorted = sort_into(input, output, memory.bytes())?;
+    report_copy(output, sorted.backup);
     warn_of_width(sorted.read.is_width_doubtful);
     Ok(writeln!(
         out,
