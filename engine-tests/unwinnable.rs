@@ -155,3 +155,53 @@ fn a_labelled_file_is_tallied_and_a_wrong_label_fails() {
     assert!(out.contains("error line 2: a line must begin with WB"));
     assert_eq!(check(String::new()).0, 1);
 }
+
+#[test]
+fn a_label_comes_back_with_the_answer() {
+    let input = format!("{MINORS} game1\n{WALL} white game 2\n{QUEEN}\n");
+    let out = run_on(input.as_bytes(), &["unwinnable"]).1;
+    assert_eq!(out, "winnable\tgame1\nunwinnable blockade\tgame 2\nunwinnable material\n");
+    let labels: Value =
+        objects(input.as_bytes(), &[]).1.iter().map(|answer| answer["label"].clone()).collect();
+    assert_eq!(labels, json!(["game1", "game 2", null]));
+}
+
+#[test]
+fn pasted_fens_and_loose_epd_are_read() {
+    let board = "8/k1P5/2K5/8/8/8/8/8";
+    let lines = [
+        format!("{board} w – – 0 1"),
+        format!("[FEN \"{board} w - - 0 1\"]"),
+        format!("FEN: {board} w - - 0 1"),
+        format!("“{board} w - - 0 1”"),
+        format!("{board}_w_-_-_0_1"),
+        format!("{board} w - - 0 1 bm c8=R dm 2"),
+        format!("{board} w - - bm c8=R"),
+    ];
+    for (winner, answer) in [("", "unwinnable material\n"), (" white", "winnable\n")] {
+        let input: String = lines.iter().map(|line| format!("{line}{winner}\n")).collect();
+        assert_eq!(run_on(input.as_bytes(), &["unwinnable"]).1, answer.repeat(lines.len()));
+    }
+}
+
+#[test]
+fn scripts_for_d3_get_its_format_and_its_filters() {
+    let mate = "7k/8/6K1/8/8/8/8/R7 w - - 0 1 white a";
+    let input = format!("{mate}\n{WALL} b2\n");
+    let answers = |flags: &[&str]| {
+        let out = run_on(input.as_bytes(), &[&["unwinnable", "--format", "d3"], flags].concat()).1;
+        let without_figures = |line: &str| {
+            let (verdict, rest) = line.split_once(" nodes ").unwrap();
+            let words: Vec<&str> = rest.splitn(4, ' ').collect();
+            assert!(words[0].parse::<u64>().is_ok() && words[1] == "time" && words[2].parse::<u64>().is_ok());
+            format!("{verdict} {}", words[3])
+        };
+        out.lines().map(without_figures).collect::<Vec<_>>()
+    };
+    let both = [format!("winnable a1a8# ({mate})"), format!("unwinnable ({WALL} b2)")];
+    assert_eq!(answers(&[]), both);
+    assert_eq!([answers(&["-u"]), answers(&["-quick"])], [&both[1..]; 2]);
+    assert_eq!(run(&["unwinnable", "-u", MINORS, "--limit", "3"]).1, "undetermined\n");
+    assert_eq!(run_on(input.as_bytes(), &["unwinnable", "-u"]).1, "unwinnable blockade\tb2\n");
+    assert_eq!(objects(input.as_bytes(), &["-u"]).1.len(), 1);
+}

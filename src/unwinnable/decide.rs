@@ -15,7 +15,7 @@ use super::quick_proof::QuickProof;
 use crate::board::{Move, Position};
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::limits::{Account, Allowance, Interrupted, Meter, Signals};
-use crate::mate::{Goal, MAX_MATE_MOVES, Solver};
+use crate::mate::{Aim, MAX_MATE_MOVES, Solver};
 use crate::table::Arena;
 
 /// This takes about ten seconds, which is several times what the hardest known positions need.
@@ -75,7 +75,7 @@ impl Question<'_> {
         let mut is_shortest = None;
         if let (Method::Shortest(arena), Winnability::Winnable(line)) = (method, &mut winnability) {
             let allowance = Allowance { nodes: Some(budget.saturating_sub(nodes)), time: None };
-            let mut solver = Solver::new(arena, Goal::Mate, 1, &signals, allowance);
+            let mut solver = Solver::new(arena, Aim::Mate, 1, &signals, allowance);
             is_shortest = Some(shorten(&mut solver, self.position, line).is_ok());
             nodes += solver.nodes();
         }

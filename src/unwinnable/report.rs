@@ -20,6 +20,8 @@ pub struct Report {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shortest: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
 }
 
 impl Report {
@@ -36,6 +38,7 @@ impl Report {
                 _ => None,
             },
             shortest: answer.is_shortest,
+            label: query.label.clone(),
         }
     }
 }

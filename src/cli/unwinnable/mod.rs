@@ -16,12 +16,12 @@ use crate::io::stream::Stream;
 use crate::unwinnable::labelled::{self, Tally};
 use crate::unwinnable::query::Query;
 use crate::unwinnable::{DEFAULT_NODES, Method};
-use style::Style;
+use style::{Format, Style};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A FEN and then white or black, which by default is the side that moved last; or a file of
-    /// such lines [default: standard input]
+    /// A FEN, then white or black (by default the side that moved last), then any label; or a file
+    /// of such lines [default: standard input]
     #[arg(value_name = "FEN")]
     query: Vec<OsString>,
     /// Add the helpmate, its length, the nodes and the time
@@ -41,6 +41,12 @@ pub struct Arguments {
     /// One JSON object a line
     #[arg(long)]
     json: bool,
+    /// How to write the answers; with d3, --quick shows only the unwinnable ones
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    format: Format,
+    /// Leave out the winnable answers
+    #[arg(short = 'u', long)]
+    hide_winnable: bool,
     /// Check lines of WB, W-, -B or -- (who can mate) and a FEN, and print the tally and times
     #[arg(long, value_name = "FILE", conflicts_with = "query")]
     test: Option<PathBuf>,
@@ -64,7 +70,13 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
         (_, true) => Method::shortest()?,
         _ => Method::Full,
     };
-    let style = Style { is_json: arguments.json, shows_info: arguments.show_info };
+    let format = if arguments.json { Format::Json } else { arguments.format };
+    let style = Style {
+        format,
+        hides_winnable: arguments.hide_winnable || (arguments.quick && format == Format::D3),
+        hides_undetermined: arguments.quick && format == Format::D3,
+        shows_info: arguments.show_info,
+    };
     let session = Session { method, nodes: arguments.limit, threads: arguments.threads.count(), style };
     if let Some(path) = &arguments.test {
         return session.check_labels(path, out);
@@ -92,7 +104,7 @@ struct Session {
 impl Session {
     fn answer(&self, text: &str) -> Result<String, String> {
         let query = Query::read(text)?;
-        Ok(self.style.answer(&query, &query.question().answer_by(&self.method, self.nodes)))
+        Ok(self.style.answer(text, &query, &query.question().answer_by(&self.method, self.nodes)))
     }
 
     fn answer_each(&self, input: Stream, out: &mut (impl Write + Send)) -> Result<(), Failure> {

@@ -12,17 +12,46 @@ use crate::unwinnable::{Answer, Winnability};
 /// An error repeats no more of a line than this many characters.
 const MAX_ECHO: usize = 200;
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    /// As the Dead Draw Detector answers
+    D3,
+}
+
 #[derive(Clone, Copy)]
 pub struct Style {
-    pub is_json: bool,
+    pub format: Format,
+    pub hides_winnable: bool,
+    pub hides_undetermined: bool,
     pub shows_info: bool,
 }
 
 impl Style {
-    pub fn answer(self, query: &Query, answer: &Answer) -> String {
-        if self.is_json {
-            return json_line(&Report::new(query, answer));
+    /// `text` is the query as it was written. A hidden answer gives no line.
+    pub fn answer(self, text: &str, query: &Query, answer: &Answer) -> String {
+        match (&answer.winnability, self.format) {
+            (Winnability::Winnable(_), _) if self.hides_winnable => String::new(),
+            (Winnability::Undetermined, _) if self.hides_undetermined => String::new(),
+            (_, Format::Text) => {
+                let label =
+                    query.label.as_deref().map_or(String::new(), |label| format!("\t{}", one_line(label)));
+                format!("{}{label}\n", self.words(query, answer))
+            }
+            (_, Format::Json) => json_line(&Report::new(query, answer)),
+            (winnability, Format::D3) => {
+                let moves = match winnability {
+                    Winnability::Winnable(_) => format!(" {}#", helpmate(query, answer).join(" ")),
+                    _ => String::new(),
+                };
+                let (verdict, nodes, time) = (winnability.name(), answer.nodes, answer.time.as_micros());
+                format!("{verdict}{moves} nodes {nodes} time {time} ({})\n", one_line(text.trim()))
+            }
         }
+    }
+
+    fn words(self, query: &Query, answer: &Answer) -> String {
         let mut text = String::from(answer.winnability.name());
         let mut notes = Vec::new();
         match &answer.winnability {
@@ -39,12 +68,12 @@ impl Style {
         if self.shows_info {
             notes.push(format!("{} nodes, {:.3} ms", answer.nodes, 1000.0 * answer.time.as_secs_f64()));
         }
-        if notes.is_empty() { text + "\n" } else { format!("{text} ({})\n", notes.join(", ")) }
+        if notes.is_empty() { text } else { format!("{text} ({})", notes.join(", ")) }
     }
 
     pub fn error(self, line: Option<usize>, text: &str, cause: &str) -> String {
         let error: String = one_line(cause).chars().take(MAX_ECHO).collect();
-        if self.is_json {
+        if self.format == Format::Json {
             let fen = text.trim().chars().take(MAX_ECHO).collect();
             json_line(&BadQuery { fen, verdict: "error", line, error, ..BadQuery::default() })
         } else {
@@ -53,14 +82,14 @@ impl Style {
     }
 
     pub fn fault(self, fault: &str, line: usize, Trial { query, answer, .. }: &Trial) -> String {
-        if self.is_json {
-            return self.answer(query, answer);
+        if self.format == Format::Json {
+            return json_line(&Report::new(query, answer));
         }
         format!("{fault} line {line}: {} {}\n", fen::write_to_read_back(&query.position), query.winner)
     }
 
     pub fn tally(self, tally: &Tally) -> String {
-        if self.is_json {
+        if self.format == Format::Json {
             return json_line(tally);
         }
         let Tally { queries, winnable, unwinnable, undetermined, missed_unwinnable, wrong, seconds, .. } =
