@@ -2,57 +2,33 @@
 """Measure the speed and the memory of `proofmate audit`, on a file and on one ten times as long.
 
 Example:
-  scripts/audit_benchmark.py target/release/proofmate --peer pgn-extract
+  scripts/audit_benchmark.py target/release/proofmate DATA/games --peer pgn-extract
 
-The games are seeded random ones in Lichess's form, with its tags and a clock after every move.
-All are decisive, so each needs a helpmate. The peer only reads and replays them.
+The games are real ones from a PGN file or a folder of them, such as the start of a month of the
+Lichess database, repeated to the wanted number. The peer only reads and replays them.
 """
 
 import argparse
+import math
 import os
-import random
 import re
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-import chess
 
-DIFFERENT_GAMES = 1000
-
-
-def random_game(rng: random.Random) -> str:
-    board, words, result = chess.Board(), [], rng.choice(["1-0", "0-1"])
-    for ply in range(rng.randint(30, 110)):
-        move = rng.choice(list(board.legal_moves))
-        text = board.san(move)
-        board.push(move)
-        if board.is_game_over():
-            break
-        clock = f"{{ [%clk 0:0{2 - ply // 40}:{rng.randrange(60):02}] }}"
-        words.append(f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {text} {clock}")
-    tags = {
-        "Event": "Rated Blitz game",
-        "Site": f"https://example.org/{rng.getrandbits(32):08x}",
-        **dict.fromkeys(["Date", "UTCDate"], "2025.01.31"),
-        "Round": "-",
-        **{side: f"player{rng.randrange(10**6)}" for side in ["White", "Black"]},
-        "Result": result,
-        "UTCTime": "12:34:56",
-        **{f"{side}Elo": str(rng.randint(800, 2400)) for side in ["White", "Black"]},
-        **{f"{side}RatingDiff": f"{rng.randint(-9, 9):+}" for side in ["White", "Black"]},
-        "ECO": "A00",
-        "Opening": "Irregular Opening: Random Variation",
-        "TimeControl": "180+0",
-        "Termination": rng.choice(["Normal", "Normal", "Time forfeit"]),
-    }
-    head = "".join(f'[{name} "{value}"]\n' for name, value in tags.items())
-    return f"{head}\n{' '.join(words)} {result}\n\n"
+def count_games(engine: str, text: bytes) -> int:
+    """Takes the number from the audit's own summary, so that it is that of the games it judges."""
+    done = subprocess.run([engine, "audit"], input=text, capture_output=True, check=False)
+    summary = re.search(rb"^(\d+) games?: ", done.stderr, re.MULTILINE)
+    if done.returncode != 0 or not summary:
+        raise SystemExit(f"the games cannot be audited:\n{done.stderr.decode(errors='replace')}")
+    return int(summary[1])
 
 
 def peak_kilobytes(pid: int) -> int:
-    """From Linux. The figure that `wait4` gives would include this script's own memory."""
+    """Asks Linux, because the figure that `wait4` gives would include this script's own memory."""
     found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(found[1]) if found else 0
 
@@ -68,9 +44,10 @@ def measure(title: str, command: list[str], games: int) -> None:
     seconds = time.perf_counter() - started
     if status != 0:
         raise SystemExit(f"{command[0]} failed")
+    processor = usage.ru_utime + usage.ru_stime
     print(
-        f"{title}, {games} games: {games / seconds:.0f} a second, "
-        f"{1e6 * (usage.ru_utime + usage.ru_stime) / games:.0f} µs of processor time each, "
+        f"{title}, {games} games: {games / seconds:.0f} a second in {seconds:.1f} s; "
+        f"{processor:.1f} s of processor time, {1e6 * processor / games:.0f} µs each; "
         f"{peak / 1024:.1f} MB",
         flush=True,
     )
@@ -81,20 +58,23 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("engine")
+    parser.add_argument("games", type=Path, help="a PGN file, or a folder of them")
     parser.add_argument("--peer", help="the pgn-extract program")
     parser.add_argument("--thousands", type=int, default=30, help="of games in the shorter file")
     arguments = parser.parse_args()
 
-    rng = random.Random(69)
-    text = "".join(random_game(rng) for _ in range(DIFFERENT_GAMES))
+    files = sorted(arguments.games.glob("*.pgn")) if arguments.games.is_dir() else [arguments.games]
+    text = b"".join(file.read_bytes() + b"\n" for file in files)
+    different_games = count_games(arguments.engine, text)
+    fewer_copies = math.ceil(1000 * arguments.thousands / different_games)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.pgn")
-        for copies in [arguments.thousands, 10 * arguments.thousands]:
-            with path.open("w") as file:
+        for copies in [fewer_copies, 10 * fewer_copies]:
+            with path.open("wb") as file:
                 file.writelines([text] * copies)
-            games = copies * DIFFERENT_GAMES
+            games = copies * different_games
             measure("Proofmate", [arguments.engine, "audit", str(path)], games)
-            if arguments.peer and copies == arguments.thousands:
+            if arguments.peer and copies == fewer_copies:
                 measure("pgn-extract", [arguments.peer, "-r", "-s", "--quiet", str(path)], games)
 
 
