@@ -11,10 +11,10 @@ pub enum AutomaticDraw {
 }
 
 pub struct History {
-    /// The last one.
+    /// The last position of the game.
     pub position: Position,
     pub counters: Counters,
-    /// With the number of the move that brought it about.
+    /// The first automatic draw, if there was one, with the number of the move that brought it about.
     pub first_draw: Option<(AutomaticDraw, u16)>,
 }
 

@@ -1,5 +1,5 @@
-use super::*;
-use crate::notation::pgn::Splitter;
+use super::{Judgement, judge};
+use crate::notation::pgn::{Record, Splitter};
 
 const WALL: &str = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1";
 const QUEEN: &str = "4k3/8/8/8/8/8/3Q4/4K3 w - - 0 1";

@@ -7,10 +7,8 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde_json::{Map, Value};
 
 use crate::io::replace::replace;
-use crate::notation::pgn::Record;
 
 /// Parses an argument that names a file to write. It refuses `-`, which is meant as standard output.
 pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
@@ -57,15 +55,6 @@ pub fn save_picture(path: &Path, number: usize, content: &str) -> Result<(), Str
     let copy = replace(&path, content.as_bytes());
     report_copy(&path, copy.map_err(|error| format!("cannot write {}: {error}", path.display()))?);
     Ok(())
-}
-
-/// Of a tag that is given twice, the first counts.
-pub fn tags_object(record: &Record) -> Value {
-    let mut tags = Map::new();
-    for (name, value) in &record.tags {
-        tags.entry(name).or_insert_with(|| value.as_str().into());
-    }
-    tags.into()
 }
 
 /// Shown only on a terminal, and cleared when dropped.

@@ -1,11 +1,10 @@
 //! `proofmate audit`: wrongly decided games in PGN files.
 
-mod report;
+mod batch;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use clap::value_parser;
 use indicatif::ProgressBar;
@@ -13,15 +12,14 @@ use same_file::Handle;
 
 use super::input::{self, is_standard_input};
 use super::output::{self, back_up, file_name};
+use super::shard::Shard;
 use super::{Failure, Threads};
 use crate::audit::ORIGINAL_RESULT;
+use crate::audit::report::Tally;
 use crate::io::parallel::in_order;
 use crate::notation::pgn::{RawGame, Splitter};
 use crate::unwinnable::DEFAULT_NODES;
-use report::{Report, Tally};
-
-/// Threads take games in batches of about this size, so that they seldom wait for one another.
-const BATCH_BYTES: usize = 1 << 17;
+use batch::{Output, Settings, next_batch};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,38 +42,24 @@ pub struct Arguments {
     limit: u64,
 }
 
-#[derive(Clone, Copy)]
-struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| index.parse::<usize>().ok().zip(count.parse::<usize>().ok()));
-        match numbers {
-            Some((index, count @ 1..)) if index <= count => Ok(Shard { index: index % count, count }),
-            _ => Err("expected I/N with I at most N, such as 3/8"),
-        }
-    }
-}
-
 pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
     let standard_input = [PathBuf::from("-")];
     let files = if arguments.files.is_empty() { &standard_input[..] } else { &arguments.files };
     let corrected = arguments.pgn_out.as_deref().map(|path| create_apart(path, files)).transpose()?;
-    let mut audit =
-        Audit { arguments, out, corrected, progress: progress_bar(files), tally: Tally::default() };
+    let mut audit = Audit {
+        arguments,
+        out,
+        corrected,
+        progress: progress_bar(files),
+        tally: Tally::default(),
+        has_bad_file: false,
+    };
     for path in files {
         audit.read(path, files.len() > 1)?;
     }
     audit.progress.finish_and_clear();
-    let _ = writeln!(io::stderr(), "{}", audit.tally);
-    if audit.tally.has_faults() { Err(Failure::Reported) } else { Ok(()) }
+    let _ = writeln!(io::stderr(), "{}", batch::summary(&audit.tally));
+    if audit.has_bad_file || audit.tally.broken > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
 /// Creating the file empties it, so it must not be one of the inputs, nor go for a mistyped one.
@@ -106,7 +90,7 @@ fn holds_other_work(path: &Path) -> bool {
         && first_game.is_none_or(|game| game.tag(ORIGINAL_RESULT).is_none())
 }
 
-/// It counts the bytes as they are stored.
+/// The bar counts the bytes of the files as they are stored, before any unpacking.
 fn progress_bar(files: &[PathBuf]) -> ProgressBar {
     let size = |path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
     let Some(bytes) = files.iter().map(size).sum() else {
@@ -123,6 +107,7 @@ struct Audit<'a, W> {
     corrected: Option<File>,
     progress: ProgressBar,
     tally: Tally,
+    has_bad_file: bool,
 }
 
 impl<W: Write + Send> Audit<'_, W> {
@@ -132,13 +117,19 @@ impl<W: Write + Send> Audit<'_, W> {
         match input::open(path).and_then(|stored| input::unpack(self.progress.wrap_read(stored))) {
             Err(error) => fault = Some(error),
             Ok(input) => {
-                let Shard { index, count } = arguments.shard;
                 let mut own_games = Splitter::new(input)
                     .map_while(|game| game.map_err(|error| fault = Some(error)).ok())
                     .inspect(|_| games += 1)
-                    .filter(|game| game.number % count == index);
+                    .filter(|game| arguments.shard.takes(game.number));
                 let batches = std::iter::from_fn(|| next_batch(&mut own_games));
-                let work = |batch: Vec<RawGame>| Report::of(&batch, path, names_file, arguments);
+                let settings = Settings {
+                    path,
+                    names_file,
+                    is_json: arguments.json,
+                    corrects: arguments.pgn_out.is_some(),
+                    nodes: arguments.limit,
+                };
+                let work = |games: Vec<RawGame>| batch::audit(&games, &settings);
                 in_order(arguments.threads.count(), batches, work, |report| self.publish(report))?;
             }
         }
@@ -148,12 +139,12 @@ impl<W: Write + Send> Audit<'_, W> {
             (Some(error), 0) => error.to_string(),
             (Some(error), _) => format!("after game {games}: {error}"),
         };
-        self.tally.bad_files += 1;
+        self.has_bad_file = true;
         self.progress.suspend(|| super::warn(Failure::in_file(path, cause)));
         Ok(())
     }
 
-    fn publish(&mut self, report: Report) -> io::Result<()> {
+    fn publish(&mut self, report: Output) -> io::Result<()> {
         self.tally.add(&report.tally);
         self.progress.set_message(format!("{} games", self.tally.games));
         if report.findings.is_empty() && report.warnings.is_empty() {
@@ -168,15 +159,4 @@ impl<W: Write + Send> Audit<'_, W> {
             self.out.write_all(report.findings.as_bytes())
         })
     }
-}
-
-fn next_batch(games: &mut impl Iterator<Item = RawGame>) -> Option<Vec<RawGame>> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while bytes < BATCH_BYTES
-        && let Some(game) = games.next()
-    {
-        bytes += game.text.len() + size_of::<RawGame>();
-        batch.push(game);
-    }
-    (!batch.is_empty()).then_some(batch)
 }
