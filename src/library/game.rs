@@ -206,6 +206,7 @@ impl Game {
             "result" => {
                 let stated = Stated::read(value).ok_or_else(refusal)?;
                 (self.record.result, self.record.award) = (stated.outcome(), stated.award());
+                self.record.closing_result = None;
             }
             "fen" | "setup" | "variant" => return Err(refusal()),
             _ if !is_name => return Err(refusal()),
@@ -254,6 +255,19 @@ pub fn read_pgn<R: Read>(input: R) -> Games<R> {
 
 /// The iterator that [`read_pgn`] returns.
 pub struct Games<R>(Splitter<R>, Letters);
+
+impl<R> Games<R> {
+    /// Reads the piece letters of a language, such as `de` or `fr`, or five letters in the order KQRBN.
+    ///
+    /// ```
+    /// let mut games = proofmate::read_pgn("1. Sf3 d5 2. Tg1 *".as_bytes()).with_letters("de")?;
+    /// assert!(games.next().unwrap()?.to_pgn().contains("1. Nf3 d5 2. Rg1"));
+    /// # Ok::<(), proofmate::Error>(())
+    /// ```
+    pub fn with_letters(self, letters: &str) -> Result<Games<R>, Error> {
+        Ok(Games(self.0, letters.parse().map_err(Error::Letters)?))
+    }
+}
 
 impl<R> fmt::Debug for Games<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

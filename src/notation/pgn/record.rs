@@ -99,7 +99,7 @@ impl Record {
     pub fn forget_ending(&mut self) {
         const STALE: [&str; 4] = ["Result", "PlyCount", "Termination", "CurrentPosition"];
         self.tags.retain(|(name, _)| !STALE.iter().any(|stale| name.eq_ignore_ascii_case(stale)));
-        (self.result, self.award) = (Outcome::Unknown, None);
+        (self.result, self.closing_result, self.award) = (Outcome::Unknown, None, None);
     }
 
     /// The players and the event, as far as they are known, on one line.
@@ -140,6 +140,32 @@ impl Line {
     /// Adds a note after the last move.
     pub fn annotate(&mut self, note: Note) {
         self.notes.push((self.moves.len(), note));
+    }
+
+    /// Adds a note after `plies` moves, in the customary order: glyphs, comments, variations.
+    pub fn insert(&mut self, plies: usize, note: Note) {
+        let rank = |note: &Note| match note {
+            Note::Glyph(_) => 0,
+            Note::Comment(_) => 1,
+            Note::Variation(_) => 2,
+        };
+        let previous =
+            self.notes.iter().rposition(|(after, other)| (*after, rank(other)) <= (plies, rank(&note)));
+        self.notes.insert(previous.map_or(0, |index| index + 1), (plies, note));
+    }
+
+    /// The notes that follow exactly `plies` moves.
+    pub fn notes_after(&self, plies: usize) -> impl DoubleEndedIterator<Item = &Note> {
+        let [start, end] =
+            [plies, plies.saturating_add(1)].map(|ply| self.notes.partition_point(|&(after, _)| after < ply));
+        self.notes[start..end].iter().map(|(_, note)| note)
+    }
+
+    pub fn comments(&self, plies: usize) -> impl DoubleEndedIterator<Item = &str> {
+        self.notes_after(plies).filter_map(|note| match note {
+            Note::Comment(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// The last move, unless it is a pass.
