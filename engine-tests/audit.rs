@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::command_line::{run, run_on};
+use crate::support::process::spawn_piped;
 
 const GAMES: &str = r#"[Event "fine"]
 [Result "0-1"]
@@ -117,9 +118,37 @@ fn zstd_is_read_in_frames_and_other_packings_are_named() {
 
 #[test]
 fn a_missing_or_contradicted_result_does_not_pass_in_silence() {
-    let head = "[Result \"1/2-1/2\"]\n[Termination \"Time forfeit\"]\n\n1. e4 e5 2. Nf3";
+    let head = "[Result \"1/2-1/2\"]\n\n1. e4 e5 2. Nf3 {Black loses on time}";
     let (status, out, errors) = run_on(head.as_bytes(), &["audit"]);
     assert!(status == 0 && out.contains("should be 1-0") && errors.contains("cut off"), "{errors}");
     let (status, out, errors) = run_on(format!("{head} 0-1").as_bytes(), &["audit"]);
     assert!(status == 1 && out.is_empty() && errors.contains("contradicts the Result tag"), "{errors}");
+}
+
+#[test]
+fn doubts_are_told_and_nothing_is_rewritten_for_them() {
+    let games = "[Result \"1:0 (time)\"] 1. f3 e5 2. g4 Dh4#\n\n\
+                 [Termination \"Unknown\"] [FEN \"4k3/8/8/8/8/8/3Q4/4K3 w\"] 1. Dd3 0-1";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (status, out, errors) =
+        run_on(games.as_bytes(), &["audit", "--letters", "de", "--pgn-out", file.path().to_str().unwrap()]);
+    assert_eq!((status, out, fs::read(&file).unwrap()), (0, String::new(), Vec::new()));
+    for part in
+        ["Result tag '1:0 (time)'", "game 2, line 3: unclear: Black could not mate", "0 broken, 1 unclear"]
+    {
+        assert!(errors.contains(part), "{errors}");
+    }
+}
+
+#[test]
+fn the_corrected_games_are_whole_although_the_output_is_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, corrected] =
+        ["games.pgn", "out.pgn.zst"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&games, "1. f3 e5 2. g4 Qh4# 1-0\n\n".repeat(6000)).unwrap();
+    let mut child = spawn_piped(&["audit", &games, "--pgn-out", &corrected]);
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    let text = String::from_utf8(zstd::decode_all(&fs::read(corrected).unwrap()[..]).unwrap()).unwrap();
+    assert_eq!(text.matches("[Result \"0-1\"]").count(), 6000);
 }

@@ -3,11 +3,14 @@
 mod finding;
 mod history;
 mod judge;
+mod laws;
 #[cfg(feature = "cli")]
 pub mod report;
 mod termination;
 #[cfg(test)]
 mod tests;
 
-pub use finding::{Finding, Judgement, ORIGINAL_RESULT};
+#[cfg(feature = "cli")]
+pub use finding::Finding;
+pub use finding::Judgement;
 pub use judge::judge;

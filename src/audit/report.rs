@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::finding::{Finding, Judgement, Rule};
+use super::finding::{Finding, Judgement};
 use crate::notation::fen;
 use crate::notation::moves::coordinates;
 use crate::notation::pgn::{RawGame, Record, serialize_tags};
@@ -37,12 +37,9 @@ impl Report {
             rule: finding.rule.name(),
             reason: finding.reason(),
             fen: fen::write_unmistakably(&finding.position, record.mode),
-            helpmate: match &finding.rule {
-                Rule::WinnableTimeout(_, line) => {
-                    Some(line.iter().map(|&mv| coordinates(mv, record.mode)).collect())
-                }
-                _ => None,
-            },
+            helpmate: finding
+                .helpmate()
+                .map(|line| line.iter().map(|&mv| coordinates(mv, record.mode)).collect()),
         }
     }
 }
@@ -53,6 +50,7 @@ pub struct Tally {
     /// The wrongly decided games, by the name of the rule.
     pub wrong: BTreeMap<&'static str, u64>,
     pub undetermined: u64,
+    pub unclear: u64,
     pub broken: u64,
 }
 
@@ -63,6 +61,7 @@ impl Tally {
         match judgement {
             Some(Judgement::Stands) => {}
             Some(Judgement::Undetermined) => self.undetermined += 1,
+            Some(Judgement::Unclear(_)) => self.unclear += 1,
             Some(Judgement::Wrong(finding)) => *self.wrong.entry(finding.rule.name()).or_default() += 1,
             Some(Judgement::Contradictory) | None => self.broken += 1,
         }
@@ -71,6 +70,7 @@ impl Tally {
     pub fn add(&mut self, other: &Tally) {
         self.games += other.games;
         self.undetermined += other.undetermined;
+        self.unclear += other.unclear;
         self.broken += other.broken;
         for (&rule, count) in &other.wrong {
             *self.wrong.entry(rule).or_default() += count;

@@ -1,14 +1,15 @@
 //! What the commands write besides standard output: files, and signs of progress.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::io::replace::replace;
+use super::Failure;
+use crate::io::replace::{Replacement, replace};
 
 /// Parses an argument that names a file to write. It refuses `-`, which is meant as standard output.
 pub fn file_name() -> impl TypedValueParser<Value = PathBuf> {
@@ -23,13 +24,36 @@ pub fn report_copy(path: &Path, copy: Option<PathBuf>) {
     }
 }
 
-/// Copies a file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
-pub fn back_up(path: &Path) -> io::Result<PathBuf> {
-    let name = |number: u32| {
-        path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
-    };
-    let free = (1..).map(name).find(|name| name.symlink_metadata().is_err()).expect("some name is free");
-    fs::copy(path, &free).map(|_| free)
+/// A file that is written piece by piece, and replaces the old one only when it is finished. It is packed
+/// if its name ends in `.zst`.
+pub struct OutputFile {
+    path: PathBuf,
+    draft: Replacement,
+}
+
+impl OutputFile {
+    pub fn begin(path: &Path) -> Result<OutputFile, Failure> {
+        let draft = Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?;
+        Ok(OutputFile { path: path.into(), draft })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<(), Failure> {
+        let written = match self.path.extension().is_some_and(|extension| extension == "zst") {
+            true if text.is_empty() => Ok(()),
+            true => zstd::stream::copy_encode(text.as_bytes(), &mut self.draft, 0),
+            false => self.draft.write_all(text.as_bytes()),
+        };
+        written.map_err(|error| Failure::in_file(&self.path, error))
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        report_copy(&self.path, self.draft.finish().map_err(|error| Failure::in_file(&self.path, error))?);
+        Ok(())
+    }
 }
 
 /// Writes the `number`th SVG or HTML file of a batch.

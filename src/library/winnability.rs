@@ -5,7 +5,7 @@ use shakmaty::{Color, Move};
 use super::error::Error;
 use super::game::Game;
 use super::support::{export_line, on_deep_stack};
-use crate::unwinnable::{self, Method, Question};
+use crate::unwinnable::{self, Method, Question, chess960};
 
 /// Whether a side can still mate by any series of legal moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,8 +40,10 @@ pub enum Winnability {
 /// # Ok::<(), proofmate::Error>(())
 /// ```
 pub fn winnability(game: &Game, winner: Color, nodes: Option<u64>) -> Result<Winnability, Error> {
-    let (position, nodes) = (game.played.position(), nodes.unwrap_or(unwinnable::DEFAULT_NODES));
-    Ok(match on_deep_stack(|| Question::new(position, winner).answer_by(&Method::Full, nodes))?.winnability {
+    let (position, as_chess960) = (game.played.position(), chess960::other_ending(&game.record));
+    let question = Question { as_chess960: as_chess960.as_ref(), ..Question::new(position, winner) };
+    let nodes = nodes.unwrap_or(unwinnable::DEFAULT_NODES);
+    Ok(match on_deep_stack(|| question.answer_by(&Method::Full, nodes))?.winnability {
         unwinnable::Winnability::Winnable(line) => {
             Winnability::Winnable { helpmate: export_line(position, &line) }
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::audit::report::{Report, Tally};
 use crate::audit::{Finding, Judgement, judge};
+use crate::notation::letters::Letters;
 use crate::notation::pgn::{RawGame, Record};
 use crate::notation::text::{json_line, one_line};
 
@@ -17,6 +18,7 @@ pub struct Settings<'a> {
     pub is_json: bool,
     pub corrects: bool,
     pub nodes: u64,
+    pub letters: Letters,
 }
 
 #[derive(Default)]
@@ -43,7 +45,7 @@ pub fn audit(games: &[RawGame], settings: &Settings) -> Output {
     let (mut output, file) = (Output::default(), settings.path.display().to_string());
     let prefix = if settings.names_file { format!("{}: ", one_line(&file)) } else { String::new() };
     for game in games {
-        let mut record = match game.parse() {
+        let mut record = match game.parse_with(settings.letters) {
             Ok(record) => record,
             Err(error) => {
                 output.tally.count(None);
@@ -51,15 +53,17 @@ pub fn audit(games: &[RawGame], settings: &Settings) -> Output {
                 continue;
             }
         };
+        output.warnings.extend(record.warnings.iter().map(|warning| format!("warning: {prefix}{warning}")));
         let mut warn = |cause: &str| {
             output.warnings.push(format!("{prefix}game {}, line {}: {cause}", game.number, game.line))
         };
         let judgement = judge(&record, settings.nodes);
         output.tally.count(Some(&judgement));
         match judgement {
-            Judgement::Stands => {}
+            // The reader has warned of a contradiction.
+            Judgement::Stands | Judgement::Contradictory => {}
             Judgement::Undetermined => warn("undetermined within --limit"),
-            Judgement::Contradictory => warn("the result after the moves contradicts the Result tag"),
+            Judgement::Unclear(doubt) => warn(&format!("unclear: {doubt}")),
             Judgement::Wrong(finding) => {
                 if record.closing_result.is_none() {
                     warn("no result follows the moves; if it was cut off, it is misjudged");
@@ -91,8 +95,11 @@ fn words(game: &RawGame, record: &Record, finding: &Finding) -> String {
 }
 
 pub fn summary(tally: &Tally) -> String {
-    let Tally { games, undetermined, broken, .. } = *tally;
+    let Tally { games, undetermined, unclear, broken, .. } = *tally;
     let (noun, wrong) = (if games == 1 { "game" } else { "games" }, tally.wrong.values().sum::<u64>());
     let rules: String = tally.wrong.iter().map(|(rule, count)| format!("\n  {count} {rule}")).collect();
-    format!("{games} {noun}: {wrong} wrongly decided, {undetermined} undetermined, {broken} broken{rules}")
+    let unclear = if unclear > 0 { format!(", {unclear} unclear") } else { String::new() };
+    format!(
+        "{games} {noun}: {wrong} wrongly decided, {undetermined} undetermined, {broken} broken{unclear}{rules}"
+    )
 }

@@ -2,7 +2,7 @@
 
 mod batch;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,13 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use same_file::Handle;
 
-use super::input::{self, is_standard_input};
-use super::output::{self, back_up, file_name};
+use super::input::LettersArgument;
+use super::output::{self, OutputFile, file_name};
 use super::shard::Shard;
 use super::{Failure, Threads};
-use crate::audit::ORIGINAL_RESULT;
 use crate::audit::report::Tally;
 use crate::io::parallel::in_order;
+use crate::io::stream::{is_standard_input, open, unpack};
 use crate::notation::pgn::{RawGame, Splitter};
 use crate::unwinnable::DEFAULT_NODES;
 use batch::{Output, Settings, next_batch};
@@ -40,30 +40,35 @@ pub struct Arguments {
     /// Give up on a position after this many nodes
     #[arg(long, value_name = "NODES", default_value_t = DEFAULT_NODES, value_parser = value_parser!(u64).range(1..))]
     limit: u64,
+    #[command(flatten)]
+    letters: LettersArgument,
 }
 
 pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
     let standard_input = [PathBuf::from("-")];
     let files = if arguments.files.is_empty() { &standard_input[..] } else { &arguments.files };
-    let corrected = arguments.pgn_out.as_deref().map(|path| create_apart(path, files)).transpose()?;
-    let mut audit = Audit {
-        arguments,
-        out,
-        corrected,
-        progress: progress_bar(files),
-        tally: Tally::default(),
-        has_bad_file: false,
-    };
+    let corrected = arguments.pgn_out.as_deref().map(|path| begin_apart(path, files)).transpose()?;
+    let progress = progress_bar(files);
+    let mut audit =
+        Audit { arguments, out, corrected, progress, tally: Tally::default(), has_bad_file: false };
     for path in files {
         audit.read(path, files.len() > 1)?;
     }
     audit.progress.finish_and_clear();
     let _ = writeln!(io::stderr(), "{}", batch::summary(&audit.tally));
+    if let Some(file) = audit.corrected {
+        // What was found in part of the input is worth a new file, but replaces no old one.
+        if audit.has_bad_file && (file.path().is_file() || audit.tally.wrong.is_empty()) {
+            return Err(Failure::in_file(file.path(), "not written, since some input could not be read"));
+        }
+        file.finish()?;
+    }
     if audit.has_bad_file || audit.tally.broken > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Creating the file empties it, so it must not be one of the inputs, nor go for a mistyped one.
-fn create_apart(path: &Path, inputs: &[PathBuf]) -> Result<File, Failure> {
+/// The file gets only the corrected games, so it cannot be meant to replace an input. A mistyped input is
+/// reported before any long work.
+fn begin_apart(path: &Path, inputs: &[PathBuf]) -> Result<OutputFile, Failure> {
     let existing = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     for input in inputs {
         let handle = if is_standard_input(input) {
@@ -76,18 +81,7 @@ fn create_apart(path: &Path, inputs: &[PathBuf]) -> Result<File, Failure> {
             return Err(Failure::Usage("--pgn-out must not be one of the files to read"));
         }
     }
-    if existing.is_some() && holds_other_work(path) {
-        let copy = back_up(path).map_err(|error| Failure::in_file(path, error))?;
-        super::warn(format_args!("what {} held is now in {}", path.display(), copy.display()));
-    }
-    File::create(path).map_err(|error| Failure::in_file(path, error))
-}
-
-/// Whether a file is neither empty nor the output of an earlier audit.
-fn holds_other_work(path: &Path) -> bool {
-    let first_game = File::open(path).ok().and_then(|file| Splitter::new(file).next()?.ok()?.parse().ok());
-    fs::metadata(path).is_ok_and(|file| file.len() > 0)
-        && first_game.is_none_or(|game| game.tag(ORIGINAL_RESULT).is_none())
+    OutputFile::begin(path)
 }
 
 /// The bar counts the bytes of the files as they are stored, before any unpacking.
@@ -104,7 +98,7 @@ fn progress_bar(files: &[PathBuf]) -> ProgressBar {
 struct Audit<'a, W> {
     arguments: &'a Arguments,
     out: &'a mut W,
-    corrected: Option<File>,
+    corrected: Option<OutputFile>,
     progress: ProgressBar,
     tally: Tally,
     has_bad_file: bool,
@@ -114,7 +108,7 @@ impl<W: Write + Send> Audit<'_, W> {
     /// Only a failure to write is an error; faults of the input are reported and counted.
     fn read(&mut self, path: &Path, names_file: bool) -> io::Result<()> {
         let (arguments, mut games, mut fault) = (self.arguments, 0u64, None);
-        match input::open(path).and_then(|stored| input::unpack(self.progress.wrap_read(stored))) {
+        match open(path).and_then(|stored| unpack(self.progress.wrap_read(stored))) {
             Err(error) => fault = Some(error),
             Ok(input) => {
                 let mut own_games = Splitter::new(input)
@@ -128,6 +122,7 @@ impl<W: Write + Send> Audit<'_, W> {
                     is_json: arguments.json,
                     corrects: arguments.pgn_out.is_some(),
                     nodes: arguments.limit,
+                    letters: arguments.letters.letters,
                 };
                 let work = |games: Vec<RawGame>| batch::audit(&games, &settings);
                 in_order(arguments.threads.count(), batches, work, |report| self.publish(report))?;
@@ -150,13 +145,17 @@ impl<W: Write + Send> Audit<'_, W> {
         if report.findings.is_empty() && report.warnings.is_empty() {
             return Ok(());
         }
-        if let Some((file, path)) = self.corrected.as_mut().zip(self.arguments.pgn_out.as_deref()) {
-            file.write_all(report.corrected.as_bytes())
-                .map_err(|error| io::Error::other(Failure::in_file(path, error)))?;
+        if let Some(file) = &mut self.corrected {
+            file.write(&report.corrected).map_err(io::Error::other)?;
         }
-        self.progress.suspend(|| {
+        let shown = self.progress.suspend(|| {
             report.warnings.iter().for_each(super::warn);
             self.out.write_all(report.findings.as_bytes())
-        })
+        });
+        match shown {
+            // A reader such as `head` has seen enough, but the file is still to be written whole.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.corrected.is_some() => Ok(()),
+            shown => shown,
+        }
     }
 }

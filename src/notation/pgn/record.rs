@@ -95,6 +95,18 @@ impl Record {
         }
     }
 
+    /// What the `Variant` tag says about castling, or `None` if it names another game than chess.
+    pub fn rules(&self) -> Option<Rules> {
+        let variant = self.tag("Variant").unwrap_or_default().to_lowercase();
+        match variant.replace(|letter: char| !letter.is_alphanumeric(), "").as_str() {
+            "" | "fromposition" | "setup" | "odds" | "oddschess" | "thematic" => Some(Rules::Guess),
+            "standard" | "chess" | "normal" | "classical" | "orthodox" => Some(Rules::Standard),
+            "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc" | "dfrc"
+            | "wildfr" | "freestyle" | "freestylechess" => Some(Rules::Chess960),
+            _ => None,
+        }
+    }
+
     /// Drops the result, and the tags that would be false of a game that ends otherwise.
     pub fn forget_ending(&mut self) {
         const STALE: [&str; 4] = ["Result", "PlyCount", "Termination", "CurrentPosition"];

@@ -24,15 +24,8 @@ fn values<'a>(record: &'a Record, name: &'a str) -> impl Iterator<Item = &'a str
 
 /// Applies the tags `Variant` and `FEN`, and tells whether there is a FEN.
 pub fn set_up(record: &mut Record, mut warn: impl FnMut(Cause)) -> Result<bool, Cause> {
-    let variant = record.tag("Variant").unwrap_or_default();
-    let name: String = variant.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
-    let rules = match name.as_str() {
-        "" | "fromposition" | "setup" | "odds" | "oddschess" | "thematic" => Rules::Guess,
-        "standard" | "chess" | "normal" | "classical" | "orthodox" => Rules::Standard,
-        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc" | "dfrc"
-        | "wildfr" | "freestyle" | "freestylechess" => Rules::Chess960,
-        _ => return Err(Cause::Variant(excerpt(variant))),
-    };
+    let rules =
+        record.rules().ok_or_else(|| Cause::Variant(excerpt(record.tag("Variant").unwrap_or_default())))?;
     record.mode = CastlingMode::from_chess960(rules == Rules::Chess960);
     let Some(text) = values(record, "FEN").next() else { return Ok(false) };
     if values(record, "FEN").any(|other| other != text) {
