@@ -1,15 +1,17 @@
 //! What the commands read: a FEN on the command line, a file, or standard input.
 
 use std::ffi::OsString;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::shard::Shard;
 use crate::io::lines::{Lines, Met, is_remark, too_long};
-pub use crate::io::stream::{Abandonable, Stream, is_standard_input, open, unpack};
+pub use crate::io::stream::Stream;
+use crate::io::stream::{open, unpack};
 use crate::notation::fen::{self, Rules};
 use crate::notation::letters::Letters;
-use crate::notation::pgn::{Record, Splitter};
+use crate::notation::pgn::{RawGame, Record, Splitter};
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct LettersArgument {
@@ -60,6 +62,43 @@ pub fn read_fen(text: &str, is_chess960: bool) -> Result<Record, String> {
         super::warn(format_args!("ignoring a castling right that the board rules out{hint}"));
     }
     Ok(record)
+}
+
+/// A shard's games of one PGN file. A fault of the file ends them, and [`GameFile::fault`] then names it.
+pub struct GameFile {
+    splitter: io::Result<Splitter<Stream>>,
+    shard: Shard,
+    games: usize,
+}
+
+impl GameFile {
+    pub fn new(stored: io::Result<impl Read + Send + 'static>, shard: Shard) -> GameFile {
+        GameFile { splitter: stored.and_then(unpack).map(Splitter::new), shard, games: 0 }
+    }
+
+    pub fn fault(self) -> Option<String> {
+        match (self.splitter, self.games) {
+            (Ok(_), 1..) => None,
+            (Ok(_), 0) => Some("it holds no game".into()),
+            (Err(error), 0) => Some(error.to_string()),
+            (Err(error), games) => Some(format!("after game {games}: {error}")),
+        }
+    }
+}
+
+impl Iterator for GameFile {
+    type Item = RawGame;
+
+    fn next(&mut self) -> Option<RawGame> {
+        loop {
+            let game =
+                self.splitter.as_mut().ok()?.next()?.map_err(|error| self.splitter = Err(error)).ok()?;
+            self.games = game.number;
+            if self.shard.takes(game.number) {
+                return Some(game);
+            }
+        }
+    }
 }
 
 /// Whether a file is a list of FENs or EPD lines, and not PGN. It is read only up to its first game.

@@ -6,6 +6,8 @@ mod fields;
 pub mod letters;
 pub mod moves;
 pub mod operations;
+#[allow(dead_code)]
+pub mod page;
 pub mod pgn;
 pub mod spelling;
 #[cfg(feature = "cli")]

@@ -10,14 +10,14 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use same_file::Handle;
 
-use super::input::LettersArgument;
+use super::input::{GameFile, LettersArgument};
 use super::output::{self, OutputFile, file_name};
 use super::shard::Shard;
 use super::{Failure, Threads};
 use crate::audit::report::Tally;
 use crate::io::parallel::in_order;
-use crate::io::stream::{is_standard_input, open, unpack};
-use crate::notation::pgn::{RawGame, Splitter};
+use crate::io::stream::{is_standard_input, open};
+use crate::notation::pgn::RawGame;
 use crate::unwinnable::DEFAULT_NODES;
 use batch::{Output, Settings, next_batch};
 
@@ -107,35 +107,23 @@ struct Audit<'a, W> {
 impl<W: Write + Send> Audit<'_, W> {
     /// Only a failure to write is an error; faults of the input are reported and counted.
     fn read(&mut self, path: &Path, names_file: bool) -> io::Result<()> {
-        let (arguments, mut games, mut fault) = (self.arguments, 0u64, None);
-        match open(path).and_then(|stored| unpack(self.progress.wrap_read(stored))) {
-            Err(error) => fault = Some(error),
-            Ok(input) => {
-                let mut own_games = Splitter::new(input)
-                    .map_while(|game| game.map_err(|error| fault = Some(error)).ok())
-                    .inspect(|_| games += 1)
-                    .filter(|game| arguments.shard.takes(game.number));
-                let batches = std::iter::from_fn(|| next_batch(&mut own_games));
-                let settings = Settings {
-                    path,
-                    names_file,
-                    is_json: arguments.json,
-                    corrects: arguments.pgn_out.is_some(),
-                    nodes: arguments.limit,
-                    letters: arguments.letters.letters,
-                };
-                let work = |games: Vec<RawGame>| batch::audit(&games, &settings);
-                in_order(arguments.threads.count(), batches, work, |report| self.publish(report))?;
-            }
-        }
-        let cause = match (fault, games) {
-            (None, 1..) => return Ok(()),
-            (None, 0) => "it holds no game".into(),
-            (Some(error), 0) => error.to_string(),
-            (Some(error), _) => format!("after game {games}: {error}"),
+        let arguments = self.arguments;
+        let mut games = GameFile::new(open(path).map(|file| self.progress.wrap_read(file)), arguments.shard);
+        let settings = Settings {
+            path,
+            names_file,
+            is_json: arguments.json,
+            corrects: arguments.pgn_out.is_some(),
+            nodes: arguments.limit,
+            letters: arguments.letters.letters,
         };
-        self.has_bad_file = true;
-        self.progress.suspend(|| super::warn(Failure::in_file(path, cause)));
+        let batches = std::iter::from_fn(|| next_batch(&mut games));
+        let work = |games: Vec<RawGame>| batch::audit(&games, &settings);
+        in_order(arguments.threads.count(), batches, work, |report| self.publish(report))?;
+        if let Some(cause) = games.fault() {
+            self.has_bad_file = true;
+            self.progress.suspend(|| super::warn(Failure::in_file(path, cause)));
+        }
         Ok(())
     }
 

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::input::{Abandonable, Source, numbered_lines};
+use super::input::{Source, numbered_lines};
 use super::{Failure, Threads};
 use crate::io::parallel::in_order;
-use crate::io::stream::Stream;
+use crate::io::stream::{Abandonable, Stream};
 use crate::unwinnable::labelled::{self, Tally};
 use crate::unwinnable::query::Query;
 use crate::unwinnable::{DEFAULT_NODES, Method};
