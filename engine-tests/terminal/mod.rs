@@ -40,3 +40,17 @@ fn assert_says(out: &str, texts: &[&str]) {
 }
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+/// A game exactly as version 0.1.0 wrote it.
+const SAVED_BY_0_1_0: &str = r#"[Event "Casual game"]
+[Site "?"]
+[Date "2026.12.26"]
+[Round "-"]
+[White "Player"]
+[Black "Proofmate level 2"]
+[Result "*"]
+[Proofmate "1 engine=black level=2"]
+
+1. e4 e5 2. Nf3 d6 ( 2... Nc6 ) *
+
+"#;

@@ -11,6 +11,7 @@ use nix::pty::{Winsize, openpty};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+use super::SAVED_BY_0_1_0;
 use crate::support::process::program;
 
 /// Only a hang lasts this long.
@@ -129,6 +130,24 @@ fn a_game_cut_off_in_any_way_is_offered_next_time() {
 }
 
 #[test]
+fn a_game_that_version_0_1_0_kept_is_still_offered() {
+    let home = tempfile::tempdir().unwrap();
+    let chosen = home.path().join("state");
+    for (folder, variables) in [
+        (home.path().join(".local/state"), &[][..]),
+        (chosen.clone(), &[("XDG_STATE_HOME", chosen.to_str().unwrap())]),
+    ] {
+        fs::create_dir_all(folder.join("proofmate")).unwrap();
+        fs::write(folder.join("proofmate/unfinished-2.pgn"), SAVED_BY_0_1_0).unwrap();
+        let mut screen = Screen::open(home.path(), &["--letters", "de"], variables);
+        assert!(screen.press("\r").contains("An unfinished game was kept"));
+        assert!(screen.press("history\r").contains("You play White against level 2"));
+        screen.expect("1. e4 e5 2. Nf3 d6");
+        fs::remove_dir_all(folder).unwrap();
+    }
+}
+
+#[test]
 fn saving_asks_before_it_overwrites_another_game() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("a.pgn");
@@ -142,6 +161,7 @@ fn saving_asks_before_it_overwrites_another_game() {
         screen.press(keys);
     }
     assert!(screen.press("").contains("Saved to a.pgn."));
+    assert_eq!(fs::read_to_string(path.with_extension("pgn.bak")).unwrap(), "1. d4 *");
     assert!(fs::read_to_string(&path).unwrap().ends_with("]\n\n1. e4 *\n\n"));
 }
 

@@ -143,3 +143,72 @@ fn saving_part_of_a_replay_over_its_file_keeps_the_whole_game() {
         assert_eq!(text(folder, "a.pgn.bak"), ANNOTATED);
     });
 }
+
+#[test]
+fn a_game_saved_by_version_0_1_0_goes_on_in_its_own_file() {
+    play_with(SAVED_BY_0_1_0.as_bytes(), "load @/a.pgn;color both;d4;save @/a.pgn", |out, folder| {
+        assert_says(out, &["You play White against level 2"]);
+        assert_says(&text(folder, "a.pgn"), &["2026.12.26", "1. e4 e5 2. Nf3 d6 ( 2... Nc6 ) 3. d4 *"]);
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
+    });
+}
+
+fn packed(content: &[u8]) -> Vec<u8> {
+    zstd::encode_all(content, 0).unwrap()
+}
+
+#[test]
+fn a_loaded_game_keeps_its_bytes_in_the_file_or_its_copy() {
+    let cyrillic = "[White \"Михаил Таль\"]\n\n1. e4 {Лучший первый ход} *\n";
+    let windows_1251 = encoding_rs::WINDOWS_1251.encode(cyrillic).0.into_owned();
+    let flawed = b"1. d4 (1. e4 Kf8 {typo}) *\n".to_vec();
+    for (content, telling_text) in [
+        (packed(&windows_1251), "Михаил Таль"),
+        (windows_1251, "Лучший первый ход"),
+        (flawed, "Kf8"),
+        (b"Notes from the club\n\n[Event \"x\"]\n\n1.e4   *".to_vec(), "[Event \"x\"]"),
+    ] {
+        play_with(&content, "load @/a.pgn;save @/a.pgn", |_, folder| {
+            assert_eq!(fs::read(folder.join("a.pgn")).unwrap(), content);
+            assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
+        });
+        play_with(&content, "load @/a.pgn;e6;save @/a.pgn;a3;save @/a.pgn", |_, folder| {
+            assert_eq!(fs::read(folder.join("a.pgn.bak")).unwrap(), content);
+            assert_eq!(fs::read_dir(folder).unwrap().count(), 2);
+            let saved = fs::read(folder.join("a.pgn")).unwrap();
+            let saved = String::from_utf8(zstd::decode_all(&saved[..]).unwrap_or(saved)).unwrap();
+            assert_says(&saved, &[telling_text, "e6 2. a3 *"]);
+        });
+    }
+}
+
+#[test]
+fn a_game_is_added_to_a_packed_collection() {
+    let collection = packed(ANNOTATED.repeat(2).as_bytes());
+    let input = "load @/a.pgn 2;save @/a.pgn;new;d4;save @/a.pgn;d5;save @/a.pgn;load @/a.pgn 4;load @/a.pgn 3;history";
+    play_with(&collection, input, |out, folder| {
+        assert_says(out, &["is unchanged", "after the games that it held", "no game 4", "\n1. d4 d5\n"]);
+        assert!(fs::read(folder.join("a.pgn")).unwrap().starts_with(&collection));
+    });
+}
+
+#[test]
+fn a_flawed_side_line_is_named_on_loading() {
+    play_with(b"1. d4 (1. e4 Kf8) d5 *", "load @/a.pgn;history", |out, _| {
+        assert_says(out, &["Warning: game 1, line 1: ", "Kf8", "\n1. d4 d5\n"])
+    });
+}
+
+#[test]
+fn other_languages_letters_are_typed_and_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.pgn");
+    fs::write(&path, "1. e4 e5 2. Cf3 Re7 *").unwrap();
+    let path = path.to_str().unwrap();
+    let input = format!("Fc4;Cc6;Tg1;save {path};load {path};history");
+    let out = play(&["--color", "both", "--letters", "fr", "--load", path], &input);
+    assert_says(&out, &["Loaded", "\n1. e4 e5 2. Nf3 Ke7 3. Bc4 Nc6 4. Rg1\n"]);
+    let out =
+        play(&["--color", "both", "--letters", "de", "--fen", "7k/P7/8/8/8/8/8/4K2N w"], "a8;t;undo;a8=L");
+    assert_says(&out, &["promotes to a rook", "promotes to a bishop"]);
+}

@@ -4,6 +4,7 @@ use shakmaty::Role;
 
 use super::refusal::{self, Refusal};
 use crate::board::{Game, Move, Position};
+use crate::notation::letters::Letters;
 use crate::notation::moves::without_numbers;
 use crate::notation::spelling::Spelling;
 
@@ -31,8 +32,8 @@ pub enum Entry {
 }
 
 impl Entry {
-    pub fn read(game: &Game, text: &str) -> Entry {
-        let (position, readings) = (game.position(), readings(text));
+    pub fn read(game: &Game, text: &str, letters: Letters) -> Entry {
+        let (position, readings) = (game.position(), readings(text, letters));
         let mut choices = Vec::new();
         for reading in readings.iter().filter(|&&reading| reading != Spelling::Null) {
             let choice =
@@ -45,7 +46,7 @@ impl Entry {
         }
         let names_capture = matches!(readings.first(), Some(Spelling::Step(step)) if step.captures);
         match choices[..] {
-            [] if is_several_moves(position, text) => Entry::SeveralMoves,
+            [] if is_several_moves(position, text, letters) => Entry::SeveralMoves,
             [] => refusal::explain(game, &readings).map_or(Entry::NoMove, Entry::Refused),
             // The player has misread the board, and may not want the move at all.
             [Choice { mv, .. }] if names_capture && !mv.is_capture() => {
@@ -58,17 +59,18 @@ impl Entry {
 }
 
 /// Whether the text is written like a move, legal or not. `1. e4`, `e2 e4` and `e2 to e4` are.
-pub fn looks_like_move(text: &str) -> bool {
-    !readings(text).is_empty()
+pub fn looks_like_move(text: &str, letters: Letters) -> bool {
+    !readings(text, letters).is_empty()
 }
 
-fn readings(text: &str) -> Vec<Spelling> {
+fn readings(text: &str, letters: Letters) -> Vec<Spelling> {
     let parts: Vec<&str> = without_numbers(text).filter(|word| !word.eq_ignore_ascii_case("to")).collect();
-    Spelling::read_any_case(&parts.concat()).to_vec()
+    Spelling::read_any_case(&letters.to_english(&parts.concat())).to_vec()
 }
 
-fn is_several_moves(position: &Position, text: &str) -> bool {
-    let is_legal = |word| readings(word).iter().any(|reading| !reading.candidates(position).is_empty());
+fn is_several_moves(position: &Position, text: &str, letters: Letters) -> bool {
+    let is_legal =
+        |word| readings(word, letters).iter().any(|reading| !reading.candidates(position).is_empty());
     let mut words = without_numbers(text);
-    words.next().is_some_and(is_legal) && words.next().is_some_and(looks_like_move)
+    words.next().is_some_and(is_legal) && words.next().is_some_and(|word| looks_like_move(word, letters))
 }

@@ -241,8 +241,8 @@ impl LiveGame {
         (self.origin, self.loaded_plies, self.is_unsaved) = (None, 0, true);
     }
 
-    pub(super) fn mark_saved(&mut self, origin: Origin) {
-        (self.origin, self.is_unsaved) = (Some(origin), false);
+    pub(super) fn mark_saved(&mut self) {
+        self.is_unsaved = false;
         (self.loaded_plies, self.has_dropped_moves) = (self.loaded_plies.min(self.game.plies()), false);
     }
 

@@ -8,6 +8,7 @@ use super::live_game::LiveGame;
 use super::origin::Origin;
 use super::sides::{self, EngineSides};
 use crate::io::stream::unpack;
+use crate::notation::letters::Letters;
 use crate::notation::pgn::{PgnError, RawGame, Splitter};
 use crate::search::Level;
 
@@ -47,20 +48,27 @@ pub fn read_games(path: &Path, number: Option<usize>) -> Result<Vec<RawGame>, Lo
 
 pub struct Loaded {
     pub game: LiveGame,
-    /// The level that it was saved with, if we saved it.
-    pub level: Option<Level>,
+    pub level: Level,
 }
 
 impl Loaded {
-    /// Unless the game tells who played it, the player takes the side to move; or two people go on
-    /// playing, if `present` says that they play now.
-    pub fn new(path: &Path, raw: &RawGame, present: EngineSides) -> Result<Loaded, LoadError> {
-        let record = raw.parse()?;
-        let (saved_sides, level) = sides::read_settings(&record);
-        let mut game = LiveGame::loaded(record, present);
+    /// A game that we saved brings its sides and level. In any other the level stays `level`, and
+    /// the player takes the side to move, unless `sides` says that two people play.
+    pub fn new(
+        path: &Path,
+        raw: &RawGame,
+        letters: Letters,
+        sides: EngineSides,
+        level: Level,
+    ) -> Result<Loaded, LoadError> {
+        // We save in English, whatever letters the player types.
+        let own = raw.parse().ok().filter(|record| sides::read_settings(record).0.is_some());
+        let record = own.map_or_else(|| raw.parse_with(letters), Ok)?;
+        let (saved_sides, saved_level) = sides::read_settings(&record);
+        let (mut game, level) = (LiveGame::loaded(record, sides), saved_level.unwrap_or(level));
         let by_turn = EngineSides::against(game.position().turn());
-        game.engine = saved_sides.unwrap_or(if present == EngineSides::Neither { present } else { by_turn });
-        game.origin = Origin::of_loaded(path, raw);
+        game.engine = saved_sides.unwrap_or(if sides == EngineSides::Neither { sides } else { by_turn });
+        game.origin = Origin::of_loaded(path, game.to_record(level).to_string());
         Ok(Loaded { game, level })
     }
 }

@@ -1,41 +1,47 @@
-//! Recognising the file that a game came from.
+//! Recognising the file that a game came from, so that saving it there again loses nothing.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::io::lines::Lines;
 use crate::io::stored::StoredText;
-use crate::notation::pgn::RawGame;
 
 /// The file that a game was loaded from or saved to, as it was then.
 #[derive(Clone)]
 pub struct Origin {
     path: PathBuf,
     checksum: u32,
-    /// The bytes before the game, which belong to others.
-    pub kept: usize,
+    pub authorship: Authorship,
+}
+
+#[derive(Clone)]
+pub enum Authorship {
+    /// We wrote the game, after this many bytes of other games, so a later state may replace it.
+    Ours { after: usize },
+    /// Someone else wrote or edited the file. It holds the game that we would write as this text.
+    Foreign { as_loaded: String },
 }
 
 impl Origin {
-    pub fn new(path: &Path, content: &[u8], kept: usize) -> Origin {
-        Origin { path: real(path), checksum: crc32fast::hash(content), kept }
+    pub fn new(path: &Path, content: &[u8], authorship: Authorship) -> Origin {
+        Origin { path: real(path), checksum: crc32fast::hash(content), authorship }
     }
 
-    /// `None` if the file holds more than this game, so that saving over it would lose something.
-    pub fn of_loaded(path: &Path, game: &RawGame) -> Option<Origin> {
-        // Beyond this it must hold more, even in UTF-16.
-        let most = 4 * game.text.len() as u64 + (1 << 16);
-        let content =
-            fs::metadata(path).is_ok_and(|file| file.len() < most).then(|| StoredText::read(path))?.ok()?;
-        let ink = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count();
-        let mut lines = Lines::new(content.bytes());
-        let all: usize = std::iter::from_fn(|| lines.read().ok()?).map(|line| ink(&line)).sum();
-        let has_escaped_line = game.text.lines().any(|line| line.starts_with('%'));
-        (all == ink(&game.text) && !has_escaped_line).then(|| Origin::new(path, content.bytes(), 0))
+    /// `as_loaded` is what saving the game would write now. `None` if the file cannot be saved to.
+    pub fn of_loaded(path: &Path, as_loaded: String) -> Option<Origin> {
+        let stored = StoredText::read(path).ok()?;
+        let mut start = Vec::new();
+        stored.unpacked().ok()?.take(as_loaded.len() as u64 + 1).read_to_end(&mut start).ok()?;
+        let is_ours = start == as_loaded.as_bytes();
+        let authorship =
+            if is_ours { Authorship::Ours { after: 0 } } else { Authorship::Foreign { as_loaded } };
+        Some(Origin::new(path, stored.bytes(), authorship))
     }
 
+    /// Whether this is the same file, and nobody has changed it since.
     pub fn is_still(&self, path: &Path, content: &[u8]) -> bool {
-        self.path == real(path) && self.checksum == crc32fast::hash(content) && self.kept <= content.len()
+        let is_long_enough = !matches!(self.authorship, Authorship::Ours { after } if after > content.len());
+        self.path == real(path) && self.checksum == crc32fast::hash(content) && is_long_enough
     }
 }
 

@@ -6,15 +6,21 @@ use shakmaty::Role;
 
 use super::console::Console;
 use crate::board::{Game, Move, Position};
+use crate::notation::letters::Letters;
 use crate::notation::moves::san;
 use crate::notation::text::excerpt;
 use crate::notation::words;
 use crate::play::{Choice, Entry};
 
 /// `None` if the player has been told why not, or has not answered a question.
-pub fn read_move(console: &mut Console, game: &Game, text: &str) -> io::Result<Option<Move>> {
+pub fn read_move(
+    console: &mut Console,
+    game: &Game,
+    text: &str,
+    letters: Letters,
+) -> io::Result<Option<Move>> {
     let mut refuse = |reason: &str| console.say(reason).map(|()| None);
-    let choice = match Entry::read(game, text) {
+    let choice = match Entry::read(game, text, letters) {
         Entry::Legal(choice) => Some(choice),
         Entry::Ambiguous(choices) => ask_which(console, game.position(), text, &choices)?,
         Entry::Refused(refusal) => refuse(&refusal.text)?,
@@ -26,7 +32,7 @@ pub fn read_move(console: &mut Console, game: &Game, text: &str) -> io::Result<O
         ))?,
     };
     match choice {
-        Some(choice) if choice.needs_piece => ask_promotion(console, choice),
+        Some(choice) if choice.needs_piece => ask_promotion(console, choice, letters),
         _ => Ok(choice.map(|choice| choice.mv)),
     }
 }
@@ -57,13 +63,18 @@ fn ask_which(
     })
 }
 
-fn ask_promotion(console: &mut Console, choice: Choice) -> io::Result<Option<Move>> {
+fn ask_promotion(console: &mut Console, choice: Choice, letters: Letters) -> io::Result<Option<Move>> {
     let question = "Promote to which piece: queen, rook, bishop or knight (q, r, b, n)? Enter means queen.";
     loop {
         let role = console.ask(question, |answer| {
             let answer = answer.trim_start_matches('=').to_lowercase();
             let is_named = |&role: &Role| answer == words::role(role) || answer == role.char().to_string();
-            if answer.is_empty() { Some(Role::Queen) } else { Role::ALL.into_iter().find(is_named) }
+            // The question offers English letters, so they win over the same letters of another language.
+            let translated = letters.to_english(&answer.to_uppercase()).to_lowercase();
+            let is_translated = |role: &Role| translated == role.char().to_string();
+            let role =
+                Role::ALL.into_iter().find(is_named).or_else(|| Role::ALL.into_iter().find(is_translated));
+            if answer.is_empty() { Some(Role::Queen) } else { role }
         })?;
         match role {
             Some(Role::King | Role::Pawn) => console.say("A pawn cannot become a king or stay a pawn.")?,

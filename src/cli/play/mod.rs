@@ -20,8 +20,10 @@ use shakmaty::Color;
 
 use self::console::{Console, Input};
 use super::Failure;
+use super::input::LettersArgument;
 use crate::board::{Move, Position};
 use crate::notation::diagram::Style;
+use crate::notation::letters::Letters;
 use crate::notation::{fen, moves};
 use crate::play::{Autosave, LiveGame, Opponent, chess960};
 use crate::search::Level;
@@ -57,6 +59,8 @@ pub struct Arguments {
     /// Let the engine resign a lost game
     #[arg(long)]
     resign: bool,
+    #[command(flatten)]
+    letters: LettersArgument,
 }
 
 struct Play<'a> {
@@ -68,6 +72,8 @@ struct Play<'a> {
     set_aside: Option<LiveGame>,
     /// Whether the engine holds its move until `go`.
     is_paused: bool,
+    /// Those of typed moves and loaded files.
+    letters: Letters,
     style: Style,
     /// Writes a move in the chosen notation.
     spell: fn(&Position, Move) -> String,
@@ -89,6 +95,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         live: LiveGame::fresh(start, engine_sides),
         set_aside: None,
         is_paused: false,
+        letters: arguments.letters.letters,
         style: if has_colors { Style::Colored } else { Style::Ascii },
         spell: if arguments.long { moves::long_algebraic } else { moves::san },
         bottom: Color::White,
@@ -101,7 +108,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     };
     let names_start = loaded.is_some() || !arguments.fen.is_empty() || arguments.chess960.is_some();
     if let Some(loaded) = play.start_autosave(!names_start)?.or(loaded) {
-        (play.live, play.opponent.level) = (loaded.game, loaded.level.unwrap_or(play.opponent.level));
+        (play.live, play.opponent.level) = (loaded.game, loaded.level);
     }
     play.opponent.level = arguments.level.and_then(Level::new).unwrap_or(play.opponent.level);
     play.set_sides(arguments.color.map_or(play.live.engine, |_| engine_sides));

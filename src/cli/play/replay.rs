@@ -56,9 +56,10 @@ impl Play<'_> {
                 // A number goes to the position before White's move of that number.
                 Ok(number) => (2 * usize::from(number.saturating_sub(start.move_number())))
                     .saturating_sub(start.turn().is_black().into()),
-                Err(_) if !looks_like_move(line) => return Ok(false),
+                Err(_) if !looks_like_move(line, self.letters) => return Ok(false),
                 Err(_) => {
-                    if let Some(mv) = entry::read_move(&mut self.console, self.live.game(), line)?
+                    if let Some(mv) =
+                        entry::read_move(&mut self.console, self.live.game(), line, self.letters)?
                         && self.take_over()?
                     {
                         self.make(mv)?;

@@ -8,7 +8,7 @@ use crate::notation::pgn::RawGame;
 use crate::notation::words;
 use crate::play::Autosave;
 use crate::play::loading::{self, LISTED_GAMES, LoadError, Loaded};
-use crate::play::saving::{Content, Destination, Placement};
+use crate::play::saving::{Content, Destination, Placement, Saved};
 
 impl Play<'_> {
     pub(super) fn save(&mut self, argument: &str) -> io::Result<()> {
@@ -16,20 +16,21 @@ impl Play<'_> {
             return self.console.say("save needs a file's name, as in: save game.pgn");
         }
         let path = typed_path(argument);
-        let outcome = match Destination::inspect(&path, &self.live) {
+        let outcome = match Destination::inspect(&path, &self.live, self.opponent.level) {
             Ok(destination) => match self.choose_placement(&path, destination.content)? {
-                Some(placement) => destination.save(&mut self.live, self.opponent.level, placement),
+                Some(placement) => destination.save(&mut self.live, placement),
                 None => return self.console.say("Not saved."),
             },
             Err(error) => Err(error),
         };
         let name = path.display();
         self.console.say(match outcome {
-            Ok(saved) => match saved.copy {
-                Some(copy) => format!("Saved to {name}; what it held is in {}.", copy.display()),
-                None if saved.follows_others => format!("Saved to {name}, after the games that it held."),
-                None => format!("Saved to {name}."),
-            },
+            Ok(Saved::Unchanged) => {
+                format!("Saved to {name}, which held this game already and is unchanged.")
+            }
+            Ok(Saved::Alone) => format!("Saved to {name}."),
+            Ok(Saved::AfterOthers) => format!("Saved to {name}, after the games that it held."),
+            Ok(Saved::WithCopy(copy)) => format!("Saved to {name}; what it held is in {}.", copy.display()),
             Err(error) => format!("Cannot save to {name}: {error}."),
         })
     }
@@ -63,7 +64,7 @@ impl Play<'_> {
         if let Some(Loaded { game, level }) = self.open_typed(argument)?
             && self.may_abandon()?
         {
-            self.opponent.level = level.unwrap_or(self.opponent.level);
+            self.opponent.level = level;
             self.console.say(format!("Loaded {}.", game.record().title()))?;
             self.begin(game);
             self.say_sides()?;
@@ -107,13 +108,17 @@ impl Play<'_> {
                 "The file holds several games, and this is the first. A number after its name picks another.",
             )?;
         }
-        Ok(Loaded::new(path, &games[0], self.live.engine))
+        let loaded = Loaded::new(path, &games[0], self.letters, self.live.engine, self.opponent.level);
+        for warning in loaded.iter().flat_map(|loaded| &loaded.game.record().warnings) {
+            self.console.say(format!("Warning: {warning}."))?;
+        }
+        Ok(loaded)
     }
 
     fn ask_which_game(&mut self, games: &[RawGame]) -> io::Result<Option<usize>> {
         for game in games.iter().take(LISTED_GAMES) {
             let title = game
-                .parse()
+                .parse_with(self.letters)
                 .map_or("(broken)".into(), |record| format!("{}  {}", record.result, record.title()));
             self.console.say(format!("{}) {}", game.number, title.chars().take(72).collect::<String>()))?;
         }

@@ -26,10 +26,10 @@ impl Play<'_> {
     }
 
     pub(super) fn player_turn(&mut self, text: &str) -> io::Result<()> {
-        if self.live.finish().is_some() && (text.is_empty() || looks_like_move(text)) {
+        if self.live.finish().is_some() && (text.is_empty() || looks_like_move(text, self.letters)) {
             return self.say_over();
         }
-        match entry::read_move(&mut self.console, self.live.game(), text)? {
+        match entry::read_move(&mut self.console, self.live.game(), text, self.letters)? {
             Some(mv) => self.make(mv),
             None => Ok(()),
         }
