@@ -143,6 +143,14 @@ fn the_review_finds_the_worst_move() {
 }
 
 #[test]
+fn the_review_proves_a_missed_mate_and_never_changes_its_mind() {
+    let out = play_both(START, "e4;d6;Qh5;Nc6;Bc4;b6;Qxf7;Kd7;Qe6;Ke8;review;hint;review");
+    let reviews: Vec<_> = out.split("Hint: ").map(|part| part.split_once("Review of").unwrap().1).collect();
+    assert_says(reviews[0], &["5. Qe6+ was an inaccuracy", "It misses mate in 1: 5. Be6#."]);
+    assert_eq!(reviews[0], reviews[1]);
+}
+
+#[test]
 fn help_names_every_command_and_fits_a_small_screen() {
     let out = play(&[], "help");
     let help = out.split_once("White to move.\n").unwrap().1;

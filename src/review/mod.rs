@@ -1,9 +1,22 @@
 //! Judging positions and the moves of a game. Nothing here reads a key or prints.
 
 mod analyst;
+mod annotation;
+mod assessment;
+mod game_review;
 mod judgement;
-mod mistakes;
+pub mod page;
+mod report;
+mod retry;
+pub mod suite;
+mod summary;
+mod tactics;
 pub mod wording;
 
 pub use analyst::{Analyst, MateSearch};
-pub use mistakes::{Mistake, find_mistakes};
+pub use annotation::annotate;
+pub use game_review::{Evaluation, MoveReview, default_limits, review_game};
+pub use judgement::chances;
+pub use report::GameReport;
+pub use retry::{Retry, retry};
+pub use summary::PlayerSummary;

@@ -7,15 +7,13 @@ use indicatif::ProgressBar;
 use shakmaty::{Color, Square};
 
 use super::{Play, interrupt};
-use crate::board::{Move, Position};
 use crate::limits::{DEFAULT_MATE_MOVES, Limits};
 use crate::mate::MAX_MATE_MOVES;
 use crate::notation::{moves, words};
-use crate::review::wording::standing;
-use crate::review::{Analyst, MateSearch, Mistake, find_mistakes};
+use crate::review::wording::{Spell, standing};
+use crate::review::{Analyst, MateSearch, MoveReview, default_limits, review_game};
 use crate::search::Line;
 
-const ADVICE_TIME: Duration = Duration::from_millis(700);
 const MATE_TIME: Duration = Duration::from_secs(20);
 const SHOWN_PLIES: usize = 6;
 const SHOWN_MISTAKES: usize = 4;
@@ -31,9 +29,8 @@ impl Play<'_> {
     }
 
     fn best_line(&self) -> io::Result<Line> {
-        let limits = Limits { move_time: Some(ADVICE_TIME), saves_time: true, ..Limits::default() };
         self.consult("Thinking. Ctrl-C cuts it short.", |analyst, _| {
-            analyst.best_line(self.live.game(), limits, &[])
+            analyst.advice(self.live.game())
         })
     }
 
@@ -62,11 +59,15 @@ impl Play<'_> {
             return self.console.say(format!("mate needs a number of moves from 1 to {MAX_MATE_MOVES}."));
         };
         let search = self.consult("Looking for a mate. Ctrl-C gives up.", |analyst, _| {
-            analyst.shortest_mate(self.live.game(), length, MATE_TIME)
+            analyst.shortest_mate(
+                self.live.game(),
+                length,
+                &Limits { move_time: Some(MATE_TIME), ..Limits::default() },
+            )
         })?;
         let position = self.live.position();
         self.console.say(match search {
-            MateSearch::Unproved(conclusion) => format!("For either side: {conclusion}."),
+            MateSearch::Unproved { conclusion, .. } => format!("For either side: {conclusion}."),
             MateSearch::Proved(line) => {
                 let play = moves::numbered(position, &line.moves, self.spell).join(" ");
                 format!("{}: {play}", standing(line.score, position.turn()))
@@ -108,41 +109,50 @@ impl Play<'_> {
             "both" => None,
             _ => return self.console.say("review takes white, black, both or nothing."),
         };
-        let (mistakes, reviewed) = self.consult("Reviewing. Ctrl-C cuts it short.", |analyst, spinner| {
-            find_mistakes(analyst, &self.live.record().start, self.live.played(), side, &|position| {
-                spinner
-                    .set_message(format!("Reviewing move {}. Ctrl-C cuts it short.", position.move_number()))
+        let (start, played) = (&self.live.record().start, self.live.played());
+        let mut reviews = self.consult("Reviewing. Ctrl-C cuts it short.", |analyst, spinner| {
+            review_game(analyst, start, played, &default_limits(), &|done| {
+                spinner.set_message(format!("Reviewing: {:.0}%. Ctrl-C cuts it short.", 100.0 * done))
             })
         })?;
+        reviews.retain(|review| !review.mv().is_null() && side.is_none_or(|side| side == review.mover()));
         let whose = side.map_or("both sides", words::side);
         let cut = if interrupt::is_pressed() { ", cut short" } else { "" };
-        let head = format!("Review of {} by {whose}{cut}", words::count(reviewed, "move"));
-        if mistakes.is_empty() {
+        let head = format!("Review of {} by {whose}{cut}", words::count(reviews.len(), "move"));
+        reviews.retain(MoveReview::is_faulty);
+        if reviews.is_empty() {
             return self.console.say(format!("{head}: no mistake found."));
         }
         self.console.say(format!("{head}, the worst first:"))?;
-        for mistake in mistakes.iter().take(SHOWN_MISTAKES) {
-            let text = explain(&self.live.game().earlier()[mistake.ply], mistake, self.spell);
-            self.console.say(text)?;
+        reviews.sort_by(|first, second| second.loss.total_cmp(&first.loss));
+        for (index, review) in reviews.iter().enumerate() {
+            // A missed mate may have cost nothing, but it is worth hearing of.
+            if index < SHOWN_MISTAKES || review.comparison.missed_mate.is_some() {
+                self.console.say(explain(review, self.spell))?;
+            }
         }
         Ok(())
     }
 }
 
-fn explain(position: &Position, mistake: &Mistake, spell: fn(&Position, Move) -> String) -> String {
-    let Mistake { judgement, played, best, .. } = mistake;
-    let (mv, mover) = (played.moves[0], position.turn());
-    let after = position.play(mv);
-    let punishment = played.moves.get(1).map_or(String::new(), |&reply| {
+fn explain(review: &MoveReview, spell: Spell) -> String {
+    let (comparison, mover) = (&review.comparison, review.mover());
+    let (position, played, best) = (&comparison.position, &comparison.played, &comparison.best);
+    let after = position.play(review.mv());
+    let reply = played.moves.get(1).map(|&reply| {
         let taking = after.victim(reply).map(|victim| format!(", taking the {}", words::role(victim)));
-        format!(" It allows {}{}.", spell(&after, reply), taking.unwrap_or_default())
+        format!("It allows {}{}.", spell(&after, reply), taking.unwrap_or_default())
     });
+    // The standing has named a mate in one already, so only its move is left to give.
+    let is_plain = comparison.allowed_mate == Some(1) && comparison.missed_mate.is_none();
+    let reason = comparison.tactical_reason(spell).filter(|_| !is_plain).or(reply);
     format!(
-        "{} {} was {}: {}.{punishment} Better was {}: {}.",
+        "{} {} was {}: {}.{} Better was {}: {}.",
         moves::number(position),
-        spell(position, mv),
-        judgement.words(),
+        spell(position, review.mv()),
+        review.judgement.map_or("slow", |judgement| judgement.words()),
         standing(played.score, mover),
+        reason.map(|reason| format!(" {reason}")).unwrap_or_default(),
         spell(position, best.moves[0]),
         standing(best.score, mover),
     )
