@@ -3,12 +3,17 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
+use shakmaty::Color;
 
 use super::live_game::LiveGame;
+use super::loading::{LoadError, Loaded, read_games};
+use super::opponent::DEFAULT_LEVEL;
+use super::sides::EngineSides;
 use crate::io::replace;
+use crate::notation::letters::Letters;
 use crate::search::Level;
 
 /// Each running game locks one numbered file, its slot, so that two windows never share a game.
@@ -41,8 +46,16 @@ impl Autosave {
         Err(io::Error::other(format!("{} holds {SLOTS} games already", folder.display())))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// The unfinished game that an earlier run left in this slot, if there is one.
+    pub fn kept_game(&self) -> Result<Option<Loaded>, LoadError> {
+        if !self.path.exists() {
+            return Ok(None);
+        }
+        let raw = &read_games(&self.path, Some(1))?[0];
+        let sides = EngineSides::against(Color::White);
+        let mut loaded = Loaded::new(&self.path, raw, Letters::default(), sides, DEFAULT_LEVEL)?;
+        loaded.game.mark_never_saved();
+        Ok(Some(loaded))
     }
 
     /// Keeps a game in progress, and frees the slot of one that has ended or not yet begun.

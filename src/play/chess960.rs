@@ -1,9 +1,18 @@
 //! The starting positions of Chess960.
 
+use crate::notation::fen::Rules;
+use crate::notation::pgn::Record;
+
 pub const STARTS: u32 = 960;
 
+/// A game from the start of that number, which is below [`STARTS`], or else from a random one.
+pub fn start(number: Option<u32>) -> Record {
+    let fen = fen(number.unwrap_or_else(|| fastrand::u32(..STARTS)));
+    Record::from_fen(&fen, Rules::Chess960).expect("every start is a legal position").0
+}
+
 /// The start with a number below [`STARTS`] in Scharnagl's numbering, in which 518 is the usual start.
-pub fn fen(number: u32) -> String {
+fn fen(number: u32) -> String {
     let number = number as usize;
     let knights = (0..4).flat_map(|first| (first + 1..5).map(move |second| (first, second))).nth(number / 96);
     let (first, second) = knights.expect("there are ten places for the knights");

@@ -237,7 +237,7 @@ impl LiveGame {
     }
 
     /// Treats a loaded game as one that has just been played here and was never saved.
-    pub fn mark_never_saved(&mut self) {
+    pub(super) fn mark_never_saved(&mut self) {
         (self.origin, self.loaded_plies, self.is_unsaved) = (None, 0, true);
     }
 

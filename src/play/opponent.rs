@@ -11,7 +11,7 @@ use crate::engine::outlook::Outlook;
 use crate::limits::Limits;
 use crate::search::{Level, Line};
 
-const DEFAULT_LEVEL: Level = Level::new(3).expect("it is a level");
+pub(super) const DEFAULT_LEVEL: Level = Level::new(3).expect("it is a level");
 const MOVE_TIME: Duration = Duration::from_millis(800);
 const FULL_STRENGTH_MOVE_TIME: Duration = Duration::from_secs(3);
 const DRAW_OFFER_TIME: Duration = Duration::from_millis(300);

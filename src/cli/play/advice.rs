@@ -6,7 +6,8 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use shakmaty::{Color, Square};
 
-use super::{Play, interrupt};
+use super::interrupt;
+use super::state::Play;
 use crate::limits::{DEFAULT_MATE_MOVES, Limits};
 use crate::mate::MAX_MATE_MOVES;
 use crate::notation::{moves, words};

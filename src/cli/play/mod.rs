@@ -5,30 +5,30 @@ mod command;
 mod console;
 mod entry;
 mod interrupt;
+mod prompt;
 mod replay;
 mod screen;
 mod setup;
+mod state;
 mod storage;
 mod turns;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
 use shakmaty::Color;
 
-use self::console::{Console, Input};
+use self::console::Console;
+use self::setup::Side;
+use self::state::Play;
 use super::Failure;
 use super::input::LettersArgument;
-use crate::board::{Move, Position};
 use crate::notation::diagram::Style;
-use crate::notation::letters::Letters;
-use crate::notation::{fen, moves};
-use crate::play::{Autosave, LiveGame, Opponent, chess960};
+use crate::notation::moves;
+use crate::play::{LiveGame, Opponent, chess960};
 use crate::search::Level;
-use command::Command;
-use setup::Side;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -61,25 +61,6 @@ pub struct Arguments {
     resign: bool,
     #[command(flatten)]
     letters: LettersArgument,
-}
-
-struct Play<'a> {
-    console: Console<'a>,
-    opponent: Opponent,
-    autosave: Option<Autosave>,
-    live: LiveGame,
-    /// The player's own game, while `live` holds one that is being replayed.
-    set_aside: Option<LiveGame>,
-    /// Whether the engine holds its move until `go`.
-    is_paused: bool,
-    /// Those of typed moves and loaded files.
-    letters: Letters,
-    style: Style,
-    /// Writes a move in the chosen notation.
-    spell: fn(&Position, Move) -> String,
-    /// The side that is drawn at the bottom.
-    bottom: Color,
-    is_board_stale: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -115,86 +96,4 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     play.say_sides()?;
     play.console.say("Type a move such as e2e4 or Nf3, hint for a suggestion, or help.")?;
     Ok(play.read_and_obey()?)
-}
-
-impl Play<'_> {
-    fn read_and_obey(&mut self) -> io::Result<()> {
-        let mut was_interrupted = false;
-        loop {
-            self.update_autosave()?;
-            if self.engine_is_due() {
-                self.engine_turn()?;
-                continue;
-            }
-            self.refresh()?;
-            let input = self.console.read(if self.set_aside.is_some() { "replay> " } else { "> " })?;
-            interrupt::take();
-            match input {
-                Input::Interrupt if !std::mem::replace(&mut was_interrupted, true) => {
-                    self.console.say("Press Ctrl-C again, or type quit, to leave.")?;
-                }
-                Input::Interrupt | Input::End => break,
-                Input::Line(line) if self.set_aside.is_some() && self.obey_in_replay(&line)? => {
-                    was_interrupted = false
-                }
-                Input::Line(line) => {
-                    was_interrupted = false;
-                    match command::read(&line) {
-                        Some((Command::Quit, _)) => break,
-                        Some((command, argument)) => self.obey(command, argument)?,
-                        None => self.player_turn(&line)?,
-                    }
-                }
-            }
-        }
-        if self.update_autosave()? {
-            // The terminal may have been closed, so a failure to print is no error.
-            let _ = self.console.say("The game is kept: proofmate play will offer it next time.");
-        }
-        Ok(())
-    }
-
-    fn obey(&mut self, command: Command, argument: &str) -> io::Result<()> {
-        let needs_moves = matches!(command, Command::Hint | Command::Eval | Command::Mate);
-        match command {
-            _ if needs_moves && !self.live.position().has_legal_move() => self.say_over(),
-            Command::Resign | Command::Draw if self.live.finish().is_some() => self.say_over(),
-            Command::Help => self.console.print(command::HELP),
-            Command::Undo => self.undo(),
-            Command::Redo => self.redo(),
-            Command::Go => self.go(),
-            Command::Resign => self.resign(),
-            Command::Draw => self.offer_draw(),
-            Command::Hint => self.hint(),
-            Command::Eval => self.eval(),
-            Command::Mate => self.mate(argument),
-            Command::Moves => self.list_moves(argument),
-            Command::Review => self.review(argument),
-            Command::Save => self.save(argument),
-            Command::Load => self.load(argument),
-            Command::Replay => self.replay(argument),
-            Command::Fen if argument.is_empty() => {
-                self.console.print(&fen::write_to_read_back(self.live.position()))
-            }
-            Command::New | Command::Fen => self.new_game(argument),
-            Command::Color => self.choose_side(argument),
-            Command::Switch => self.switch(),
-            Command::Level => self.choose_level(argument),
-            Command::Notation => self.choose_notation(argument),
-            Command::History if self.live.played().is_empty() => self.console.say("No move has been played."),
-            Command::History => self.list_history(),
-            Command::Flip => {
-                self.bottom = !self.bottom;
-                self.draw_board()
-            }
-            Command::Ascii | Command::Unicode => {
-                let has_colors = self.console.is_terminal() && ::console::colors_enabled();
-                let figurines = if has_colors { Style::Colored } else { Style::Unicode };
-                self.style = if command == Command::Ascii { Style::Ascii } else { figurines };
-                self.draw_board()
-            }
-            Command::Board => self.draw_board(),
-            Command::Quit => Ok(()),
-        }
-    }
 }

@@ -3,7 +3,8 @@
 use std::io;
 
 use super::command::{self, Command};
-use super::{Play, entry};
+use super::entry;
+use super::state::Play;
 use crate::notation::pgn::Note;
 use crate::play::looks_like_move;
 

@@ -4,7 +4,7 @@ use std::io;
 
 use shakmaty::{CastlingMode, Color};
 
-use super::Play;
+use super::state::Play;
 use crate::board::{Move, Position};
 use crate::notation::diagram::{self, View};
 use crate::notation::text::excerpt;

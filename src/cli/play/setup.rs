@@ -5,7 +5,7 @@ use std::io;
 use clap::ValueEnum;
 use shakmaty::{CastlingMode, Color};
 
-use super::Play;
+use super::state::Play;
 use crate::board::Position;
 use crate::cli::input::read_fen;
 use crate::notation::moves;
@@ -40,9 +40,7 @@ impl Side {
 pub fn start(fen: &str, chess960: Option<Option<u32>>) -> Result<Record, String> {
     match (fen, chess960) {
         ("" | "startpos", None) => Ok(Record::new(Position::default(), CastlingMode::Standard)),
-        ("", Some(number)) => {
-            read_fen(&chess960::fen(number.unwrap_or_else(|| fastrand::u32(..chess960::STARTS))), true)
-        }
+        ("", Some(number)) => Ok(chess960::start(number)),
         (_, Some(Some(_))) => Err("a FEN and the number of a Chess960 start cannot both be given".into()),
         _ => read_fen(fen, chess960.is_some()),
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Play;
+use super::state::Play;
 use crate::notation::pgn::RawGame;
 use crate::notation::words;
 use crate::play::Autosave;
@@ -145,12 +145,12 @@ impl Play<'_> {
             Ok(autosave) => autosave,
             Err(error) => return self.stop_autosave(&error).map(|()| None),
         };
-        if !autosave.path().exists() {
-            self.autosave = Some(autosave);
-            return Ok(None);
-        }
-        let answer = match self.open(autosave.path(), Some(1))? {
-            Ok(mut loaded) => {
+        let answer = match autosave.kept_game() {
+            Ok(None) => {
+                self.autosave = Some(autosave);
+                return Ok(None);
+            }
+            Ok(Some(loaded)) => {
                 let (record, plies) = (loaded.game.record(), loaded.game.game().plies());
                 let question = format!(
                     "An unfinished game was kept: {}, after {}. Resume it?",
@@ -158,7 +158,6 @@ impl Play<'_> {
                     words::count(plies.div_ceil(2), "move")
                 );
                 let resumes = self.console.ask_yes_or_no(&question, true)?;
-                loaded.game.mark_never_saved();
                 resumes.map(|resumes| resumes.then_some(loaded))
             }
             Err(cause) => {

@@ -4,7 +4,8 @@ use std::io;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::{Play, entry, interrupt};
+use super::state::Play;
+use super::{entry, interrupt};
 use crate::board::Move;
 use crate::notation::{moves, words};
 use crate::play::{EngineSides, Finish, Reply, Takeback, looks_like_move};
