@@ -119,7 +119,8 @@ fn a_review_is_replaced_even_after_another_program_has_joined_its_comments() {
 fn the_page_has_every_game_and_keeps_the_users_text_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("page.html");
-    let games = ANNOTATED.replace("Ann", "</script><b>").replace("oops", "[%clk 0:01:00] <!-- oops") + SLOW_MATE;
+    let games =
+        ANNOTATED.replace("Ann", "</script><b>").replace("oops", "[%clk 0:01:00] <!-- oops") + SLOW_MATE;
     review(&games, &["--html", path.to_str().unwrap(), "--player", "</script><b>"]);
     let page = fs::read_to_string(path).unwrap();
     assert!(!page.contains("<b>") && !page.contains("<!--") && page.ends_with("</html>\n"));
@@ -196,7 +197,12 @@ fn bad_input_is_reported_in_its_place_and_no_file_is_lost() {
     let reports = objects(&out);
     assert!(status == 1 && reports[0]["error"].as_str().unwrap().contains("Ke7") && reports[1]["game"] == 2);
     let written = fs::read_to_string(&path).unwrap();
-    assert!(written.starts_with("% game 1, line 1: ") && written.contains("% 1. e4 Ke7 *\n") && written.contains("[%eval "), "{written}");
+    assert!(
+        written.starts_with("% game 1, line 1: ")
+            && written.contains("% 1. e4 Ke7 *\n")
+            && written.contains("[%eval "),
+        "{written}"
+    );
     assert_eq!(fs::read_to_string(path.with_extension("pgn.bak")).unwrap(), games);
 }
 

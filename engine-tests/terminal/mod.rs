@@ -1,5 +1,6 @@
 //! `proofmate play` and `proofmate show`.
 
+mod clock;
 mod games;
 mod input;
 #[cfg(unix)]

@@ -107,6 +107,16 @@ fn colours_give_way_to_no_color() {
 }
 
 #[test]
+fn a_flag_that_falls_at_the_prompt_is_announced() {
+    let home = tempfile::tempdir().unwrap();
+    let mut screen = Screen::open(home.path(), &["--color", "both", "--clock", "0.04"], &[]);
+    screen.press("e4\r");
+    screen.expect("Black's flag has fallen.");
+    screen.keyboard.write_all(b"\r").unwrap();
+    screen.expect("Black ran out of time: White wins.");
+}
+
+#[test]
 fn a_game_cut_off_in_any_way_is_offered_next_time() {
     let home = tempfile::tempdir().unwrap();
     let mut screen = Screen::open(home.path(), &["--color", "both"], &[]);

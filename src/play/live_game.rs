@@ -1,12 +1,15 @@
 //! The game being played: its record, how far along it the board stands, and who plays.
 
 use std::ops::Range;
+use std::time::Instant;
 
-use shakmaty::{Color, Outcome, Piece, Role};
+use shakmaty::{ByColor, Color, Outcome, Piece, Role};
 
+use super::clock::{Clock, TimeControl, clock_comment};
 use super::finish::Finish;
 use super::origin::Origin;
-use super::sides::{self, EngineSides, PLAYER_NAME};
+use super::settings::{self, PLAYER_NAME};
+use super::sides::EngineSides;
 use crate::board::{Game, Move, Position};
 use crate::notation::pgn::{Line, Note, Record};
 use crate::search::Level;
@@ -17,7 +20,7 @@ const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 /// What [`LiveGame::undo`] took back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Takeback {
-    /// A resignation or an agreed draw.
+    /// A resignation, an agreed draw or a fallen flag.
     Result,
     /// These plies of the record's line.
     Moves(Range<usize>),
@@ -30,11 +33,12 @@ pub struct LiveGame {
     game: Game,
     /// How many of the line's moves came from a file, or carry its moves as variations.
     loaded_plies: usize,
-    /// A result that people gave. It applies only when the board is at the end of the line.
+    /// A result that people or the clock gave. It applies only when the board is at the end of the line.
     declared: Option<Finish>,
     /// How the rules end the game on the board, if they do.
     ruling: Option<Finish>,
     pub engine: EngineSides,
+    clock: Option<Clock>,
     pub(super) origin: Option<Origin>,
     /// Whether a result was declared in the middle of the loaded moves.
     has_dropped_moves: bool,
@@ -58,6 +62,7 @@ impl LiveGame {
         let recorded = record.result.known().filter(|&result| Some(result) != ruling.map(Finish::outcome));
         let declared = recorded.map(Finish::Recorded);
         LiveGame {
+            clock: settings::clock(&record),
             record,
             game,
             loaded_plies,
@@ -131,12 +136,60 @@ impl LiveGame {
         men.into_iter().map(|role| role.of(!color)).collect()
     }
 
-    /// Plays a legal move. Moves from a file that it replaces become a variation.
-    pub fn play(&mut self, mv: Move) {
-        if self.next_move() != Some(mv) {
-            let (plies, loaded_plies) = (self.game.plies(), self.loaded_plies);
+    pub fn clock(&self) -> Option<&Clock> {
+        self.clock.as_ref()
+    }
+
+    /// Gives each side a full clock, which starts with the next move, or takes the clock away.
+    pub fn set_time_control(&mut self, control: Option<TimeControl>) {
+        let full = |control: TimeControl| {
+            Clock::new(control, ByColor::new_with(|_| control.base), self.game.plies())
+        };
+        self.clock = control.map(full);
+    }
+
+    /// Stops the clock until it is started or a move is played.
+    pub fn stop_clock(&mut self) {
+        if let Some(clock) = &mut self.clock {
+            clock.stop(Instant::now());
+        }
+    }
+
+    /// Runs the time of the side to move, unless the game is over.
+    pub fn start_clock(&mut self) {
+        if self.finish().is_none()
+            && let Some(clock) = &mut self.clock
+        {
+            clock.start(self.game.position().turn(), Instant::now());
+        }
+    }
+
+    /// Ends the game if the time of the side to move has run out, and tells whether it did.
+    pub fn check_flag(&mut self) -> bool {
+        let fallen = self.clock().and_then(|clock| clock.fallen_flag(Instant::now()));
+        if let Some(loser) = fallen {
+            self.declare(Finish::by_flag_fall(self.position(), loser));
+        }
+        fallen.is_some()
+    }
+
+    /// Plays a legal move, unless the mover's flag has fallen, and tells whether it did. Moves from a
+    /// file that it replaces become a variation.
+    pub fn play(&mut self, mv: Move) -> bool {
+        if self.check_flag() || matches!(self.finish(), Some(Finish::FlagFall { .. })) {
+            return false;
+        }
+        let (mover, plies, loaded_plies) = (self.position().turn(), self.game.plies(), self.loaded_plies);
+        if let Some(clock) = &mut self.clock {
+            clock.press(mover, plies + 1, Instant::now());
+        }
+        // A move that is played again after a takeback has taken another time, so it is recorded anew.
+        if self.next_move() != Some(mv) || (self.clock.is_some() && plies >= loaded_plies) {
             let mut replaced = self.cut();
             self.record.line.moves.push(mv);
+            if let Some(clock) = &self.clock {
+                self.record.line.annotate(Note::Comment(clock_comment(clock.remaining(mover))));
+            }
             if loaded_plies > plies {
                 replaced.split_off(loaded_plies - plies);
                 // The alternatives to its first move are alternatives to the new move too.
@@ -150,11 +203,15 @@ impl LiveGame {
             }
         }
         self.is_unsaved = true;
-        self.go_to(self.game.plies() + 1);
         // Playing the last move again does not repeat a resignation that followed it.
-        if self.next_move().is_none() {
+        if plies + 1 == self.record.line.moves.len() {
             self.reopen();
         }
+        self.move_board(plies + 1);
+        if self.finish().is_some() {
+            self.stop_clock();
+        }
+        true
     }
 
     /// Ends the line at the board, and gives the moves that were cut off.
@@ -164,15 +221,21 @@ impl LiveGame {
         self.record.line.split_off(self.game.plies())
     }
 
-    /// Ends the game on the board by resignation or agreement.
+    /// Ends the game on the board by resignation, agreement or a fallen flag.
     pub fn declare(&mut self, finish: Finish) {
+        self.stop_clock();
         self.has_dropped_moves = self.drops_loaded_moves();
         self.cut();
         self.declared = Some(finish);
     }
 
-    /// Takes back a result that the rules did not give.
+    /// Takes back a result that the position did not give. A side that ran out of time gets its turn's time back.
     pub fn reopen(&mut self) {
+        if matches!(self.finish(), Some(Finish::FlagFall { .. }))
+            && let Some(clock) = &mut self.clock
+        {
+            clock.rewind(self.game.plies());
+        }
         self.declared = None;
         self.is_unsaved = true;
         self.record.forget_ending();
@@ -182,8 +245,10 @@ impl LiveGame {
     pub fn undo(&mut self) -> Option<Takeback> {
         let plies = self.game.plies();
         // The player's last turn was the one on which the game was given up.
-        if matches!(self.finish(), Some(Finish::Resignation { .. } | Finish::Agreement))
-            && self.is_players_turn(plies)
+        if matches!(
+            self.finish(),
+            Some(Finish::Resignation { .. } | Finish::Agreement | Finish::FlagFall { .. })
+        ) && self.is_players_turn(plies)
         {
             self.reopen();
             return Some(Takeback::Result);
@@ -217,11 +282,23 @@ impl LiveGame {
     /// A copy to step through. It forgets its file, so that saving an early position there does not
     /// pass for saving the same game again.
     pub fn copy_to_replay(&self) -> LiveGame {
-        LiveGame { origin: None, ..self.clone() }
+        LiveGame { origin: None, clock: None, ..self.clone() }
     }
 
-    /// Moves the board along the line, as far as it goes.
+    /// Moves the board along the line, as far as it goes, and sets the clock as it stood there.
     pub fn go_to(&mut self, plies: usize) {
+        self.move_board(plies);
+        if let Some(clock) = &mut self.clock {
+            let was_running = clock.running().is_some();
+            clock.rewind(self.game.plies());
+            // As in a new game, the clock waits for the first move.
+            if was_running && plies > 0 {
+                self.start_clock();
+            }
+        }
+    }
+
+    fn move_board(&mut self, plies: usize) {
         while self.game.plies() > plies {
             self.game.undo();
         }
@@ -253,7 +330,10 @@ impl LiveGame {
             record.forget_ending();
         }
         record.result = self.finish().map_or(Outcome::Unknown, |finish| Outcome::Known(finish.outcome()));
-        sides::write_settings(&mut record, self.engine, level);
+        if let Some(Finish::FlagFall { .. }) = self.finish() {
+            record.set_tag("Termination", "time forfeit");
+        }
+        settings::write(&mut record, self.engine, level, self.clock());
         record
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::live_game::LiveGame;
 use super::origin::Origin;
-use super::sides::{self, EngineSides};
+use super::settings;
+use super::sides::EngineSides;
 use crate::io::stream::unpack;
 use crate::notation::letters::Letters;
 use crate::notation::pgn::{PgnError, RawGame, Splitter};
@@ -52,7 +53,7 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// A game that we saved brings its sides and level. In any other the level stays `level`, and
+    /// A game that we saved brings its sides, level and clock. In any other the level stays `level`, and
     /// the player takes the side to move, unless `sides` says that two people play.
     pub fn new(
         path: &Path,
@@ -62,9 +63,9 @@ impl Loaded {
         level: Level,
     ) -> Result<Loaded, LoadError> {
         // We save in English, whatever letters the player types.
-        let own = raw.parse().ok().filter(|record| sides::read_settings(record).0.is_some());
+        let own = raw.parse().ok().filter(|record| settings::engine_sides(record).is_some());
         let record = own.map_or_else(|| raw.parse_with(letters), Ok)?;
-        let (saved_sides, saved_level) = sides::read_settings(&record);
+        let (saved_sides, saved_level) = (settings::engine_sides(&record), settings::level(&record));
         let (mut game, level) = (LiveGame::loaded(record, sides), saved_level.unwrap_or(level));
         let by_turn = EngineSides::against(game.position().turn());
         game.engine = saved_sides.unwrap_or(if sides == EngineSides::Neither { sides } else { by_turn });

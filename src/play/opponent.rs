@@ -8,7 +8,7 @@ use crate::board::Move;
 use crate::engine::Client;
 use crate::engine::options::Setting;
 use crate::engine::outlook::Outlook;
-use crate::limits::Limits;
+use crate::limits::{self, Limits};
 use crate::search::{Level, Line};
 
 pub(super) const DEFAULT_LEVEL: Level = Level::new(3).expect("it is a level");
@@ -45,7 +45,15 @@ impl Opponent {
     /// Moves for the side to move, in a game that is not over. If cancelled, it moves at once.
     pub fn reply(&mut self, live: &LiveGame, is_cancelled: &dyn Fn() -> bool) -> io::Result<Reply> {
         let usual = if self.level == Level::FULL { FULL_STRENGTH_MOVE_TIME } else { MOVE_TIME };
-        let line = self.search(live, self.level, self.move_time.unwrap_or(usual), is_cancelled)?;
+        let clock = live.clock().map(|clock| limits::Clock {
+            remaining: clock.remaining(live.position().turn()),
+            increment: clock.control().increment,
+            moves_to_go: None,
+        });
+        // With a clock, full strength divides its time as it would in a match.
+        let move_time = self.move_time.or((clock.is_none() || self.level != Level::FULL).then_some(usual));
+        let line =
+            self.search(live, self.level, Limits { clock, move_time, ..Limits::default() }, is_cancelled)?;
         // Scores are kept only for the engine's own side, or those of the two sides would mix.
         if live.engine.sole_player() == Some(!live.position().turn()) {
             self.outlook.record(line.score);
@@ -58,7 +66,8 @@ impl Opponent {
 
     pub fn accepts_draw(&mut self, live: &LiveGame, is_cancelled: &dyn Fn() -> bool) -> io::Result<bool> {
         // The engine may not have moved yet, or the player's last move may have changed much.
-        let score = self.search(live, Level::FULL, DRAW_OFFER_TIME, is_cancelled)?.score;
+        let limits = Limits { move_time: Some(DRAW_OFFER_TIME), ..Limits::default() };
+        let score = self.search(live, Level::FULL, limits, is_cancelled)?.score;
         let mut outlook = self.outlook.clone();
         outlook.record(if live.is_engine_to_move() { score } else { -score });
         Ok(outlook.accepts_draw())
@@ -68,11 +77,11 @@ impl Opponent {
         &mut self,
         live: &LiveGame,
         level: Level,
-        time: Duration,
+        limits: Limits,
         is_cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Line> {
         self.client.configure(&Setting::SkillLevel(level.number()))?;
-        let limits = Limits { move_time: Some(time), saves_time: true, ..Limits::default() };
+        let limits = Limits { saves_time: true, ..limits };
         Ok(self.client.search(live.game(), limits, &[]).finish_unless(is_cancelled)?.analysis.best().clone())
     }
 }

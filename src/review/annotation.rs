@@ -118,13 +118,17 @@ fn remove_earlier_review(notes: &mut Vec<Note>) {
 fn add_review(notes: &mut Vec<Note>, review: &MoveReview) {
     let mut comments = Vec::new();
     if let Some((reason, &best)) = review.reason().zip(review.best_line().first()) {
-        let has_glyph = notes.iter().any(|note| matches!(note, Note::Glyph(glyph) if MOVE_GLYPHS.contains(glyph)));
+        let has_glyph =
+            notes.iter().any(|note| matches!(note, Note::Glyph(glyph) if MOVE_GLYPHS.contains(glyph)));
         if let Some(judgement) = review.judgement.filter(|_| !has_glyph) {
             notes.insert(0, Note::Glyph(judgement.glyph()));
         }
         let best_san = san(&review.comparison.position, best);
         comments.push(format!("{} {reason} {best_san}{BEST}", heading(review.judgement, has_glyph)));
-        if !notes.iter().any(|note| matches!(note, Note::Variation(line) if line.moves.first() == Some(&best))) {
+        if !notes
+            .iter()
+            .any(|note| matches!(note, Note::Variation(line) if line.moves.first() == Some(&best)))
+        {
             let mut line = Line { moves: review.best_line().to_vec(), ..Line::default() };
             line.annotate(Note::Comment(SIGNATURE.into()));
             notes.push(Note::Variation(line));

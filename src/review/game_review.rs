@@ -17,7 +17,7 @@ use crate::notation::moves::san;
 use crate::score::Score;
 use crate::search::Line;
 use crate::table::Arena;
-use crate::unwinnable;
+use crate::unwinnable::{Method, Question};
 
 /// For the first look at each position.
 const DEFAULT_NODES: u64 = 15_000;
@@ -186,8 +186,9 @@ fn is_proved_not_to_mate(position: &Position, mv: Move, length: u32) -> io::Resu
 
 /// The ply of the move after which `color` is proved unable to mate, unless that move ends the game.
 fn last_chance(game: &Game, color: Color) -> Option<usize> {
-    let is_hopeless =
-        |position: &&Position| unwinnable::decide(position, color, WINNABILITY_NODES).is_unwinnable();
+    let is_hopeless = |position: &&Position| {
+        Question::new(position, color).answer_by(&Method::Full, WINNABILITY_NODES).winnability.is_unwinnable()
+    };
     let hopeless = game.earlier().iter().chain([game.position()]).rev().take_while(is_hopeless).count();
     let is_news = hopeless > usize::from(!game.position().has_legal_move());
     game.plies().checked_sub(hopeless).filter(|_| is_news)

@@ -57,7 +57,10 @@ impl GameReport {
             judgement: review.judgement,
             best: review.best_line().first().map(uci),
             line: review.best_line().iter().map(uci).collect(),
-            line_san: san_line(&review.comparison.position, review.best_line()).split_whitespace().map(String::from).collect(),
+            line_san: san_line(&review.comparison.position, review.best_line())
+                .split_whitespace()
+                .map(String::from)
+                .collect(),
             reason: review.reason(),
             missed_mate: review.comparison.missed_mate,
             allowed_mate: review.comparison.allowed_mate,

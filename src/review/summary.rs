@@ -78,9 +78,11 @@ impl PlayerSummary {
     pub fn add(&mut self, record: &Record, reviews: &[MoveReview]) -> Option<Color> {
         let player = name_parts(&self.player);
         let name = |color| name_parts(record.tag(words::side(color)).unwrap_or_default());
-        let fits = |&color: &Color| !player.is_empty() && player.iter().all(|part| name(color).contains(part));
+        let fits =
+            |&color: &Color| !player.is_empty() && player.iter().all(|part| name(color).contains(part));
         // If both names fit, as `Ann` and `Ann Lee` do, the shorter is the nearer.
-        let color = [Color::White, Color::Black].into_iter().filter(fits).min_by_key(|&color| name(color).len())?;
+        let color =
+            [Color::White, Color::Black].into_iter().filter(fits).min_by_key(|&color| name(color).len())?;
         self.add_side(record, color, Performance::of(reviews, color));
         Some(color)
     }
@@ -114,9 +116,13 @@ impl fmt::Display for PlayerSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let PlayerSummary { wins, draws, losses, accuracy, average_loss, .. } = self;
         let PlayerSummary { inaccuracies, mistakes, blunders, missed_mates, .. } = self;
-        let (player, games, moves) = (one_line(&self.player), count(self.games, "game"), count(self.moves, "move"));
+        let (player, games, moves) =
+            (one_line(&self.player), count(self.games, "game"), count(self.moves, "move"));
         writeln!(out, "{player}: {games}, {wins} won, {draws} drawn, {losses} lost")?;
         writeln!(out, "Accuracy {accuracy:.1}%, average loss {average_loss} centipawns, in {moves}")?;
-        writeln!(out, "Inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}, missed mates {missed_mates}")
+        writeln!(
+            out,
+            "Inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}, missed mates {missed_mates}"
+        )
     }
 }

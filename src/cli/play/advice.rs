@@ -30,9 +30,7 @@ impl Play<'_> {
     }
 
     fn best_line(&self) -> io::Result<Line> {
-        self.consult("Thinking. Ctrl-C cuts it short.", |analyst, _| {
-            analyst.advice(self.live.game())
-        })
+        self.consult("Thinking. Ctrl-C cuts it short.", |analyst, _| analyst.advice(self.live.game()))
     }
 
     pub(super) fn hint(&mut self) -> io::Result<()> {

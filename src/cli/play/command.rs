@@ -4,6 +4,7 @@
 pub enum Command {
     Ascii,
     Board,
+    Clock,
     Color,
     Draw,
     Eval,
@@ -31,9 +32,10 @@ pub enum Command {
 }
 
 /// Each command's names, and whether anything may follow it.
-const COMMANDS: [(Command, &[&str], bool); 26] = [
+const COMMANDS: [(Command, &[&str], bool); 27] = [
     (Command::Ascii, &["ascii"], false),
     (Command::Board, &["board", "show"], false),
+    (Command::Clock, &["clock"], true),
     (Command::Color, &["color", "colour"], true),
     (Command::Draw, &["draw", "offer"], false),
     (Command::Eval, &["eval"], false),
@@ -77,6 +79,7 @@ B bishop, N knight; a pawn has no letter. Ctrl-C makes the engine move at once.
 
   new [SIDE] [960 [N]]  a new game; 960 for Chess960
   color SIDE            play white, black, random, both (two people) or none
+  clock [5+3|off]       5 minutes each, and 3 seconds more for each move
   save FILE             write the game as PGN
   load FILE [N]         continue a game, the Nth of the file
   replay [FILE [N]]     step through a game, and take it over at any move";

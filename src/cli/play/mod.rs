@@ -1,6 +1,7 @@
 //! `proofmate play`: a game in the terminal.
 
 mod advice;
+mod clock;
 mod command;
 mod console;
 mod entry;
@@ -27,7 +28,7 @@ use super::Failure;
 use super::input::LettersArgument;
 use crate::notation::diagram::Style;
 use crate::notation::moves;
-use crate::play::{LiveGame, Opponent, chess960};
+use crate::play::{LiveGame, Opponent, TimeControl, chess960};
 use crate::search::Level;
 
 #[derive(clap::Args)]
@@ -53,9 +54,12 @@ pub struct Arguments {
     /// Write moves in long algebraic notation, as Ng1-f3
     #[arg(long)]
     long: bool,
-    /// The longest that the engine thinks about a move [default: 0.8, or 3 at level 10]
+    /// The longest that the engine thinks about a move [default: 0.8, or 3 at level 10 without a clock]
     #[arg(long, value_name = "SECONDS", value_parser = super::input::seconds)]
     time: Option<Duration>,
+    /// Play with a clock: minutes for each side, and seconds added for each move, as in 5+3
+    #[arg(long, value_name = "MINUTES+SECONDS")]
+    clock: Option<TimeControl>,
     /// Let the engine resign a lost game
     #[arg(long)]
     resign: bool,
@@ -93,6 +97,9 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
     play.opponent.level = arguments.level.and_then(Level::new).unwrap_or(play.opponent.level);
     play.set_sides(arguments.color.map_or(play.live.engine, |_| engine_sides));
+    if arguments.clock.is_some() {
+        play.live.set_time_control(arguments.clock);
+    }
     play.say_sides()?;
     play.console.say("Type a move such as e2e4 or Nf3, hint for a suggestion, or help.")?;
     Ok(play.read_and_obey()?)

@@ -13,15 +13,25 @@ impl Play<'_> {
     pub(super) fn read_and_obey(&mut self) -> io::Result<()> {
         let mut was_interrupted = false;
         loop {
+            self.is_board_stale |= self.live.check_flag();
             self.update_autosave()?;
             if self.engine_is_due() {
                 self.engine_turn()?;
                 continue;
             }
             self.refresh()?;
+            let flag_watch = self.watch_flag();
             let input = self.console.read(if self.set_aside.is_some() { "replay> " } else { "> " })?;
+            drop(flag_watch);
             interrupt::take();
+            // The game ended before this line came, and the player hears of that first.
+            let has_flag_fallen = self.live.check_flag();
+            if has_flag_fallen {
+                self.is_board_stale = true;
+                self.refresh()?;
+            }
             match input {
+                Input::Line(line) if has_flag_fallen && line.is_empty() => {}
                 Input::Interrupt if !std::mem::replace(&mut was_interrupted, true) => {
                     self.console.say("Press Ctrl-C again, or type quit, to leave.")?;
                 }
@@ -69,6 +79,7 @@ impl Play<'_> {
                 self.console.print(&fen::write_to_read_back(self.live.position()))
             }
             Command::New | Command::Fen => self.new_game(argument),
+            Command::Clock => self.choose_clock(argument),
             Command::Color => self.choose_side(argument),
             Command::Switch => self.switch(),
             Command::Level => self.choose_level(argument),

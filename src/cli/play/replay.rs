@@ -20,6 +20,7 @@ impl Play<'_> {
         let Some(mut live) = opened else { return Ok(()) };
         live.go_to(0);
         self.console.say(format!("Replaying {}.", live.record().title()))?;
+        self.live.stop_clock();
         let current = std::mem::replace(&mut self.live, live);
         self.set_aside.get_or_insert(current);
         self.show_step()?;
@@ -46,8 +47,12 @@ impl Play<'_> {
                 return self.take_over().map(|_| true);
             }
             _ if let Some((
-                command
-                @ (Command::Resign | Command::Draw | Command::Switch | Command::Color | Command::Help),
+                command @ (Command::Resign
+                | Command::Draw
+                | Command::Switch
+                | Command::Color
+                | Command::Clock
+                | Command::Help),
                 _,
             )) = command::read(line) =>
             {

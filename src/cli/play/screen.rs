@@ -9,6 +9,7 @@ use crate::board::{Move, Position};
 use crate::notation::diagram::{self, View};
 use crate::notation::text::excerpt;
 use crate::notation::{moves, words};
+use crate::play::clock_reading;
 
 impl Play<'_> {
     /// Draws the board if it has changed, and says how the game stands.
@@ -33,7 +34,9 @@ impl Play<'_> {
         let view = View { style: self.style, side: self.bottom, last_move, marks_check: true };
         let mut panel: [String; 9] = Default::default();
         for (color, name_row, captures_row) in [(!self.bottom, 0, 1), (self.bottom, 7, 6)] {
-            panel[name_row] = format!("{}: {}", words::side(color), self.name(color));
+            let time = self.live.clock().map(|clock| format!("  {}", clock_reading(clock.remaining(color))));
+            panel[name_row] =
+                format!("{}: {}{}", words::side(color), self.name(color), time.unwrap_or_default());
             panel[captures_row] = self.material(color);
         }
         if let Some((before, mv)) = self.live.game().earlier().last().zip(last_move) {
@@ -92,6 +95,7 @@ impl Play<'_> {
                 format!("The engine plays itself at level {level}. Ctrl-C pauses it.")
             }
             None => "Two people play, taking turns.".into(),
-        })
+        })?;
+        if self.live.clock().is_some() { self.say_clock() } else { Ok(()) }
     }
 }

@@ -10,7 +10,7 @@ use crate::board::Position;
 use crate::cli::input::read_fen;
 use crate::notation::moves;
 use crate::notation::pgn::Record;
-use crate::play::{EngineSides, LiveGame, chess960};
+use crate::play::{Clock, EngineSides, LiveGame, chess960};
 use crate::search::Level;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -81,8 +81,10 @@ impl Play<'_> {
         match start(&fen, chess960) {
             Err(cause) => self.console.say(format!("No new game: {cause}.")),
             Ok(record) if self.may_abandon()? => {
-                let engine_sides = self.set_aside.as_ref().unwrap_or(&self.live).engine;
-                self.begin(LiveGame::fresh(record, side.map_or(engine_sides, Side::engine_sides)));
+                let previous = self.set_aside.as_ref().unwrap_or(&self.live);
+                let mut live = LiveGame::fresh(record, side.map_or(previous.engine, Side::engine_sides));
+                live.set_time_control(previous.clock().map(Clock::control));
+                self.begin(live);
                 self.console.say("New game.")?;
                 self.say_sides()
             }

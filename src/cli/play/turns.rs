@@ -21,9 +21,8 @@ impl Play<'_> {
 
     pub(super) fn make(&mut self, mv: Move) -> io::Result<()> {
         let description = self.describe(self.live.position(), mv);
-        self.live.play(mv);
         (self.is_paused, self.is_board_stale) = (false, true);
-        self.console.say(description)
+        if self.live.play(mv) { self.console.say(description) } else { Ok(()) }
     }
 
     pub(super) fn player_turn(&mut self, text: &str) -> io::Result<()> {
@@ -40,16 +39,19 @@ impl Play<'_> {
         let (started, mover) = (Instant::now(), self.live.position().turn());
         let is_watched = self.live.engine == EngineSides::Both;
         if is_watched && self.console.is_terminal() {
+            self.live.stop_clock();
             self.draw_board()?;
             while started.elapsed() < WATCHING_PACE && !interrupt::is_pressed() {
                 std::thread::sleep(WATCHING_PACE / 50);
             }
+            self.live.start_clock();
         }
         let message = "Proofmate is thinking. Ctrl-C makes it move.";
         let reply = interrupt::with_spinner(self.console.is_terminal(), message, |_| {
             self.opponent.reply(&self.live, &interrupt::is_pressed)
         })?;
         if interrupt::take() && is_watched {
+            self.live.stop_clock();
             (self.is_paused, self.is_board_stale) = (true, true);
             return self.console.say("Paused. Type go to continue.");
         }

@@ -3,21 +3,21 @@
 mod output;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
 use indicatif::ProgressBar;
 
 use self::output::{Destinations, Output, Reviewed};
-use super::input::{LettersArgument, seconds};
+use super::input::{GameFile, LettersArgument, seconds};
 use super::output::progress_bar;
 use super::shard::Shard;
 use super::{Failure, Threads, warn};
 use crate::io::parallel::in_order;
 use crate::io::stream;
 use crate::limits::Limits;
-use crate::notation::pgn::{RawGame, Splitter};
+use crate::notation::pgn::RawGame;
 use crate::review::{Analyst, default_limits, review_game};
 
 /// Counting the games of a larger file for the progress bar would delay the start.
@@ -60,11 +60,17 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
     let mut output = Output::begin(&arguments.destinations, arguments.player.as_deref(), out, &progress)?;
     let mut has_bad_file = false;
     for path in &arguments.files {
-        match review_file(path, arguments, &mut output)? {
-            Ok(()) => {}
+        let mut games = GameFile::new(stream::open(path), arguments.shard);
+        let work = |game: RawGame| (review(&game, arguments), game);
+        in_order(arguments.threads.count(), &mut games, work, |(outcome, game)| match outcome {
+            Ok(reviewed) => output.write_game(path, game.number, reviewed),
+            Err(cause) => output.write_bad_game(path, &game, &cause),
+        })?;
+        match games.fault() {
+            None => {}
             // What the files hold may be the only whole review that the user has.
-            Err(cause) if writes_files => return Err(unwritten(Failure::in_file(path, cause))),
-            Err(cause) => {
+            Some(cause) if writes_files => return Err(unwritten(Failure::in_file(path, cause))),
+            Some(cause) => {
                 progress.suspend(|| warn(Failure::in_file(path, cause)));
                 has_bad_file = true;
             }
@@ -83,8 +89,7 @@ fn unwritten(cause: Failure) -> Failure {
 fn progress_for(arguments: &Arguments) -> ProgressBar {
     let count_games = |path: &PathBuf| {
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_COUNTED_BYTES)?;
-        let games = Splitter::new(stream::open(path).and_then(stream::unpack).ok()?).map_while(Result::ok);
-        Some(games.filter(|game| arguments.shard.takes(game.number)).count() as u64)
+        Some(GameFile::new(stream::open(path), arguments.shard).count() as u64)
     };
     match io::stderr().is_terminal().then(|| arguments.files.iter().map(count_games).sum()).flatten() {
         Some(games) => {
@@ -96,30 +101,6 @@ fn progress_for(arguments: &Arguments) -> ProgressBar {
     }
 }
 
-/// The outer error is a failure to write; the inner one says what is wrong with the file.
-fn review_file(path: &Path, arguments: &Arguments, output: &mut Output) -> io::Result<Result<(), String>> {
-    let input = match stream::open(path).and_then(stream::unpack) {
-        Ok(input) => input,
-        Err(error) => return Ok(Err(error.to_string())),
-    };
-    let (mut games, mut fault) = (0, None);
-    let own_games = Splitter::new(input)
-        .map_while(|game| game.map_err(|error| fault = Some(error)).ok())
-        .inspect(|_| games += 1)
-        .filter(|game| arguments.shard.takes(game.number));
-    let work = |game: RawGame| (review(&game, arguments), game);
-    in_order(arguments.threads.count(), own_games, work, |(outcome, game)| match outcome {
-        Ok(reviewed) => output.write_game(path, game.number, reviewed),
-        Err(cause) => output.write_bad_game(path, &game, &cause),
-    })?;
-    Ok(match (fault, games) {
-        (None, 0) => Err("it holds no game".into()),
-        (None, _) => Ok(()),
-        (Some(error), 0) => Err(error.to_string()),
-        (Some(error), _) => Err(format!("after game {games}: {error}")),
-    })
-}
-
 fn review(game: &RawGame, arguments: &Arguments) -> Result<Reviewed, String> {
     let record = game.parse_with(arguments.letters.letters).map_err(|error| error.to_string())?;
     let limits = match (arguments.nodes, arguments.time) {
@@ -128,7 +109,9 @@ fn review(game: &RawGame, arguments: &Arguments) -> Result<Reviewed, String> {
     };
     // Each game gets a new analyst, so that its verdicts do not depend on the games before it.
     let reviews = Analyst::start(&|| false)
-        .and_then(|mut analyst| review_game(&mut analyst, &record.start, &record.line.moves, &limits, &|_| {}))
+        .and_then(|mut analyst| {
+            review_game(&mut analyst, &record.start, &record.line.moves, &limits, &|_| {})
+        })
         .map_err(|error| format!("game {}: {error}", game.number))?;
     Ok(Reviewed { record, reviews })
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use crate::cli::output::{file_name, report_copy};
+use crate::cli::output::{OutputFile, file_name};
 use crate::cli::{Failure, warn};
-use crate::io::replace::Replacement;
 use crate::notation::pgn::{RawGame, Record};
 use crate::notation::text::{json_line, one_line};
 use crate::review::{GameReport, MoveReview, PlayerSummary, annotate, page};
@@ -45,24 +44,6 @@ enum Remark<'a> {
     Summary { summary: &'a PlayerSummary },
 }
 
-/// A file being written, whose errors name it.
-struct OutputFile<'a>(&'a Path, Replacement);
-
-impl<'a> OutputFile<'a> {
-    fn begin(path: &'a Path) -> Result<OutputFile<'a>, Failure> {
-        Ok(OutputFile(path, Replacement::begin(path).map_err(|error| Failure::in_file(path, error))?))
-    }
-
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        self.1.write_all(text.as_bytes()).map_err(|error| io::Error::other(Failure::in_file(self.0, error)))
-    }
-
-    fn finish(self) -> Result<(), Failure> {
-        report_copy(self.0, self.1.finish().map_err(|error| Failure::in_file(self.0, error))?);
-        Ok(())
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
     Pgn,
@@ -73,8 +54,8 @@ pub struct Output<'a> {
     out: &'a mut (dyn Write + Send),
     /// What standard output gets, unless that has gone to the file.
     printed: Option<Format>,
-    file: Option<(OutputFile<'a>, Format)>,
-    page: Option<OutputFile<'a>>,
+    file: Option<(OutputFile, Format)>,
+    page: Option<OutputFile>,
     progress: &'a ProgressBar,
     summary: Option<PlayerSummary>,
     has_bad_game: bool,
@@ -82,14 +63,14 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn begin(
-        destinations: &'a Destinations,
+        destinations: &Destinations,
         player: Option<&str>,
         out: &'a mut (dyn Write + Send),
         progress: &'a ProgressBar,
     ) -> Result<Output<'a>, Failure> {
         let asked = if destinations.json { Format::Json } else { Format::Pgn };
-        let begin_file = |path: &'a Path| {
-            let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+        let begin_file = |path: &Path| {
+            let is_pgn = path.to_string_lossy().to_lowercase().trim_end_matches(".zst").ends_with(".pgn");
             OutputFile::begin(path).map(|file| (file, if is_pgn { Format::Pgn } else { asked }))
         };
         let file = destinations.out.as_deref().map(begin_file).transpose()?;
@@ -154,22 +135,22 @@ impl<'a> Output<'a> {
     fn write(&mut self, pgn: &str, json: &str) -> io::Result<()> {
         let text = |format| if format == Format::Pgn { pgn } else { json };
         if let Some((file, format)) = &mut self.file {
-            file.write(text(*format))?;
+            file.write(text(*format)).map_err(io::Error::other)?;
         }
         self.printed.map_or(Ok(()), |format| self.print(text(format)))
     }
 
     fn write_page(&mut self, part: impl FnOnce() -> String) -> io::Result<()> {
-        self.page.as_mut().map_or(Ok(()), |page| page.write(&part()))
+        self.page.as_mut().map_or(Ok(()), |page| page.write(&part()).map_err(io::Error::other))
     }
 
     fn print(&mut self, text: &str) -> io::Result<()> {
         let unfinished = self.file.as_ref().map(|(file, _)| file).or(self.page.as_ref());
         match (self.progress.suspend(|| self.out.write_all(text.as_bytes())), unfinished) {
             // A closed pipe is usually no failure, but it is if it leaves a file unwritten.
-            (Err(error), Some(file)) if error.kind() == io::ErrorKind::BrokenPipe => {
-                Err(io::Error::other(Failure::in_file(file.0, "not written, since standard output was closed")))
-            }
+            (Err(error), Some(file)) if error.kind() == io::ErrorKind::BrokenPipe => Err(io::Error::other(
+                Failure::in_file(file.path(), "not written, since standard output was closed"),
+            )),
             (outcome, _) => outcome,
         }
     }

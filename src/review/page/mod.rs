@@ -118,7 +118,8 @@ pub fn bad_game(cause: &str) -> String {
 }
 
 pub fn summary(summary: &PlayerSummary) -> String {
-    let lines: String = summary.to_string().lines().map(|line| format!("<p>{}</p>", escape_markup(line))).collect();
+    let lines: String =
+        summary.to_string().lines().map(|line| format!("<p>{}</p>", escape_markup(line))).collect();
     format!("<section class=\"card\" id=\"summary\"><h2>Over all games</h2>{lines}</section>\n")
 }
 
