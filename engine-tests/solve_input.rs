@@ -124,11 +124,11 @@ fn each_fault_is_reported_in_its_place_and_the_rest_is_solved() {
     let faults = [
         ("8/8/8/8 #2", "eight ranks"),
         ("7k/8/5K2/8/8/8/8/7R #2", "not to move is in check"),
-        ("7k/8/5K2/8/8/8/8/R7 r#2", "unknown stipulation 'r#2'"),
+        ("7k/8/5K2/8/8/8/8/R7 x#2", "unknown stipulation 'x#2'"),
         (&format!("begin {good} condition Circe next"), "'Circe' is not orthodox"),
         (&format!("{good} pieces white Ga1 next"), "'G' is not an orthodox piece"),
         (&format!("{good} pieces neutral Qa1 next"), "'neutral'"),
-        (&format!("{good} option quodlibet next"), "'quodlibet'"),
+        (&format!("{good} option nullmoves next"), "'NullMoves'"),
         (&format!("{good} pieces black Qf7 next"), "two pieces stand on f7"),
         (&format!("{good} zeroposition move a1 a2 next"), "no piece on a1"),
         (&format!("{good} zeroposition shift a1 b1 next"), "off the board"),
@@ -208,8 +208,77 @@ fn a_popeye_block_may_have_comments_and_a_stipulation_in_pieces() {
 }
 
 #[test]
-fn a_pgn_file_is_refused_once_by_its_name() {
-    let (status, objects) = solve("[Event \"?\"]\n[Site \"?\"]\n\n1. e4 *\n", &[]);
-    assert!(status == 1 && objects.len() == 1, "{objects:?}");
-    assert!(objects[0]["error"].as_str().unwrap().starts_with("this is PGN"));
+fn positions_are_read_as_people_paste_them() {
+    let fen = "8/k1P5/2K5/8/8/8/8/8 w - - 0 1";
+    let pasted = [
+        format!("[FEN \"{fen}\"]"),
+        fen.replace('-', "–"),
+        format!("FEN: {fen}"),
+        format!("“{fen}”"),
+        fen.replace(' ', "_"),
+        format!("{fen} bm c8=R dm 2"),
+        fen.replace("0 1", "bm c8=R"),
+    ];
+    assert_eq!(column(&pasted.join("\n"), "fen"), [fen; 7]);
+    assert_eq!(column(&pasted.join("\n"), "keys"), vec![json!(["c7c8r"]); 7]);
+}
+
+#[test]
+fn each_game_of_a_puzzle_book_is_a_problem() {
+    let book = "% A book\n[FEN \"8/k1P5/2K5/8/8/8/8/8 w - - 0 1\"]\n[White \"Anon\"]\n\n1. c8=R Ka6 2. Ra8# *\n\n\
+        [Event \"A whole game\"]\n\n1. e4 *\n\n\
+        [FEN \"7k/8/6K1/8/8/8/8/R7 b - - 0 1\"]\n[Stipulation \"h#1\"]\n\n*\n";
+    let (status, objects) = solve(book, &[]);
+    assert_eq!((status, &objects[0]["keys"], &objects[0]["title"]), (1, &json!(["c7c8r"]), &json!("Anon")));
+    assert!(objects[1]["line"] == 7 && objects[1]["error"].as_str().unwrap().contains("no FEN tag"));
+    assert_eq!((objects.len(), &objects[2]["solutions"]), (3, &json!(["h8g8 a1a8"])));
+}
+
+const OLIVE_PROBLEM: &str = "algebraic:\n  white: [Kc6, Pc7]\n  black: [Ka7]\nstipulation: \"#2\"\n";
+
+#[test]
+fn olives_collections_are_read_with_headings_options_and_twins() {
+    let text = format!(
+        "---\nauthors:\n  - Müller, A.\nsource:\n  name: Die Schwalbe\n  date: {{year: 1930}}\n{OLIVE_PROBLEM}\
+         options: [Defence 1]\ntwins:\n  b: Mirror a1<-->h1\n  c: Continued Stipulation =1\n\
+         solution: |\n  1.c8=R!\n  ---\n---\n{OLIVE_PROBLEM}twins: {{a: Rotate 180}}\n"
+    );
+    assert_eq!(column(&text, "keys")[..2], [json!(["c7c8r"]), json!(["f7f8r"])]);
+    assert_eq!(column(&text, "stipulation"), ["#2", "#2", "=1", "#2"]);
+    assert_eq!(column(&text, "title")[0], "Müller, A., Die Schwalbe, 1930, a)");
+    assert_eq!(column(&text, "tries")[0][0]["san"], "c8=Q");
+    assert_eq!(boards(&text)[3], "8/8/8/8/8/5K2/5P1k/8 w - -");
+}
+
+#[test]
+fn a_faulty_problem_of_olives_costs_no_other() {
+    for (faulty, cause) in [
+        (format!("{OLIVE_PROBLEM}options: [Circe]\n"), "'Circe'"),
+        (OLIVE_PROBLEM.replace("Pc7", "Gc7"), "'G'"),
+        (OLIVE_PROBLEM.replace("Pc7", "Nc7"), "nightrider"),
+        (OLIVE_PROBLEM.replace("  black", "  neutral: [Qh1]\n  black"), "'neutral'"),
+        (OLIVE_PROBLEM.replace('"', ""), "needs quotes"),
+        (OLIVE_PROBLEM.replace("Ka7]", "Ka7"), "bad YAML"),
+        (OLIVE_PROBLEM.repeat(2), "given twice"),
+        (format!("a: {}\n", "[".repeat(99) + &"]".repeat(99)), "nested"),
+    ] {
+        let (status, objects) = solve(format!("---\n{faulty}---\n{OLIVE_PROBLEM}"), &[]);
+        assert!(status == 1 && objects[0]["error"].as_str().unwrap().contains(cause), "{objects:?}");
+        assert_eq!(objects[1]["keys"], json!(["c7c8r"]));
+    }
+}
+
+#[test]
+fn it_can_be_called_as_popeye_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tmpx1").to_str().unwrap().to_owned();
+    let problem = "BeginProblem\nStipulation ~1\nOption NoBoard\nPieces white Ka1 black Ka3\nEndProblem";
+    std::fs::write(&path, problem).unwrap();
+    for arguments in [&["-maxmem", "1024M", &path][..], &[&path]] {
+        let (status, out, errors) = run(arguments);
+        let (banner, rest) = out.split_once('\n').expect(&errors);
+        assert!(status == 0 && banner.starts_with("Proofmate "), "{out}");
+        assert_eq!(rest, "\n   1.Ka1-b1 !\n\n\nsolution finished.\n\n\n");
+    }
+    assert_eq!(run(&["-maxmem", "much", &path]).0, 2);
 }

@@ -1,16 +1,17 @@
 //! `proofmate solve`: chess problems.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
 
-use super::input::{Source, Stream, seconds};
+use super::input::{Source, seconds};
 use super::output::{file_name, progress_bar, save_picture};
 use super::{Failure, Threads};
 use crate::engine::options::MAX_HASH;
+use crate::io::stream::{Stream, unpack};
 use crate::limits::Signals;
 use crate::notation::moves::san;
 use crate::notation::text::one_line;
@@ -20,10 +21,10 @@ use crate::table::Arena;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A FEN, a file (Popeye, EPD or one FEN a line), or - for standard input
+    /// A FEN, a file (Popeye, Olive, PGN, EPD or one FEN a line), or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     input: Vec<OsString>,
-    /// #n, =n, s#n, h#n or h=n, in place of the input's own [default: the shortest direct mate]
+    /// Such as #2, =2, s#3, r#2, h#2.5, hs#3, ser-h#9 or dia7, in place of the input's own [default: the shortest direct mate]
     #[arg(long, value_name = "S")]
     stip: Option<String>,
     #[arg(long, value_enum, default_value = "grouped")]
@@ -57,14 +58,34 @@ pub struct Arguments {
     /// Cut a tree when it has this many moves
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     max_moves: usize,
+    /// Popeye's limit of memory, which `respell` passes on. It also asks for a banner.
+    #[arg(long, hide = true, value_name = "SIZE", value_parser = megabytes)]
+    maxmem: Option<usize>,
 }
 
-/// Turns Popeye's way of being called into a `solve` command.
-pub fn respell(
-    words: Vec<std::ffi::OsString>,
-    _: impl Fn(&std::ffi::OsStr) -> bool,
-) -> Vec<std::ffi::OsString> {
-    words
+/// Turns Popeye's way of being called, `[-maxmem SIZE] FILE`, into a `solve` command.
+pub fn respell(words: Vec<OsString>, is_subcommand: impl Fn(&OsStr) -> bool) -> Vec<OsString> {
+    let (program, size, file) = match &words[..] {
+        [program, flag, size, file @ ..] if flag == "-maxmem" => (program, size.as_os_str(), file),
+        [program, file] if file != "help" && !is_subcommand(file) && Path::new(file).is_file() => {
+            (program, OsStr::new("256M"), &words[1..])
+        }
+        _ => return words,
+    };
+    let flags = ["solve", "--format", "popeye", "--maxmem"].map(OsString::from);
+    [&[program.clone()], &flags[..], &[size.into(), "--".into()], file].concat()
+}
+
+/// A size such as `1024M`. Without a unit it is in kilobytes, as for Popeye.
+fn megabytes(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let kilobytes = match (number.parse::<usize>(), unit) {
+        (Ok(number), "" | "k" | "K") => number,
+        (Ok(number), "m" | "M") => number.saturating_mul(1 << 10),
+        (Ok(number), "g" | "G") => number.saturating_mul(1 << 20),
+        _ => return Err("expected a size such as 1024M or 2G"),
+    };
+    Ok((kilobytes >> 10).clamp(1, MAX_HASH as usize))
 }
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -74,12 +95,22 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let stipulation =
         arguments.stip.as_deref().map(str::parse::<Stipulation>).transpose().map_err(Failure::Input)?;
     let (input, is_batch): (Stream, _) = match Source::of(&arguments.input) {
-        Source::Stream(stream, _) => (stream, true),
+        Source::Stream(stream, path) => {
+            (unpack(stream).map_err(|error| Failure::in_file(&path, error))?, true)
+        }
         Source::Fen(text) => (Box::new(Cursor::new(text)), false),
         Source::Neither(_, cause) => return Err(Failure::Input(cause)),
     };
-    let arena = Arena::new(arguments.hash as usize)
-        .map_err(|error| Failure::Input(format!("cannot allocate {} MB: {error}", arguments.hash)))?;
+    let wanted = arguments.maxmem.unwrap_or(arguments.hash as usize);
+    // Olive asks for a gigabyte on every machine, so with `-maxmem` less will do.
+    let mut smaller =
+        (1..usize::BITS).map(|halvings| wanted >> halvings).filter(|_| arguments.maxmem.is_some());
+    let arena = Arena::new(wanted)
+        .or_else(|error| smaller.find_map(|megabytes| Arena::new(megabytes).ok()).ok_or(error))
+        .map_err(|error| Failure::Input(format!("cannot allocate {wanted} MB: {error}")))?;
+    if arguments.maxmem.is_some() {
+        writeln!(out, "Proofmate {} ({} MB)", env!("CARGO_PKG_VERSION"), arena.megabytes())?;
+    }
 
     let (mut count, mut has_fault) = (0, false);
     for problem in Collection::new(input, stipulation) {

@@ -40,6 +40,10 @@ impl<C: Cpu> Prover<'_, C> {
                         None if moves == 1 => return Ok((Outcome::Refuted, Move::NULL)),
                         None => {}
                     }
+                } else if self.rules.must_mate(position, true) {
+                    let outcome =
+                        if self.rules.provisos.is_quodlibet { Outcome::Proved(1) } else { Outcome::Refuted };
+                    return Ok((outcome, Move::NULL));
                 }
                 self.cpu.run(
                     #[inline(always)]
@@ -106,6 +110,7 @@ impl<C: Cpu> Prover<'_, C> {
         while let Some((mv, _claim)) = queue.next(self.busy, position, moves >= SHARED_MOVES) {
             let mut child = position.clone();
             child.make(mv);
+            self.rules.exclude_castling(&mut child, mv);
             if let Outcome::Proved(length) = self.defend(&child, moves - 1, Effort::FULL)? {
                 return Ok((Outcome::Proved(length + 1), mv));
             }
@@ -120,7 +125,11 @@ impl<C: Cpu> Prover<'_, C> {
             #[inline(always)]
             move || {
                 self.meter.count(1)?;
-                if (moves == 0 && self.rules.play == Play::Direct) || self.rules.is_drawn(position) {
+                if self.rules.play.is_reflex() && self.rules.must_mate(position, false) {
+                    return Ok(Outcome::Proved(0));
+                }
+                // Only in a selfmate or a self-stalemate does the defender's last move still matter.
+                if (moves == 0 && self.rules.play != Play::DirectSelf) || self.rules.is_drawn(position) {
                     return Ok(if self.rules.is_reached(position) {
                         Outcome::Proved(0)
                     } else {
@@ -208,6 +217,7 @@ impl<C: Cpu> Prover<'_, C> {
         self.meter.count(1)?;
         let mut child = position.clone();
         child.make(mv);
+        self.rules.exclude_castling(&mut child, mv);
         if self.rules.is_reached_by_defender(&child) {
             Ok(Outcome::Proved(0))
         } else if moves == 0 || self.rules.is_drawn(&child) {

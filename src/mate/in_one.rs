@@ -97,6 +97,12 @@ pub fn mating_move(position: &Position) -> Option<Move> {
     }
 }
 
+/// For searches in which this is not most of the work, so that one copy of the code serves them all.
+#[inline(never)]
+pub fn has_mate_in_one(position: &Position) -> bool {
+    mating_move(position).is_some()
+}
+
 /// A pawn that gives check comes from within two files and three ranks of the king.
 #[inline(always)]
 fn pawn_checking_zone(king: Square) -> Bitboard {

@@ -1,4 +1,4 @@
-//! The prover: direct play, self play and help play. `docs/solving.md` explains how it works.
+//! The prover: direct, self and help play, series and proof games. `docs/solving.md` explains how it works.
 //!
 //! Every answer is proved, disproved or undetermined. The attacker's moves may be selected; the
 //! defender's never are, and only a search that left out nothing can disprove.
@@ -14,8 +14,11 @@ mod outcome;
 pub mod policy;
 mod prover;
 mod queue;
+mod restricted;
 mod root;
 mod rules;
+#[cfg(test)]
+mod samples;
 mod selective;
 mod solver;
 #[cfg(test)]
@@ -23,7 +26,9 @@ mod tests;
 
 pub use in_one::mating_move;
 pub use mate_search::{MateResult, MateSearch};
-pub use rules::{Aim as Goal, Aim, Play, Rules};
+#[cfg(feature = "cli")]
+pub use rules::NonTrivial;
+pub use rules::{Aim as Goal, Aim, Play, Provisos, Rules};
 pub use solver::{Key, Solver};
 
 /// The longest mate that can be asked for.

@@ -1,15 +1,21 @@
 //! Exact answers about problems, where no draw by repetition or the fifty-move rule applies.
 
-use super::help::HelpSolutions;
+use super::help::{LineSearch, Target};
 use super::outcome::{Effort, Outcome};
 use super::policy::Policy;
 use super::prover::{MoveHistory, Prover, SearchContext, Task};
 use super::queue::MoveQueue;
-use super::rules::Rules;
+use super::rules::{Play, Rules};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::limits::{Account, Allowance, Interrupted, Signals};
 use crate::table::{Arena, ProofTable};
+
+/// Before each length of help play, the table gets a megabyte for so many nodes of the shorter ones.
+const NODES_PER_MEGABYTE: u64 = 1 << 14;
+
+/// Lines of moves, and whether the search for them ran to its end.
+type Listing = (Vec<Vec<Move>>, Result<(), Interrupted>);
 
 /// A move that reaches the goal, and the fewest moves in which it does, itself included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +49,23 @@ impl Task for MoveFilter<'_> {
     fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Vec<Move>, Interrupted> {
         let MoveFilter { position, moves, .. } = *self;
         let (mut queue, mut working) = (MoveQueue::new(), Vec::new());
+        let (rules, restrictions) = (prover.rules, prover.rules.provisos.restrictions);
+        let spare = restrictions.non_trivial.map_or(0, |limit| limit.spare);
         queue.moves().extend(self.candidates.iter().copied());
+        if rules.must_mate(position, self.is_attack) {
+            queue.moves().retain(|mv| position.play(*mv).is_checkmate());
+        }
         while working.len() < self.most
             && let Some((mv, _claim)) = queue.next(prover.busy, position, true)
         {
-            let works = match self.is_attack {
-                true => {
-                    matches!(prover.defend(&position.play(mv), moves - 1, Effort::FULL)?, Outcome::Proved(_))
-                }
-                false => prover.try_defence(position, mv, moves, Effort::FULL)? == Outcome::Refuted,
+            let works = match (self.is_attack, restrictions.any()) {
+                (true, false) => matches!(
+                    prover.defend(&rules.after(position, mv), moves - 1, Effort::FULL)?,
+                    Outcome::Proved(_)
+                ),
+                (false, false) => prover.try_defence(position, mv, moves, Effort::FULL)? == Outcome::Refuted,
+                (true, true) => prover.wins_restricted(&rules.after(position, mv), moves - 1, spare)?,
+                (false, true) => !prover.meets_restricted(position, mv, moves, spare)?,
             };
             if works {
                 working.push(mv);
@@ -142,6 +156,9 @@ impl<'a> Solver<'a> {
         moves: u8,
         most: usize,
     ) -> Result<Vec<Move>, Interrupted> {
+        if self.rules.is_reached(position) {
+            return Ok(Vec::new());
+        }
         let candidates = super::defences::likeliest_first(position);
         self.run(
             &MoveFilter { position, candidates: &candidates, moves, is_attack: false, most },
@@ -158,24 +175,50 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The help-play solutions of `plies` plies, or shorter by whole moves: up to `most` of them and
-    /// one more. Shortest first, and in a fixed order if none is left out. An interrupted
-    /// search gives those found so far.
-    pub fn help_solutions(
+    /// The solutions of at most `plies` plies, where nobody resists: up to `most` of them and one more.
+    /// Where the sides alternate, shorter ones are so by whole moves. They come shortest first, and in a
+    /// fixed order if none is left out. An interrupted search gives those found so far.
+    pub fn help_solutions(&mut self, position: &Position, plies: u8, most: usize) -> Listing {
+        self.lines(position, plies, most, false)
+    }
+
+    /// As [`Solver::help_solutions`]. With `only_shortest`, the first length that has any is the last.
+    pub fn lines(&mut self, position: &Position, plies: u8, most: usize, only_shortest: bool) -> Listing {
+        self.lines_towards(&Target::new(&self.rules, position, plies), position, plies, most, only_shortest)
+    }
+
+    pub(super) fn lines_towards(
         &mut self,
+        target: &Target,
         position: &Position,
         plies: u8,
         most: usize,
-    ) -> (Vec<Vec<Move>>, Result<(), Interrupted>) {
-        // Here both sides choose freely, so a ply costs what a move does in direct play.
-        let task = HelpSolutions { position, plies, most, unfinished: Default::default() };
-        let (mut solutions, outcome) = match self.run(&task, 2 * u32::from(plies)) {
-            Ok(solutions) => (solutions, Ok(())),
-            Err(Interrupted) => (task.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),
+        only_shortest: bool,
+    ) -> Listing {
+        let (shortest, step) = match self.rules.play {
+            Play::SeriesHelp => (2, 1),
+            play if play.is_series() => (1, 1),
+            _ => (2 - plies % 2, 2),
         };
-        solutions.sort_by_cached_key(|line| {
-            (line.len(), line.iter().map(|mv| (mv.from(), mv.to(), mv.bits())).collect::<Vec<_>>())
-        });
-        (solutions, outcome)
+        let mut solutions = Vec::new();
+        for plies in (shortest..=plies).step_by(step) {
+            // How much the bounds save cannot be foreseen, so the table grows with the work done so far.
+            let megabytes = (self.nodes() / NODES_PER_MEGABYTE).next_power_of_two();
+            self.table_megabytes = self.table_megabytes.max(megabytes.try_into().unwrap_or(usize::MAX));
+            let most = most - solutions.len();
+            let task = LineSearch { position, target, plies, most, unfinished: Default::default() };
+            let (mut found, outcome) = match self.run(&task, 0) {
+                Ok(found) => (found, Ok(())),
+                Err(Interrupted) => (task.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),
+            };
+            let (order, shown) = (|mv: &Move| (mv.from(), mv.to(), mv.bits()), found.len().min(most));
+            found[..shown].sort_unstable_by(|one, other| one.iter().map(order).cmp(other.iter().map(order)));
+            let is_enough = found.len() > most || (only_shortest && !found.is_empty());
+            solutions.append(&mut found);
+            if is_enough || outcome.is_err() {
+                return (solutions, outcome);
+            }
+        }
+        (solutions, Ok(()))
     }
 }

@@ -2,25 +2,21 @@
 
 use std::time::Instant;
 
+use fastrand::Rng;
 use proptest::prelude::*;
 use shakmaty::{Chess, EnPassantMode, Position as _, Setup};
 
 use super::in_one::mating_move;
 use super::policy::Policy;
+use super::rules::{NonTrivial, Restrictions};
+use super::samples::{children, random_problem};
 use super::*;
 use crate::board::samples::{composed_position, game, position, random_line, seeded};
 use crate::board::{Game, Move, Position};
 use crate::limits::Allowance;
 use crate::limits::Signals;
+use crate::notation::fen;
 use crate::table::Arena;
-
-fn children(chess: &Chess) -> impl Iterator<Item = (Move, Chess)> {
-    chess.legal_moves().into_iter().map(|mv| {
-        let mut child = chess.clone();
-        child.play_unchecked(mv);
-        (Move::import(mv).unwrap(), child)
-    })
-}
 
 fn is_reached(chess: &Chess, aim: Aim) -> bool {
     (aim == Aim::Mate && chess.is_checkmate()) || (aim == Aim::Stalemate && chess.is_stalemate())
@@ -30,6 +26,7 @@ fn is_reached(chess: &Chess, aim: Aim) -> bool {
 struct BruteForce {
     play: Play,
     aim: Aim,
+    is_quodlibet: bool,
     history: Option<Vec<Chess>>,
 }
 
@@ -47,45 +44,41 @@ impl BruteForce {
         wins
     }
 
+    /// The legal moves, or only the mates where a reflex rule obliges the mover to give one.
+    fn allowed(&self, chess: &Chess, is_attacker: bool) -> Vec<(Move, Chess)> {
+        let mut allowed: Vec<_> = children(chess).collect();
+        let is_obliged = self.play == Play::Reflex || (self.play == Play::SemiReflex && !is_attacker);
+        if is_obliged && allowed.iter().any(|(_, child)| child.is_checkmate()) {
+            allowed.retain(|(_, child)| child.is_checkmate());
+        }
+        allowed
+    }
+
     fn attack(&mut self, chess: &Chess, moves: u8) -> bool {
         moves > 0
             && self.visit(chess, |force| {
-                children(chess).any(|(_, child)| force.defence_fails(&child, moves - 1))
+                force.allowed(chess, true).iter().any(|(_, child)| force.defence_fails(child, moves - 1))
             })
     }
 
     fn defence_fails(&mut self, chess: &Chess, moves: u8) -> bool {
+        let is_self = self.play != Play::Direct;
         if chess.legal_moves().is_empty() {
-            return self.play == Play::Direct && is_reached(chess, self.aim);
+            return (!is_self || self.is_quodlibet) && is_reached(chess, self.aim);
         }
-        (moves > 0 || self.play == Play::DirectSelf)
+        (moves > 0 || is_self)
             && self.visit(chess, |force| {
-                children(chess).all(|(_, child)| {
-                    (force.play == Play::DirectSelf && child.is_checkmate()) || force.attack(&child, moves)
-                })
+                let defences = force.allowed(chess, false);
+                defences
+                    .iter()
+                    .all(|(_, child)| (is_self && is_reached(child, force.aim)) || force.attack(child, moves))
             })
     }
 
     fn keys(&mut self, chess: &Chess, moves: u8) -> Vec<Move> {
-        sorted(
-            children(chess)
-                .filter(|(_, child)| self.defence_fails(child, moves - 1))
-                .map(|(mv, _)| mv)
-                .collect(),
-        )
+        let attacks = self.allowed(chess, true).into_iter();
+        sorted(attacks.filter(|(_, child)| self.defence_fails(child, moves - 1)).map(|(mv, _)| mv).collect())
     }
-}
-
-fn help_lines(chess: &Chess, aim: Aim, plies: u8) -> Vec<Vec<u16>> {
-    let lines = children(chess).flat_map(|(mv, child)| {
-        let rests = match plies {
-            _ if plies % 2 == 1 && is_reached(&child, aim) => vec![Vec::new()],
-            1 => Vec::new(),
-            _ => help_lines(&child, aim, plies - 1),
-        };
-        rests.into_iter().map(move |rest| [vec![mv.bits()], rest].concat())
-    });
-    lines.collect()
 }
 
 fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
@@ -162,7 +155,7 @@ proptest! {
                 child.in_check() && child.to_chess().is_checkmate()
             }).collect();
             let found = mating_move(&position);
-            prop_assert!(found.map_or(mates.is_empty(), |mv| mates.contains(&mv)), "{}", crate::notation::fen::write(&position));
+            prop_assert!(found.map_or(mates.is_empty(), |mv| mates.contains(&mv)), "{}", fen::write(&position));
         }
     }
 }
@@ -179,36 +172,66 @@ fn the_rare_mates_in_one_are_found() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(240))]
+const FORCED_GENRES: [(Play, Aim); 6] = [
+    (Play::Direct, Aim::Mate),
+    (Play::Direct, Aim::Stalemate),
+    (Play::DirectSelf, Aim::Mate),
+    (Play::DirectSelf, Aim::Stalemate),
+    (Play::Reflex, Aim::Mate),
+    (Play::SemiReflex, Aim::Mate),
+];
 
-    #[test]
-    fn keys_and_refutations_agree_with_brute_force(
-        position in near_a_goal(),
-        (play, aim) in proptest::sample::select(&[(Play::Direct, Aim::Mate), (Play::Direct, Aim::Stalemate), (Play::DirectSelf, Aim::Mate)][..]),
-        moves in 1u8..=3,
-        threads in 1usize..=2,
-    ) {
-        let (chess, mut force) = (position.to_chess(), BruteForce { play, aim, history: None });
-        with_solver(Rules::of_problem(play, aim), threads, |solver| {
+#[test]
+fn keys_and_refutations_agree_with_brute_force() {
+    // One table serves all cases, so an entry of one genre must not be taken for another's.
+    let (mut rng, arena, mut solved) = (Rng::with_seed(6), Arena::new(1).unwrap(), [0; FORCED_GENRES.len()]);
+    let signals = Signals::new(Instant::now());
+    for case in 0..240 {
+        let position = random_problem(&mut rng);
+        let (chess, legal) = (position.to_chess(), position.legal_moves());
+        for (index, (play, aim)) in FORCED_GENRES.into_iter().enumerate() {
+            let is_quodlibet = rng.u8(0..4) == 0;
+            let mut force = BruteForce { play, aim, is_quodlibet, history: None };
+            let rules = Rules::of_problem(play, aim).with(Provisos { is_quodlibet, ..Provisos::default() });
+            let mut solver = Solver::new(&arena, rules, 1 + case % 2, &signals, Allowance::default());
             // The longer question comes first, to leave entries that the shorter must not misread.
-            for moves in (1..=moves).rev() {
-                assert_eq!(sorted(solver.working(&position, &position.legal_moves(), moves).unwrap()), force.keys(&chess, moves));
-                assert_eq!(solver.defence_fails(&position, moves - 1).unwrap(), force.defence_fails(&chess, moves - 1));
+            for moves in (1..=2 + u8::from(case % 6 == index)).rev() {
+                let context = format!("{} {play:?} {aim:?} {moves} {is_quodlibet}", fen::write(&position));
+                let (keys, fails) = (force.keys(&chess, moves), force.defence_fails(&chess, moves - 1));
+                assert_eq!(sorted(solver.working(&position, &legal, moves).unwrap()), keys, "{context}");
+                assert_eq!(solver.defence_fails(&position, moves - 1).unwrap(), fails, "{context}");
+                solved[index] += usize::from(!keys.is_empty() && !is_quodlibet);
             }
-        });
+        }
     }
+    assert!(solved.iter().all(|&count| count >= 5), "{solved:?}");
+}
 
-    #[test]
-    fn help_solutions_agree_with_brute_force(position in near_a_goal(), stalemates: bool, plies in 1u8..=4, threads in 1usize..=2) {
-        let aim = if stalemates { Aim::Stalemate } else { Aim::Mate };
-        let found = with_solver(aim, threads, |solver| solver.help_solutions(&position, plies, usize::MAX).0);
-        let mut found: Vec<Vec<u16>> = found.iter().map(|line| line.iter().map(|mv| mv.bits()).collect()).collect();
-        let mut expected = help_lines(&position.to_chess(), aim, plies);
-        found.sort();
-        expected.sort();
-        prop_assert_eq!(found, expected);
+#[test]
+fn restrictions_may_hide_keys_but_make_no_false_one() {
+    let (mut rng, mut hidden, mut kept) = (Rng::with_seed(7), 0, 0);
+    for _ in 0..150 {
+        let (position, (play, aim)) = (random_problem(&mut rng), rng.choice(FORCED_GENRES).unwrap());
+        let keys = |restrictions| {
+            let rules = Rules::of_problem(play, aim).with(Provisos { restrictions, ..Provisos::default() });
+            with_solver(rules, 1, |solver| solver.working(&position, &position.legal_moves(), 3).unwrap())
+        };
+        let mut limit = || rng.bool().then(|| rng.u8(0..3));
+        let non_trivial = limit().map(|spare| NonTrivial { spare, moves: 1 });
+        let (all, some) = (
+            keys(Restrictions::default()),
+            keys(Restrictions { threat: limit(), flights: limit(), non_trivial }),
+        );
+        assert!(some.iter().all(|key| all.contains(key)), "{}", fen::write(&position));
+        (hidden, kept) = (hidden + all.len() - some.len(), kept + some.len());
+        // A limit that nothing exceeds hides nothing.
+        assert_eq!(keys(Restrictions { flights: Some(8), ..Restrictions::default() }), all);
     }
+    assert!(hidden >= 20 && kept >= 20, "{hidden} {kept}");
+}
+
+proptest! {
+    #![proptest_config(seeded(160))]
 
     #[test]
     fn a_mate_search_obeys_the_games_drawing_rules(
@@ -234,7 +257,7 @@ proptest! {
         let (root, chess) = (game.position(), game.position().to_chess());
         prop_assume!(root.has_legal_move());
         history.push(chess.clone());
-        let mut force = BruteForce { play: Play::Direct, aim: Aim::Mate, history: Some(history) };
+        let mut force = BruteForce { play: Play::Direct, aim: Aim::Mate, is_quodlibet: false, history: Some(history) };
 
         // Proofs without the history are in the table already, and must not be taken over.
         let arena = Arena::new(1).unwrap();

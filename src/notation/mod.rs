@@ -6,7 +6,6 @@ mod fields;
 pub mod letters;
 pub mod moves;
 pub mod operations;
-#[allow(dead_code)]
 pub mod page;
 pub mod pgn;
 pub mod spelling;

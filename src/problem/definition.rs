@@ -8,11 +8,12 @@ use shakmaty::CastlingMode;
 use super::layout::Layout;
 use super::stipulation::Stipulation;
 use crate::board::Position;
+use crate::mate::{Aim, Provisos, Rules};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only readers and writers use the rest"))]
 pub struct Problem {
-    /// The side that starts is to move.
+    /// The side that starts is to move. In a proof game, this is the position to reach.
     pub position: Position,
     /// `None` asks for the shortest direct mate.
     pub stipulation: Option<Stipulation>,
@@ -37,6 +38,9 @@ pub struct Options {
     /// The key has been played, and counts as the stipulation's first move.
     pub is_post_key: bool,
     pub max_solutions: Option<usize>,
+    /// Whether to look no further once a solution is shorter than stipulated.
+    pub stops_when_short: bool,
+    pub provisos: Provisos,
     pub max_time: Option<Duration>,
 }
 
@@ -61,6 +65,24 @@ impl Problem {
             #[cfg(feature = "cli")]
             layout: Layout::default(),
         }
+    }
+
+    pub fn is_proof_game(&self) -> bool {
+        self.stipulation.is_some_and(|stipulation| stipulation.aim == Aim::Diagram)
+    }
+
+    /// The position from which the solutions are played.
+    pub fn start(&self) -> Position {
+        if self.is_proof_game() { Position::default() } else { self.position.clone() }
+    }
+
+    pub fn rules(&self) -> Rules {
+        let rules = self
+            .stipulation
+            .unwrap_or(Stipulation::direct_mate(1))
+            .rules()
+            .with(self.options.provisos.clone());
+        if self.is_proof_game() { rules.towards(&self.position) } else { rules }
     }
 
     #[cfg(feature = "cli")]

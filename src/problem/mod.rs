@@ -1,5 +1,8 @@
 //! Chess problems: reading them, solving them with the prover, and writing their solutions.
 
+#[cfg(feature = "board")]
+#[allow(dead_code)]
+mod continuation;
 mod definition;
 #[cfg(feature = "cli")]
 mod layout;
@@ -12,11 +15,16 @@ mod tree;
 #[cfg(feature = "cli")]
 pub mod write;
 
-#[cfg(feature = "cli")]
-pub use definition::Fault;
 pub use definition::Problem;
+pub use solution::{Answer, position_for};
+pub use solving::{ProblemSolver, Resources};
+pub use tree::{Attack, Scope};
+#[cfg(feature = "board")]
+#[allow(unused_imports)]
+pub use {
+    continuation::Continuation,
+    solution::{Lines, Solution, Tree, Verdict},
+    tree::{Cut, Defence, Variations},
+};
 #[cfg(feature = "cli")]
-pub use read::Collection;
-pub use solution::Verdict;
-pub use solving::{ProblemSolver, Resources, Stage};
-pub use stipulation::Stipulation;
+pub use {definition::Fault, read::Collection, solving::Stage, stipulation::Stipulation};

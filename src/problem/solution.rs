@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::stipulation::Stipulation;
 use super::tree::{Attack, Cut, Defence};
-use crate::board::Move;
+use crate::board::{Move, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -13,6 +13,9 @@ pub enum Verdict {
     NoSolution,
     /// The time ran out. The keys found are right, but there may be others.
     Undetermined,
+    /// No key passes the problem's restrictions, but there may be one that does not.
+    #[serde(rename = "undetermined")]
+    NoneUnderRestrictions,
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +26,10 @@ pub struct Solution {
     pub answer: Answer,
     /// Whether there are more keys or solutions than were asked for.
     pub has_more: bool,
+    /// Whether longer solutions were not looked for, because a short one was found.
+    pub stopped_when_short: bool,
+    /// Whether keys may be hidden by the problem's restrictions.
+    pub is_restricted: bool,
     pub cut: Option<Cut>,
 }
 
@@ -48,6 +55,21 @@ pub struct Lines {
     pub solutions: Vec<Vec<Move>>,
     /// The solutions if the other side starts.
     pub set_play: Vec<Vec<Move>>,
+}
+
+/// The position in which `mv` is played next. In a series, the other side passes first.
+pub fn position_for(position: Position, mv: Move) -> Position {
+    if position.us().contains(mv.from()) { position } else { position.pass() }
+}
+
+impl Solution {
+    /// Whether every key or solution is listed.
+    pub fn is_complete(&self) -> bool {
+        self.verdict != Verdict::Undetermined
+            && !self.has_more
+            && !self.stopped_when_short
+            && !self.is_restricted
+    }
 }
 
 impl Answer {

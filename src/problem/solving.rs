@@ -47,8 +47,7 @@ impl<'a> ProblemSolver<'a> {
     pub fn new(problem: &'a Problem, resources: Resources<'a>) -> ProblemSolver<'a> {
         let Resources { arena, threads, signals, .. } = resources;
         let time = problem.options.max_time.or(problem.stipulation.is_none().then_some(OPEN_ENDED_TIME));
-        let rules = problem.stipulation.unwrap_or(Stipulation::direct_mate(1)).rules();
-        let solver = Solver::new(arena, rules, threads, signals, Allowance { nodes: None, time });
+        let solver = Solver::new(arena, problem.rules(), threads, signals, Allowance { nodes: None, time });
         ProblemSolver { problem, solver, resources }
     }
 
@@ -59,6 +58,8 @@ impl<'a> ProblemSolver<'a> {
             stipulation: self.problem.stipulation,
             answer: Answer::Tree(Tree::default()),
             has_more: false,
+            stopped_when_short: false,
+            is_restricted: false,
             cut: None,
         };
         solution.answer = match solution.stipulation.filter(|stipulation| !stipulation.is_forced()) {
@@ -66,29 +67,36 @@ impl<'a> ProblemSolver<'a> {
             None => Answer::Tree(self.find_tree(&mut solution, progress)),
         };
         if solution.verdict == Verdict::Solved && solution.answer.lines().is_empty() {
-            solution.verdict = Verdict::NoSolution;
+            solution.verdict =
+                if solution.is_restricted { Verdict::NoneUnderRestrictions } else { Verdict::NoSolution };
         }
         solution
     }
 
     fn find_lines(&mut self, stipulation: Stipulation, solution: &mut Solution) -> Lines {
-        let Problem { position, options, .. } = self.problem;
-        let (plies, most) = (stipulation.length, options.max_solutions.unwrap_or(usize::MAX).min(MAX_LINES));
-        let (solutions, outcome) = self.solver.help_solutions(position, plies, most);
+        let (start, options) = (&self.problem.start(), &self.problem.options);
+        let (plies, most) = (stipulation.plies(), options.max_solutions.unwrap_or(usize::MAX).min(MAX_LINES));
+        let (solutions, outcome) = self.solver.lines(start, plies, most, options.stops_when_short);
+        solution.stopped_when_short =
+            options.stops_when_short && solutions.iter().any(|line| line.len() < plies.into());
         let mut lines = Lines { solutions, set_play: Vec::new() };
-        solution.has_more = lines.solutions.len() > most;
-        lines.solutions.truncate(most);
         if outcome.is_ok() {
             solution.verdict = Verdict::Solved;
-            if options.set_play && !position.in_check() && plies > 1 {
-                let (found, outcome) = self.solver.help_solutions(&position.pass(), plies - 1, MAX_LINES);
+            let alternates = !stipulation.play.is_series() && !self.problem.is_proof_game();
+            if options.set_play && alternates && !start.in_check() && plies > 1 {
+                let (found, outcome) = self.solver.help_solutions(&start.pass(), plies - 1, most);
                 (lines.set_play, solution.cut) = (found, outcome.err().map(Cut::from));
             }
+        }
+        for list in [&mut lines.solutions, &mut lines.set_play] {
+            solution.has_more |= list.len() > most;
+            list.truncate(most);
         }
         lines
     }
 
     fn find_tree(&mut self, solution: &mut Solution, progress: &mut dyn FnMut(Stage)) -> Tree {
+        solution.is_restricted = self.problem.options.provisos.restrictions.any();
         let early_key = self.find_early_key().inspect(|key| progress(Stage::Key(key.mv)));
         let mut tree = Tree::default();
         if self.find_keys(&mut tree, solution, progress).is_err() {
@@ -109,7 +117,9 @@ impl<'a> ProblemSolver<'a> {
         let Resources { arena, threads, signals, .. } = self.resources;
         let moves = stipulation.filter(|stipulation| stipulation.is_direct_mate())?.moves();
         let (game, root_moves) = (&Game::new(position.clone()), &position.legal_moves());
-        if moves < LONG_MATE || options.is_post_key || root_moves.is_empty() {
+        let has_provisos =
+            !options.provisos.exclusive_castlings.is_empty() || options.provisos.restrictions.any();
+        if moves < LONG_MATE || has_provisos || options.is_post_key || root_moves.is_empty() {
             return None;
         }
         let allowance =
@@ -129,7 +139,7 @@ impl<'a> ProblemSolver<'a> {
         let Problem { position, options, stipulation, .. } = self.problem;
         let most = options.max_solutions.unwrap_or(usize::MAX);
         self.solver.prepare_for(stipulation.map_or(0, |stipulation| stipulation.length.into()));
-        let mut candidates = tree::moves_in_board_order(position);
+        let mut candidates = tree::moves_in_board_order(self.solver.rules(), position, true);
 
         for length in 1..=stipulation.map_or(MAX_MATE_MOVES, Stipulation::moves) {
             progress(Stage::Length(length));
@@ -141,7 +151,10 @@ impl<'a> ProblemSolver<'a> {
             candidates.retain(|mv| !keys.contains(mv));
             tree.keys.extend(keys.iter().map(|&mv| Attack { mv, length, play: None }));
             tree.searched = length;
-            if !keys.is_empty() && (stipulation.is_none() || options.is_post_key || tree.keys.len() > most) {
+            let is_short = stipulation.is_some_and(|stipulation| length < stipulation.moves());
+            solution.stopped_when_short = options.stops_when_short && is_short && !keys.is_empty();
+            let is_enough = stipulation.is_none() || options.is_post_key || tree.keys.len() > most;
+            if solution.stopped_when_short || (is_enough && !keys.is_empty()) {
                 solution.stipulation.get_or_insert(Stipulation::direct_mate(length));
                 break;
             }
@@ -203,8 +216,8 @@ fn find_tries(
     most: usize,
 ) -> Result<Vec<Attack>, Interrupted> {
     let mut tries = Vec::new();
-    for mv in tree::moves_in_board_order(position) {
-        let after = position.play(mv);
+    for mv in tree::moves_in_board_order(solver.rules(), position, true) {
+        let after = solver.rules().after(position, mv);
         let refutations = solver.refutations(&after, moves - 1, most.saturating_add(1))?.len();
         let ends_wrongly = !after.has_legal_move() && !solver.rules().is_reached(&after);
         if ends_wrongly || (1..=most).contains(&refutations) {

@@ -2,7 +2,7 @@
 
 use crate::board::{Move, Position};
 use crate::limits::Interrupted;
-use crate::mate::{Key, Solver};
+use crate::mate::{Key, Rules, Solver};
 
 /// A move of the attacker.
 #[derive(Clone, Debug)]
@@ -97,7 +97,11 @@ impl From<Interrupted> for Cut {
 impl TreeBuilder<'_, '_> {
     /// Gives the attacks `level` moves below this one their play.
     pub fn grow(&mut self, position: &Position, attack: &mut Attack, level: u8) -> Result<(), Cut> {
-        let after = attack.after(position);
+        let after = if attack.mv.is_null() {
+            position.clone()
+        } else {
+            self.solver.rules().after(position, attack.mv)
+        };
         let play = match &mut attack.play {
             Some(play) => play,
             None => attack.play.insert(self.play(&after, attack.length - 1)?),
@@ -116,20 +120,23 @@ impl TreeBuilder<'_, '_> {
     }
 
     pub fn grow_answers(&mut self, position: &Position, defence: &mut Defence, level: u8) -> Result<(), Cut> {
-        let (after, wanted) =
-            (position.play(defence.mv), if self.scope == Scope::Proof { 1 } else { usize::MAX });
+        let (after, wanted) = (
+            self.solver.rules().after(position, defence.mv),
+            if self.scope == Scope::Proof { 1 } else { usize::MAX },
+        );
         defence.answers.iter_mut().take(wanted).try_for_each(|answer| self.grow(&after, answer, level))
     }
 
-    fn play(&mut self, position: &Position, moves: u8) -> Result<Variations, Cut> {
-        if !position.has_legal_move() {
+    /// One level of play after an attack that has `moves` more moves.
+    pub fn play(&mut self, position: &Position, moves: u8) -> Result<Variations, Cut> {
+        if !position.has_legal_move() || self.solver.rules().is_reached(position) {
             return Ok(Variations::default());
         }
         if self.moves_left == 0 {
             return Err(Cut::Size);
         }
         let mut play = variations(self.solver, position, moves)?;
-        if moves > 0 && !position.in_check() {
+        if moves > 0 && !position.in_check() && !self.solver.rules().must_mate(position, false) {
             play.threats =
                 self.solver.quickest(&position.pass(), moves)?.into_iter().map(Attack::from).collect();
             play.is_zugzwang = play.threats.is_empty();
@@ -144,8 +151,8 @@ impl TreeBuilder<'_, '_> {
 /// Each of the defender's moves with its answers within `moves`, or as a refutation.
 pub fn variations(solver: &mut Solver, position: &Position, moves: u8) -> Result<Variations, Interrupted> {
     let mut play = Variations::default();
-    for mv in moves_in_board_order(position) {
-        let after = position.play(mv);
+    for mv in moves_in_board_order(solver.rules(), position, false) {
+        let after = solver.rules().after(position, mv);
         let answers: Vec<_> = solver.quickest(&after, moves)?.into_iter().map(Attack::from).collect();
         if !answers.is_empty() || solver.rules().is_reached_by_defender(&after) {
             play.defences.push(Defence { mv, answers });
@@ -156,9 +163,9 @@ pub fn variations(solver: &mut Solver, position: &Position, moves: u8) -> Result
     Ok(play)
 }
 
-/// The legal moves with each man's together, as a reader expects them.
-pub fn moves_in_board_order(position: &Position) -> Vec<Move> {
-    let mut moves = position.legal_moves().to_vec();
+/// The allowed moves with each man's together, as a reader expects them.
+pub fn moves_in_board_order(rules: &Rules, position: &Position, is_attacker: bool) -> Vec<Move> {
+    let mut moves = rules.allowed_moves(position, is_attacker).to_vec();
     moves.sort_by_key(|mv| (mv.from(), mv.to()));
     moves
 }

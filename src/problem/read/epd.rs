@@ -4,12 +4,11 @@ use shakmaty::Color;
 
 use crate::mate::MAX_MATE_MOVES;
 use crate::notation::fen::{self, Rules};
-use crate::notation::operations::Operations;
+use crate::notation::operations::{self, Operations};
 use crate::notation::text::excerpt;
 use crate::problem::definition::Problem;
 use crate::problem::stipulation::Stipulation;
 
-const FEN_FIELDS: usize = 6;
 const STIPULATION_SIGNS: [char; 4] = ['#', '=', '‡', '≠'];
 
 /// The standard's operations that take no operand.
@@ -18,12 +17,10 @@ const BARE_OPCODES: [&str; 6] = ["noop", "resign", "draw_accept", "draw_claim", 
 /// Parts of the words that people write for a stipulation, a condition or a twin.
 const SUSPECT_STEMS: [&str; 7] = ["mate", "matt", "cond", "bedingung", "twin", "zwilling", ")"];
 
-fn is_task_opcode(word: &str) -> bool {
-    ["bm", "dm", "stip", "stipulation"].iter().any(|opcode| word.eq_ignore_ascii_case(opcode))
-}
-
-fn starts_task(word: &str) -> bool {
-    word.contains(STIPULATION_SIGNS) || is_task_opcode(word)
+/// Whether the words are meant as a stipulation, even one that cannot be solved.
+fn is_stipulation(words: &[String]) -> bool {
+    words.first().is_some_and(|word| word.contains(STIPULATION_SIGNS))
+        || words.join(" ").parse::<Stipulation>().is_ok()
 }
 
 fn may_change_problem(opcode: &str, operands: &[String]) -> bool {
@@ -33,36 +30,27 @@ fn may_change_problem(opcode: &str, operands: &[String]) -> bool {
 }
 
 pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Problem, String> {
-    let text = text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text);
-    let Operations { list: mut operations, has_open_quote } = Operations::split(text);
+    let (fields, rest) = fen::split(text);
+    let (field_count, bad_fen) = (fields.split(' ').count(), |error| format!("bad FEN: {error}"));
+    let board = fen::read_board(fields.split(' ').next().unwrap_or_default()).map_err(bad_fen)?;
+    let Operations { list, has_open_quote } = Operations::read(rest);
     if has_open_quote {
         return Err("a quotation mark is not closed".into());
     }
-    operations.iter_mut().for_each(join_stipulation);
-    let mut first = std::mem::take(&mut operations[0]);
-    let is_operation = |(index, word): (usize, &String)| {
-        index >= FEN_FIELDS
-            || starts_task(word)
-            || word == "id"
-            || (index >= 4 && word.starts_with(char::is_alphabetic))
-    };
-    let field_count =
-        first.iter().enumerate().skip(1).position(is_operation).map_or(first.len(), |index| index + 1);
-    operations[0] = first.split_off(field_count);
+    let is_standard = operations::is_standard(rest);
+    let is_mistyped_field = field_count < 4 || !rest.starts_with(char::is_alphabetic);
+    if is_mistyped_field && !rest.is_empty() && !is_standard && !is_stipulation(&list[0]) {
+        fen::read(text, Rules::Guess).map_err(bad_fen)?;
+    }
 
     let mut problem = Problem { line, ..Problem::new(Default::default(), imposed) };
-    let bad_fen = |error| format!("bad FEN: {error}");
-    let board = fen::read_board(first.first().map_or("", String::as_str)).map_err(bad_fen)?;
-    let is_epd = operations.len() > 1;
-    for operation in &operations {
+    let is_epd = is_standard || list.len() > 1;
+    for operation in &list {
         let [opcode, words @ ..] = &operation[..] else { continue };
-        if let Some(swallowed) = words.iter().skip(1).find(|word| is_task_opcode(word)) {
-            return Err(format!("a semicolon is missing before '{swallowed}'"));
-        }
         match opcode.to_ascii_lowercase().as_str() {
             "id" => problem.headings.push(words.join(" ")),
             // Without a semicolon this is no EPD, and may be moves that were meant to be played.
-            name if name == "moves" || (!is_epd && !starts_task(opcode)) => {
+            name if name == "moves" || (!is_epd && !is_stipulation(operation)) => {
                 return Err(format!("'{opcode}' follows the FEN, but is no stipulation"));
             }
             name if may_change_problem(name, words) => {
@@ -74,9 +62,7 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
                 set_direct_mate(&mut problem, length.trim())?
             }
             "stip" | "stipulation" => problem.stipulation = Some(words.join(" ").parse()?),
-            _ if opcode.contains(STIPULATION_SIGNS) => {
-                problem.stipulation = Some(operation.join(" ").parse()?)
-            }
+            _ if is_stipulation(operation) => problem.stipulation = Some(operation.join(" ").parse()?),
             _ if let Some(word) = words.iter().find(|word| word.parse::<Stipulation>().is_ok()) => {
                 problem.notes.push(format!("ignoring '{}' after '{}'", excerpt(word), excerpt(opcode)))
             }
@@ -84,12 +70,12 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
         }
     }
 
-    if first.len() == 1 {
-        let starter = problem.stipulation.map_or(Color::White, Stipulation::usual_starter);
+    if field_count == 1 {
+        let starter = problem.stipulation.map_or(Color::White, Stipulation::usual_turn);
         let turn = if problem.options.is_post_key { !starter } else { starter };
         problem.position = fen::from_board(board, turn, problem.mode).map_err(bad_fen)?;
     } else {
-        let reading = fen::read(&first.join(" "), Rules::Guess).map_err(bad_fen)?;
+        let reading = fen::read(&fields, Rules::Guess).map_err(bad_fen)?;
         if reading.dropped_castling {
             problem.notes.push(
                 "ignoring a castling right that the board rules out; for Chess960, name the rook's file"
@@ -99,17 +85,6 @@ pub fn read(text: &str, line: usize, imposed: Option<Stipulation>) -> Result<Pro
         (problem.position, problem.mode) = (reading.position, reading.mode);
     }
     Ok(problem)
-}
-
-/// Makes one word of `h #2`, whose `h` could pass for a castling right or an operation.
-fn join_stipulation(words: &mut Vec<String>) {
-    let is_split = |pair: &[String]| {
-        ["h", "s", "H", "S"].contains(&pair[0].as_str()) && pair[1].starts_with(STIPULATION_SIGNS)
-    };
-    if let Some(index) = words.windows(2).position(is_split) {
-        let rest = words.remove(index + 1);
-        words[index] += &rest;
-    }
 }
 
 /// A negative length means that the mover is mated: the play after a key.
@@ -154,6 +129,10 @@ mod tests {
             (" w - - id „Babson“; dm 1;", " w - - 0 1 #1 Babson"),
             (" w - - id \"A “b” \\\"c\\\"\"; dm 1;", " w - - 0 1 #1 A “b” \"c\""),
             (" w - - c0 „a”; id „b”; dm 1;", " w - - 0 1 #1 b"),
+            (" w - - id \"x\" dm 1;", " w - - 0 1 #1 x"),
+            (" w – – 0 1 bm Rh8 dm 2", " w - - 0 1 #2 "),
+            (" w - - bm Rh8", " w - - 0 1  "),
+            ("_b_-_-_0_1 h#2", " b - - 0 1 h#2 "),
             (" w - - DM 3;", " w - - 0 1 #3 "),
             (" b - - 0 1; bm #-4;", " b - - 0 1 #5 "),
         ] {
@@ -164,12 +143,12 @@ mod tests {
     #[test]
     fn faults_are_named() {
         for (tail, cause) in [
-            (" r#2", "unknown stipulation"),
+            (" x#2", "unknown stipulation"),
             (" w - - dm x;", "not 'x'"),
             (" h#1 2", "unknown stipulation 'h#1 2'"),
             (" w - - bm #1 2;", "not '1 2'"),
             (" w - - id \"12\" board\"; dm 1;", "not closed"),
-            (" w - - id \"x\" dm 1;", "semicolon is missing before 'dm'"),
+            (" x - - dm 2;", "w or b"),
             (" x - -", "w or b"),
             (" w - - 0 1 moves h1h2", "'moves' follows"),
             (" w - - 0 1 moves h1h2;", "'moves' follows"),

@@ -2,6 +2,8 @@
 
 mod collection;
 mod epd;
+mod olive;
+mod pgn;
 mod popeye;
 
 pub use collection::Collection;

@@ -58,14 +58,23 @@ fn tree_paragraphs(report: Report, tree: &Tree) -> Vec<Vec<String>> {
 }
 
 fn line_paragraphs(report: Report, lines: &Lines) -> Vec<Vec<String>> {
-    let (position, mut set_play) = (&report.problem.position, Vec::new());
+    let (position, mut set_play) = (&report.problem.start(), Vec::new());
     if !lines.set_play.is_empty() {
         set_play.push("Set play:".into());
-        set_play.extend(spell(&position.pass(), &lines.set_play, 1, &numbered_san));
+        set_play.extend(spell(
+            &position.pass(),
+            &report.played_out(&position.pass(), &lines.set_play),
+            1,
+            &numbered_san,
+        ));
     }
-    let plies = report.solution.stipulation.map_or(0, |stipulation| stipulation.length.into());
-    let solutions = spell(position, &lines.solutions, report.first_ply(), &numbered_san)
-        .zip(&lines.solutions)
+    let plies = report
+        .solution
+        .stipulation
+        .map_or(0, |stipulation| usize::from(stipulation.plies()) + usize::from(stipulation.play.is_self()));
+    let shown = report.played_out(position, &lines.solutions);
+    let solutions = spell(position, &shown, report.first_ply(), &numbered_san)
+        .zip(shown.iter())
         .map(|(text, line)| text + if line.len() < plies { " (short solution)" } else { "" });
     vec![set_play, solutions.collect()]
 }

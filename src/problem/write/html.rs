@@ -4,20 +4,35 @@ use serde::Serialize;
 
 use super::report::Report;
 use crate::board::{Move, Position};
-use crate::notation::diagram;
 use crate::notation::moves::san;
-use crate::notation::text::escape_markup;
-use crate::problem::solution::Answer;
+use crate::notation::page::{BOARD_SCRIPT, Page};
+use crate::notation::text::{escape_markup, json_line};
+use crate::problem::solution::{Answer, position_for};
 use crate::problem::tree::Attack;
 
-const PAGE: &str = include_str!("page.html");
+const STYLE: &str = "#line { font-weight: 600; min-height: 1.5em; }\n";
+
+const CONTROLS: &str = r#"<main class="stage">
+<div id="board"></div>
+<section class="card">
+  <button id="reveal" class="primary">Show the solution</button>
+  <div id="solution" hidden aria-live="polite">
+    <div class="row"><button id="back">Back</button><button id="start">Start</button></div>
+    <p id="line"></p>
+    <p id="note"></p>
+    <div id="choices" class="row"></div>
+    <p id="remarks" class="muted"></p>
+  </div>
+</section>
+</main>"#;
 
 /// What the page's script is given.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct PageData {
-    board: String,
-    next: Vec<Node>,
+    diagram: String,
+    /// The position from which the solution is played. In a proof game it is not the diagram.
+    start: Node,
     first_ply: usize,
     is_help: bool,
     remarks: String,
@@ -27,44 +42,49 @@ struct PageData {
 #[derive(Default, Serialize)]
 struct Node {
     san: String,
-    squares: [u8; 2],
+    /// Whether the other side passes before it, as in a series.
+    passes: bool,
+    squares: Vec<String>,
     board: String,
+    /// The square of a king in check.
+    check: Option<String>,
     note: String,
     next: Vec<Node>,
 }
 
 pub fn write(report: Report) -> String {
     let Report { problem, solution, .. } = report;
-    let position = &problem.position;
+    let position = &problem.start();
     let (next, is_help) = match &solution.answer {
         Answer::Tree(tree) => match &tree.keys[..] {
             [played] if played.mv.is_null() => (attack(position, played).next, false),
             keys => (keys.iter().map(|key| attack(position, key)).collect(), false),
         },
-        Answer::Lines(_) => {
-            let mut lines = solution.answer.lines();
+        Answer::Lines(found) => {
+            let shown = report.played_out(position, &found.solutions);
+            let mut lines: Vec<&[Move]> = shown.iter().map(Vec::as_slice).collect();
             lines.sort_by(|one, other| one.iter().map(|mv| mv.bits()).cmp(other.iter().map(|mv| mv.bits())));
             (help_choices(position, &lines), !lines.is_empty())
         }
     };
     let data = PageData {
-        board: board(position),
-        next,
+        diagram: board(&problem.position),
+        start: unmoved(position, next),
         first_ply: report.first_ply(),
         is_help,
         remarks: report.remarks().join(" "),
     };
     let title = Some(problem.title()).filter(|title| !title.is_empty()).unwrap_or("Chess problem".into());
+    let (heading, task) = (escape_markup(&title), escape_markup(&report.task()));
+    let body = format!("<div class=\"sheet\">\n<h1>{heading}</h1>\n<p>{task}</p>\n{CONTROLS}\n</div>");
+    let (data, script) = (&json_line(&data), include_str!("page.js"));
+    Page { title: &title, style: STYLE, body: &body, data, modules: &[BOARD_SCRIPT], script }.html()
+}
 
-    // One pass, so that nothing in a title is taken for a placeholder.
-    let parts = PAGE.split("@@").enumerate().map(|(index, part)| match (index % 2, part) {
-        (1, "title") => escape_markup(&title),
-        (1, "task") => escape_markup(&report.task()),
-        (1, "board") => diagram::svg(position, &[], "The board"),
-        (1, _) => super::json::to_line(&data).trim_end().replace('<', "\\u003c"),
-        _ => part.into(),
-    });
-    parts.collect()
+/// A node without a move.
+fn unmoved(position: &Position, next: Vec<Node>) -> Node {
+    let check = position.in_check().then(|| position.king(position.turn()).to_string());
+    Node { board: board(position), check, next, ..Node::default() }
 }
 
 fn board(position: &Position) -> String {
@@ -73,21 +93,16 @@ fn board(position: &Position) -> String {
 
 fn node(position: &Position, mv: Move, note: &str, next: Vec<Node>) -> Node {
     if mv.is_null() {
-        return Node { next, ..Node::default() };
+        return unmoved(position, next);
     }
     let after = position.play(mv);
-    let note = match (after.has_legal_move(), after.in_check()) {
+    let note = match (after.has_legal_move() || !next.is_empty(), after.in_check()) {
         (true, _) => note,
         (false, true) => "Checkmate.",
         (false, false) => "Stalemate.",
     };
-    Node {
-        san: san(position, mv),
-        squares: [mv.from() as u8, mv.to() as u8],
-        board: board(&after),
-        note: note.into(),
-        next,
-    }
+    let squares = vec![mv.from().to_string(), mv.to().to_string()];
+    Node { san: san(position, mv), squares, note: note.into(), ..unmoved(&after, next) }
 }
 
 fn attack(position: &Position, found: &Attack) -> Node {
@@ -119,7 +134,12 @@ fn help_choices(position: &Position, lines: &[&[Move]]) -> Vec<Node> {
         lines.chunk_by(|one, other| one.first() == other.first()).filter(|group| !group[0].is_empty());
     let choices = groups.map(|group| {
         let rests: Vec<&[Move]> = group.iter().map(|line| &line[1..]).collect();
-        node(position, group[0][0], "", help_choices(&position.play(group[0][0]), &rests))
+        let (mv, turn) = (group[0][0], position.turn());
+        let position = position_for(position.clone(), mv);
+        Node {
+            passes: position.turn() != turn,
+            ..node(&position, mv, "", help_choices(&position.play(mv), &rests))
+        }
     });
     choices.collect()
 }

@@ -7,6 +7,7 @@ use super::report::Report;
 use crate::board::{Move, Position};
 use crate::notation::fen;
 use crate::notation::moves::{coordinates, san};
+use crate::notation::text::json_line;
 use crate::problem::definition::Fault;
 use crate::problem::solution::{Answer, Verdict};
 use crate::problem::tree::{Attack, Defence};
@@ -78,12 +79,8 @@ struct DefenceObject {
     answers: Vec<AttackObject>,
 }
 
-pub fn to_line(object: &impl Serialize) -> String {
-    serde_json::to_string(object).expect("every key is a string") + "\n"
-}
-
 pub fn fault(fault: &Fault) -> String {
-    to_line(&FaultObject {
+    json_line(&FaultObject {
         fen: (),
         stipulation: (),
         verdict: "error",
@@ -112,13 +109,16 @@ pub(super) fn write(report: Report, why: Option<Vec<String>>) -> String {
                 .then(|| tree.set_play.iter().map(|found| defence(&position.pass(), found, mode)).collect()),
         },
     };
-    to_line(&ProblemObject {
+    json_line(&ProblemObject {
         fen: fen::write_to_read_back(position),
         stipulation: solution.stipulation.map(|stipulation| stipulation.to_string()),
         verdict: solution.verdict,
         line: problem.line,
         title: problem.title(),
-        cut: solution.cut.is_some() || solution.has_more,
+        cut: solution.cut.is_some()
+            || solution.has_more
+            || solution.stopped_when_short
+            || solution.is_restricted,
         remarks: report.remarks(),
         answer,
         why,

@@ -5,7 +5,7 @@ use super::report::Report;
 use crate::board::{Move, Position};
 use crate::notation::moves::san;
 use crate::notation::pgn::{Line, Note, Record};
-use crate::problem::solution::Answer;
+use crate::problem::solution::{Answer, position_for};
 use crate::problem::tree::Attack;
 
 /// The glyph `!`.
@@ -20,11 +20,13 @@ struct Node {
 
 pub fn write(report: Report) -> String {
     let Report { problem, solution, .. } = report;
-    let position = &problem.position;
+    let position = &problem.start();
     let title = Some(problem.title()).filter(|title| !title.is_empty()).unwrap_or(report.stipulation());
     let mut record = Record::new(position.clone(), problem.mode);
     record.set_tag("Event", &title);
-    record.state_start();
+    if !problem.is_proof_game() {
+        record.state_start();
+    }
     record.set_tag("Stipulation", &report.stipulation());
     if problem.options.is_post_key {
         record.set_tag("PostKeyPlay", "1");
@@ -35,7 +37,10 @@ pub fn write(report: Report) -> String {
     let set_play = |line: &[Move]| format!("Set play: {}", numbered(&position.pass(), line, 1));
     match &solution.answer {
         Answer::Lines(lines) => {
-            lines.solutions.iter().for_each(|line| add_line(&mut roots, line));
+            report
+                .played_out(position, &lines.solutions)
+                .iter()
+                .for_each(|line| add_line(&mut roots, &with_passes(position, line)));
             remarks.extend(lines.set_play.iter().map(|line| set_play(line)));
         }
         Answer::Tree(tree) => {
@@ -88,6 +93,16 @@ fn proof(position: &Position, attack: &Attack, is_keys_only: bool) -> Node {
         node.next.push(Node { mv: defence.mv, notes: Vec::new(), next: answer.into_iter().collect() });
     }
     node
+}
+
+/// PGN has the sides alternate, so the other side's turns in a series become null moves.
+fn with_passes(start: &Position, line: &[Move]) -> Vec<Move> {
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    for &mv in line {
+        moves.extend((!position.us().contains(mv.from())).then_some(Move::NULL).into_iter().chain([mv]));
+        position = position_for(position, mv).play(mv);
+    }
+    moves
 }
 
 fn add_line(nodes: &mut Vec<Node>, line: &[Move]) {

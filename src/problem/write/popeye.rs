@@ -3,7 +3,7 @@
 use shakmaty::{CastlingSide, File, Rank, Role, Square};
 
 use super::lines::spell;
-use super::report::Report;
+use super::report::{RESTRICTED, Report};
 use crate::board::{Move, Position};
 use crate::mate::Aim;
 use crate::notation::text::one_line;
@@ -57,18 +57,32 @@ pub fn write(report: Report) -> String {
         Answer::Tree(tree) => writer.tree(position, tree),
         Answer::Lines(lines) => {
             if !lines.set_play.is_empty() {
-                writer.lines(&position.pass(), &lines.set_play, report.first_ply() + 1);
+                writer.lines(
+                    &position.pass(),
+                    &report.played_out(&position.pass(), &lines.set_play),
+                    report.first_ply() + 1,
+                );
                 writer.line("");
             }
-            writer.lines(position, &lines.solutions, report.first_ply());
+            writer.lines(
+                &problem.start(),
+                &report.played_out(position, &lines.solutions),
+                report.first_ply(),
+            );
         }
     }
-    let is_partial = solution.verdict == Verdict::Undetermined || solution.has_more || solution.cut.is_some();
-    if is_partial {
-        report.remarks().iter().for_each(|remark| writer.line(remark));
-    }
-    if !layout.precedes_twin {
-        writer.line(&format!("\n{}\n\n", writer.word(if is_partial { PARTIAL } else { FINISHED })));
+    let is_partial = solution.verdict == Verdict::Undetermined
+        || solution.has_more
+        || solution.stopped_when_short
+        || solution.cut.is_some();
+    let mut remarks = report.remarks();
+    remarks.retain(|remark| if remark == RESTRICTED { !layout.precedes_twin } else { is_partial });
+    if layout.precedes_twin {
+        remarks.iter().for_each(|remark| writer.line(remark));
+    } else {
+        // Programs that parse the solution skip the closing line, so remarks there do not disturb them.
+        let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(" ")) };
+        writer.line(&format!("\n{}{remarks}\n\n", writer.word(if is_partial { PARTIAL } else { FINISHED })));
     }
     writer.text
 }
@@ -122,7 +136,7 @@ impl Writer<'_> {
         text += if mv.is_en_passant() { " ep." } else { "" };
         let after = position.play(mv);
         text + match (after.in_check(), after.has_legal_move()) {
-            (true, false) if self.aim != Aim::Stalemate => " #",
+            (true, false) if self.aim == Aim::Mate => " #",
             (false, false) if self.aim == Aim::Stalemate => " =",
             (true, _) => " +",
             (false, _) => "",
@@ -204,7 +218,8 @@ impl Writer<'_> {
             (_, true) => format!("{:>3}...{}", ply / 2 + 1, self.move_text(position, mv)),
             _ => self.move_text(position, mv),
         };
-        let text: String = spell(start, lines, first_ply, &word).map(|line| line + "\n").collect();
+        let ending = if self.aim == Aim::Diagram { " dia\n" } else { "\n" };
+        let text: String = spell(start, lines, first_ply, &word).map(|line| line + ending).collect();
         self.text += &text;
     }
 }

@@ -40,7 +40,7 @@ impl Request<'_> {
         resources: Resources,
         progress: &mut dyn FnMut(Stage),
     ) -> Result<Output, Fault> {
-        let questioned = self.why.map(|text| why::read_line(&problem.position, text)).transpose();
+        let questioned = self.why.map(|text| why::read_line(problem, text)).transpose();
         let mut questioned = questioned.map_err(|cause| Fault { line: problem.line, cause })?;
         let mut solver = ProblemSolver::new(problem, resources);
 

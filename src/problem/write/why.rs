@@ -2,11 +2,12 @@
 
 use super::grouped;
 use super::lines::numbered;
-use super::report::cut_notice;
+use super::report::{RESTRICTED, cut_notice};
 use crate::board::{Move, Position};
 use crate::limits::Interrupted;
 use crate::mate::Solver;
 use crate::notation::moves::{self, san};
+use crate::problem::definition::Problem;
 use crate::problem::solution::{Solution, Verdict};
 use crate::problem::solving::ProblemSolver;
 use crate::problem::stipulation::Stipulation;
@@ -16,18 +17,25 @@ use crate::problem::tree::{Attack, Scope, TreeBuilder};
 const EXPLAINED_REFUTATIONS: usize = 3;
 
 /// Reads moves from the diagram on, with or without their numbers.
-pub fn read_line(position: &Position, text: &str) -> Result<Vec<Move>, String> {
-    let mut position = position.clone();
+pub fn read_line(problem: &Problem, text: &str) -> Result<Vec<Move>, String> {
+    let mut position = problem.start();
+    let (starter, is_series) = (position.turn(), problem.rules().play.is_series());
     let words =
         text.split([' ', '\t', '.', '…', ',']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
     let line: Result<Vec<Move>, String> = words
-        .map(|word| match moves::read(&position, word) {
-            Ok(mv) if !mv.is_null() => {
-                position = position.play(mv);
-                Ok(mv)
+        .map(|word| {
+            let goes_on = is_series && position.turn() != starter && !position.in_check();
+            if goes_on && moves::read(&position.pass(), word).is_ok() {
+                position = position.pass();
             }
-            Ok(_) => Err("--why takes no null move".into()),
-            Err(error) => Err(format!("the move '{word}' of --why is {error}")),
+            match moves::read(&position, word) {
+                Ok(mv) if !mv.is_null() => {
+                    position = position.play(mv);
+                    Ok(mv)
+                }
+                Ok(_) => Err("--why takes no null move".into()),
+                Err(error) => Err(format!("the move '{word}' of --why is {error}")),
+            }
         })
         .collect();
     line.and_then(|line| if line.is_empty() { Err("--why needs a move".into()) } else { Ok(line) })
@@ -47,7 +55,7 @@ pub fn explain(
             explain_forced(solving, line, forced.moves(), &mut lines).is_err()
         }
         Some(help) => {
-            let numbered = |line| numbered(&solving.problem.position, line, help.first_ply());
+            let numbered = |line| numbered(&solving.problem.start(), line, help.first_ply());
             let solutions = solution.iter().flat_map(|solution| solution.answer.lines());
             lines.extend(solutions.filter(|solution| solution.starts_with(line)).map(numbered));
             lines.insert(0, format!("Solutions that start with {}: {}", numbered(line), lines.len()));
@@ -58,6 +66,10 @@ pub fn explain(
     };
     if is_cut {
         lines.push("No more can be said: the time ran out.".into());
+    }
+    if stipulation.is_some_and(Stipulation::is_forced) && solving.problem.options.provisos.restrictions.any()
+    {
+        lines.push(RESTRICTED.into());
     }
     lines
 }
@@ -71,8 +83,17 @@ fn explain_forced(
     let (start, solver, max_moves) =
         (&solving.problem.position, &mut solving.solver, solving.resources.max_moves);
     let first_ply = usize::from(solving.problem.options.is_post_key);
-    let (end, plies) =
-        (line.iter().fold(start.clone(), |position, &mv| position.play(mv)), first_ply + line.len());
+    let (mut end, plies) = (start.clone(), first_ply + line.len());
+    for (ply, &mv) in (first_ply..).zip(line) {
+        if !solver.rules().allowed_moves(&end, ply % 2 == 0).contains(&mv) {
+            lines.push(format!(
+                "{} is not allowed: the mover can mate, and so must.",
+                numbered(&end, &[mv], ply)
+            ));
+            return Ok(());
+        }
+        end = solver.rules().after(&end, mv);
+    }
     let (shown, played) = (numbered(start, line, first_ply), plies.div_ceil(2));
     let Some(left) = usize::from(length).checked_sub(played).map(|left| left as u8) else {
         lines.push(format!("{shown} is longer than the stipulation allows."));
@@ -107,7 +128,7 @@ fn explain_forced(
         for (mv, name) in refutations.into_iter().zip(names).take(EXPLAINED_REFUTATIONS).filter(|_| left > 0)
         {
             lines.push(format!("After {played}. ... {name}"));
-            explain_escape(solver, &end.play(mv), played + 1, left, lines)?;
+            explain_escape(solver, &solver.rules().after(&end, mv), played + 1, left, lines)?;
         }
     }
     Ok(())
@@ -138,10 +159,14 @@ fn explain_escape(
     if left == 0 {
         return Ok(());
     }
+    if solver.rules().must_mate(position, true) {
+        lines.push("    The attacker can mate, and so must.".into());
+        return Ok(());
+    }
     let checks: Vec<_> =
         position.legal_moves().into_iter().filter(|&mv| position.play(mv).in_check()).collect();
     for &mv in &checks {
-        let after = position.play(mv);
+        let after = solver.rules().after(position, mv);
         let escape =
             solver.refutations(&after, left - 1, 1)?.first().map(|&escape| san(&after, escape) + "!");
         lines.push(format!(

@@ -1,17 +1,16 @@
 //! Reading one problem, with its twins.
 
-use std::io::{self, Read};
+use std::io;
 use std::time::Duration;
 
 use shakmaty::attacks::between;
 use shakmaty::{Bitboard, Board, CastlingMode, Color, Square};
 
 use super::twins::{Setting, Twin};
-use super::vocabulary::{COMMANDS, Command, SWITCHES, Switch, opening};
-use super::words::{Reading, Words};
+use super::vocabulary::{COMMANDS, Command, RARE_COMMANDS, RARE_SWITCHES, SWITCHES, Switch, opening};
+use super::words::{NextLine, Reading, Words};
 use crate::board::Position;
-use crate::io::lines::Lines;
-use crate::mate::Play;
+use crate::mate::{Aim, NonTrivial, Play};
 use crate::notation::fen;
 use crate::problem::definition::{Fault, Options, Problem};
 use crate::problem::layout::{Language, Layout};
@@ -23,11 +22,12 @@ const MAX_PARTS: usize = 1000;
 /// Headings are limited because every twin gets a copy of them.
 const MAX_HEADING_BYTES: usize = 20_000;
 
-type Block = (Language, String);
+/// The language of a block, and the unread rest of its current line.
+pub type Block = (Language, String);
 type Problems = Vec<Result<Problem, Fault>>;
 
 /// A problem's commands so far.
-struct Draft {
+pub struct Draft {
     line: usize,
     setting: Setting,
     headings: Vec<String>,
@@ -42,38 +42,37 @@ struct Draft {
     white_starts: bool,
     no_castling: Bitboard,
     en_passant: Option<Square>,
+    has_read_n: bool,
 }
 
-/// Reads from `text` on, up to `NextProblem` or `EndProblem`. Also gives the language and the
+/// Reads from the rest of a line on, up to `NextProblem` or `EndProblem`. Also gives the language and the
 /// rest of the line, if a block goes on there. A faulty problem is still read to its end.
-pub fn read_problem<R: Read>(
-    lines: &mut Lines<R>,
-    language: Language,
-    text: String,
+pub fn read_problem(
+    line_number: usize,
+    (language, text): Block,
+    next_line: NextLine,
     imposed: Option<Stipulation>,
 ) -> io::Result<(Problems, Option<Block>)> {
-    let mut words = Words::new(lines, language, text);
+    let mut words = Words::new(line_number, text, next_line, language);
     words.peek();
-    let mut draft = Draft::new(words.line_number(), language);
+    let mut draft = Draft::new(words.line_number, language);
     let (mut fault, mut is_empty) = (None, true);
     let rest = loop {
-        let outcome = match words.keyword(COMMANDS) {
+        let outcome = match words.keyword(COMMANDS).or_else(|| words.keyword(RARE_COMMANDS)) {
             Some(Command::End) => break opening(&words.rest_of_line()),
             Some(Command::Next) => break Some((language, words.rest_of_line())),
             Some(Command::Begin) if is_empty => continue,
             Some(Command::Begin) => break Some((language, words.rest_of_line())),
             Some(command) => draft.obey(command, &mut words),
             None => match words.take() {
-                Some(word) => Err(format!("'{word}' is unknown, ambiguous or not orthodox chess")),
+                Some(word) => Err(not_understood(&word)),
                 None => break None,
             },
         };
         is_empty = false;
-        fault = fault.or(outcome.err().map(|cause| Fault { line: words.line_number(), cause }));
+        fault = fault.or(outcome.err().map(|cause| Fault { line: words.line_number, cause }));
     };
-    if words.has_read_n {
-        draft.notes.push("reading N as a knight; to Popeye it is a nightrider".into());
-    }
+    draft.has_read_n = words.has_read_n;
     match (words.error, fault) {
         (Some(error), _) => Err(error),
         (_, Some(fault)) => Ok((vec![Err(fault)], rest)),
@@ -82,8 +81,12 @@ pub fn read_problem<R: Read>(
     }
 }
 
+fn not_understood(text: &str) -> String {
+    format!("'{text}' is unknown, ambiguous or not orthodox chess")
+}
+
 impl Draft {
-    fn new(line: usize, language: Language) -> Draft {
+    pub fn new(line: usize, language: Language) -> Draft {
         Draft {
             line,
             setting: Setting { board: Board::empty(), stipulation: None },
@@ -97,10 +100,20 @@ impl Draft {
             white_starts: false,
             no_castling: Bitboard::EMPTY,
             en_passant: None,
+            has_read_n: false,
         }
     }
 
-    fn obey<R: Read>(&mut self, command: Command, words: &mut Words<R>) -> Reading<()> {
+    /// Obeys a command whose arguments are the whole of `text`.
+    pub fn obey_text(&mut self, command: Command, text: &str) -> Reading<()> {
+        let mut no_more = || Ok(None);
+        let mut words = Words::new(self.line, text.into(), &mut no_more, self.layout.language);
+        self.obey(command, &mut words)?;
+        self.has_read_n |= words.has_read_n;
+        words.peek().map_or(Ok(()), |_| Err(not_understood(&words.rest_of_line())))
+    }
+
+    fn obey(&mut self, command: Command, words: &mut Words) -> Reading<()> {
         if self.twins.len() + self.headings.len() + self.notes.len() >= MAX_PARTS {
             return Err(format!("a problem may have at most {MAX_PARTS} twins and headings"));
         }
@@ -113,10 +126,12 @@ impl Draft {
                     self.setting.board.set_piece_at(square, piece);
                 }
             }
-            Command::Forsyth => {
-                let board = words.forsyth()?;
+            Command::Forsyth | Command::InitialGameArray => {
+                let board = if command == Command::Forsyth { words.forsyth()? } else { Board::new() };
                 if board.occupied().intersects(self.setting.board.occupied()) {
-                    return Err("Forsyth puts men on occupied squares; is NextProblem missing?".into());
+                    return Err(
+                        "a second position puts men on occupied squares; is NextProblem missing?".into()
+                    );
                 }
                 self.setting.board.extend(board);
             }
@@ -127,7 +142,9 @@ impl Draft {
                 }
             }
             Command::Option => {
-                while let Some(switch) = words.keyword(SWITCHES) {
+                while let Some(switch) =
+                    words.keyword(SWITCHES).or_else(|| words.keyword_unless_command(RARE_SWITCHES))
+                {
                     self.switch_on(switch, words)?;
                 }
             }
@@ -143,6 +160,12 @@ impl Draft {
             Command::Protocol => self
                 .notes
                 .push(format!("not writing the protocol file '{}'", words.take().unwrap_or_default())),
+            Command::Latex => {
+                self.notes.push(format!("not writing the LaTeX file '{}'", words.take().unwrap_or_default()))
+            }
+            Command::StructuredStipulation => {
+                return Err("structured stipulations ('sstipulation') are not read".into());
+            }
             Command::Condition => {
                 return Err(format!(
                     "the condition '{}' is not orthodox chess",
@@ -151,14 +174,16 @@ impl Draft {
             }
             Command::Twin | Command::ZeroPosition => {
                 self.has_zero_position |= command == Command::ZeroPosition;
-                self.twins.push((words.line_number(), Twin::read(words)?));
+                self.twins.push((words.line_number, Twin::read(words)?));
             }
             Command::Begin | Command::End | Command::Next => {}
         }
         Ok(())
     }
 
-    fn switch_on<R: Read>(&mut self, switch: Switch, words: &mut Words<R>) -> Reading<()> {
+    fn switch_on(&mut self, switch: Switch, words: &mut Words) -> Reading<()> {
+        let saturated = |number: usize| u8::try_from(number).unwrap_or(u8::MAX);
+        let restrictions = &mut self.options.provisos.restrictions;
         let mut number = || words.expect("a whole number", |word| word.parse::<usize>().ok());
         match switch {
             Switch::Variation => self.layout.hides_variations = false,
@@ -182,6 +207,39 @@ impl Draft {
                 }
                 _ => return Err("EnPassant needs the three squares of a double step".into()),
             },
+            Switch::Threat => restrictions.threat = Some(saturated(number()?)),
+            Switch::MaxFlightSquares => restrictions.flights = Some(saturated(number()?)),
+            Switch::NonTrivial => {
+                restrictions.non_trivial =
+                    Some(NonTrivial { spare: saturated(number()?), moves: saturated(number()?) })
+            }
+            Switch::StopOnShortSolutions => self.options.stops_when_short = true,
+            Switch::Quodlibet => self.options.provisos.is_quodlibet = true,
+            Switch::CastlingMutuallyExclusive => match words.squares()?[..] {
+                [one, other]
+                    if Bitboard::CORNERS.contains(one)
+                        && Bitboard::CORNERS.contains(other)
+                        && one.rank() != other.rank() =>
+                {
+                    let pairs = &mut self.options.provisos.exclusive_castlings;
+                    pairs.extend([(one, other), (other, one)]);
+                    pairs.sort();
+                    pairs.dedup();
+                }
+                _ => {
+                    return Err(
+                        "CastlingMutuallyExclusive needs the corners of a white and a black rook".into()
+                    );
+                }
+            },
+            Switch::Partial(name) => {
+                words.take_if(|word| {
+                    word.bytes().all(|byte| byte.is_ascii_digit() || byte == b':').then_some(())
+                });
+                let note = format!("ignoring {name}: every move is searched");
+                self.notes.extend((!self.notes.contains(&note)).then_some(note));
+            }
+            Switch::Refused(name) => return Err(format!("the option '{name}' is not supported")),
             // `Intelligent` may take a number.
             Switch::Harmless => drop(number()),
         }
@@ -189,7 +247,9 @@ impl Draft {
     }
 
     /// The diagram and each twin, for each colour that is to try.
-    fn problems(mut self, imposed: Option<Stipulation>) -> Problems {
+    pub fn problems(mut self, imposed: Option<Stipulation>) -> Problems {
+        self.notes
+            .extend(self.has_read_n.then(|| "reading N as a knight; to Popeye it is a nightrider".into()));
         self.setting.stipulation = imposed.or(self.setting.stipulation);
         let unchanged = (!self.has_zero_position).then(|| (self.line, Twin::default()));
         let twins: Vec<_> = unchanged.into_iter().chain(std::mem::take(&mut self.twins)).collect();
@@ -235,10 +295,18 @@ impl Draft {
         if options.is_post_key && !stipulation.is_forced() {
             return Err("PostKeyPlay has no meaning in help play".into());
         }
-        if self.white_starts && stipulation.play == Play::Help && stipulation.first_ply() == 0 {
+        if options.provisos.is_quodlibet && stipulation.play.is_self() && !stipulation.is_forced() {
+            return Err("Quodlibet is supported only in s#, s= and r#".into());
+        }
+        if stipulation.aim == Aim::Diagram && is_reversed {
+            return Err("a proof game has no duplex".into());
+        }
+        let may_swap_starter =
+            matches!(stipulation.play, Play::Help | Play::HelpSelf) && stipulation.aim != Aim::Diagram;
+        if self.white_starts && may_swap_starter && stipulation.first_ply() == 0 && stipulation.plies() > 1 {
             stipulation.length -= 1;
         }
-        let turn = stipulation.usual_starter() ^ is_reversed ^ options.is_post_key;
+        let turn = stipulation.usual_turn() ^ is_reversed ^ options.is_post_key;
         options.set_play &= !options.is_post_key;
 
         let mut setup = fen::from_board(setting.board, turn, CastlingMode::Standard)

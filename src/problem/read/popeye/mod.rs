@@ -5,5 +5,6 @@ mod twins;
 mod vocabulary;
 mod words;
 
-pub use commands::read_problem;
-pub use vocabulary::opening;
+pub use commands::{Block, Draft, read_problem};
+pub use vocabulary::{Command, opening};
+pub use words::{MAX_PROBLEM_BYTES, NextLine};

@@ -1,10 +1,8 @@
 //! The changes that make a twin.
 
-use std::io::Read;
-
 use shakmaty::{Board, Piece, Role, Square};
 
-use super::vocabulary::{CHANGES, Change};
+use super::vocabulary::{CHANGES, COMMANDS, Change, Command};
 use super::words::{Reading, Words};
 use crate::problem::layout::Language;
 use crate::problem::stipulation::Stipulation;
@@ -48,15 +46,15 @@ const MIRRORS: Transforms = &[
 ];
 
 impl Twin {
-    pub fn read<R: Read>(words: &mut Words<R>) -> Reading<Twin> {
+    pub fn read(words: &mut Words) -> Reading<Twin> {
         let mut twin = Twin::default();
         while let Some(change) = words.keyword(CHANGES) {
-            let transform = |words: &mut Words<R>, what, choices: Transforms| {
+            let transform = |words: &mut Words, what, choices: Transforms| {
                 let (argument, map) = *words
                     .expect(what, |word| choices.iter().find(|(name, _)| word.eq_ignore_ascii_case(name)))?;
                 Reading::Ok(Edit::Transform(map, format!("{} {argument}", keyword(change, words.language))))
             };
-            let role = |words: &mut Words<R>| {
+            let role = |words: &mut Words| {
                 words.take().map_or(Err("expected a piece".into()), |letter| words.role(&letter))
             };
             twin.edits.push(match change {
@@ -76,7 +74,13 @@ impl Twin {
                 Change::Stipulation => Edit::Stipulate(words.stipulation()?),
             });
         }
-        if twin.edits.is_empty() { words.expect("a twin's change", |_| None) } else { Ok(twin) }
+        // A twin that changes only the condition is refused by that command, which names it.
+        let next = words.peek().and_then(|word| words.language.look_up(COMMANDS, &word));
+        if twin.edits.is_empty() && next != Some(Command::Condition) {
+            words.expect("a twin's change", |_| None)
+        } else {
+            Ok(twin)
+        }
     }
 
     /// Gives the changes as Popeye writes them.
@@ -150,7 +154,7 @@ impl Edit {
             }
             Edit::SwapColors => {
                 board.swap_colors();
-                keyword(Change::PolishType, language).into()
+                ["PolishType", "Farbwechsel", "CouleurEchange"][language as usize].into()
             }
             Edit::Stipulate(stipulation) => {
                 setting.stipulation = Some(stipulation);

@@ -22,6 +22,10 @@ pub enum Command {
     Condition,
     Twin,
     ZeroPosition,
+    InitialGameArray,
+    /// Asks for a copy of the output in LaTeX.
+    Latex,
+    StructuredStipulation,
 }
 
 pub const COMMANDS: Vocabulary<Command> = &[
@@ -40,6 +44,20 @@ pub const COMMANDS: Vocabulary<Command> = &[
     (Command::Condition, ["condition", "bedingung", "condition"]),
     (Command::Twin, ["twin", "zwilling", "jumeau"]),
     (Command::ZeroPosition, ["zeroposition", "nullstellung", "zeroposition"]),
+];
+
+/// These are looked up only after [`COMMANDS`], so that they make no usual abbreviation ambiguous.
+pub const RARE_COMMANDS: Vocabulary<Command> = &[
+    (Command::Heading, ["award", "auszeichnung", "prix"]),
+    (Command::InitialGameArray, ["initialgamearray", "partieanfangsstellung", "positioninitialepartie"]),
+    (Command::Latex, ["latex"; 3]),
+    (Command::Remark, ["latexpieces", "latexsteine", "pieceslatex"]),
+    (Command::StructuredStipulation, ["sstipulation", "sforderung", "senonce"]),
+];
+
+pub const FAIRY_COLORS: Vocabulary<&str> = &[
+    ("neutral", ["neutral", "neutral", "neutre"]),
+    ("totalinvisible", ["totalinvisible", "totalunsichtbar", "totalinvisible"]),
 ];
 
 pub const COLORS: Vocabulary<Color> =
@@ -62,12 +80,22 @@ pub enum Switch {
     MaxTime,
     NoCastling,
     EnPassant,
+    Threat,
+    MaxFlightSquares,
+    NonTrivial,
+    StopOnShortSolutions,
+    Quodlibet,
+    CastlingMutuallyExclusive,
     /// An option that changes no answer.
     Harmless,
+    /// An option that would leave out a part of the search. The whole is searched, with a note.
+    Partial(&'static str),
+    /// An option that changes the rules, or whose effect is not documented.
+    Refused(&'static str),
 }
 
 pub const SWITCHES: Vocabulary<Switch> = &[
-    (Switch::Variation, ["variation", "varianten", "variantes"]),
+    (Switch::Variation, ["variations", "varianten", "variantes"]),
     (Switch::Try, ["try", "verfuehrung", "essais"]),
     (Switch::Defence, ["defence", "widerlegung", "defense"]),
     (Switch::SetPlay, ["setplay", "satzspiel", "apparent"]),
@@ -87,6 +115,45 @@ pub const SWITCHES: Vocabulary<Switch> = &[
     (Switch::Harmless, ["movenumbers", "zugnummern", "trace"]),
 ];
 
+/// These are looked up only after [`SWITCHES`] and [`COMMANDS`], for the same reason as [`RARE_COMMANDS`].
+pub const RARE_SWITCHES: Vocabulary<Switch> = &[
+    (Switch::Threat, ["threat", "drohung", "menace"]),
+    (Switch::MaxFlightSquares, ["maxflightsquares", "maxfluchtfelder", "maxcasesfuites"]),
+    (Switch::NonTrivial, ["nontrivial", "nichttrivial", "nontrivial"]),
+    (
+        Switch::StopOnShortSolutions,
+        ["stoponshortsolutions", "stopnachkurzloesungen", "finapressolutionscourtes"],
+    ),
+    (Switch::Quodlibet, ["quodlibet"; 3]),
+    (
+        Switch::CastlingMutuallyExclusive,
+        ["castlingmutuallyexclusive", "rochadengegenseitigausschliessend", "roquesmutuellementexclusifs"],
+    ),
+    (Switch::Harmless, ["beep", "pieps", "bip"]),
+    (Switch::Harmless, ["suppressgrid", "ohnegitter", "sansgrille"]),
+    (Switch::Harmless, ["writegrid", "zeichnegitter", "ajoutegrille"]),
+    (Switch::Harmless, ["trivialtriesavoid", "trivialefehlversucheunterdruecken", "trivialessaisupprimer"]),
+    (Switch::Harmless, ["multisolutions", "mehrereloesungen", "multisolutions"]),
+    (Switch::Harmless, ["nosymmetry", "keinesymmetrie", "nonsymetrique"]),
+    // These two only permit a missing king, and such a position is refused in any case.
+    (Switch::Harmless, ["nowk", "ohnewk", "sansrb"]),
+    (Switch::Harmless, ["nobk", "ohnesk", "sansrn"]),
+    (
+        Switch::Partial("KeepMatingPiece"),
+        ["keepmatingpiece", "haltemattsetzendenstein", "retienspiecematante"],
+    ),
+    (Switch::Partial("StartMoveNumber"), ["startmovenumber", "startzugnummer", "enroute"]),
+    (Switch::Partial("UpToMoveNumber"), ["uptomovenumber", "biszugnummer", "jusquaucoup"]),
+    (Switch::Refused("GoalIsEnd"), ["goalisend", "zielistende", "butestfin"]),
+    (Switch::Refused("NullMoves"), ["nullmoves", "nullzuege", "coupsvides"]),
+    (Switch::Refused("MatesIn1"), ["matesin1", "mattsin1", "matsen1"]),
+    (Switch::Refused("Search"), ["search", "suchen", "search"]),
+    (
+        Switch::Refused("UnpublishedOption"),
+        ["unpublishedoption", "nichtpublizierteoption", "optionnonpubliee"],
+    ),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Continued,
@@ -102,16 +169,24 @@ pub enum Change {
     Stipulation,
 }
 
+/// The first entry of each meaning has Popeye's words, and a second one other spellings.
 pub const CHANGES: Vocabulary<Change> = &[
+    (Change::Continued, ["continued", "ferner", "enplus"]),
     (Change::Continued, ["continued", "fortsetzung", "enplus"]),
+    (Change::Move, ["move", "versetze", "deplacement"]),
     (Change::Move, ["move", "versetze", "deplacer"]),
+    (Change::Exchange, ["exchange", "tausche", "echange"]),
     (Change::Exchange, ["exchange", "tausche", "echanger"]),
+    (Change::Remove, ["remove", "entferne", "ote"]),
     (Change::Remove, ["remove", "entferne", "oter"]),
+    (Change::Add, ["add", "hinzufuegen", "ajoute"]),
     (Change::Add, ["add", "hinzufuegen", "ajouter"]),
+    (Change::Substitute, ["substitute", "ersetze", "remplace"]),
     (Change::Substitute, ["substitute", "ersetze", "remplacer"]),
     (Change::Rotate, ["rotate", "drehung", "rotation"]),
     (Change::Mirror, ["mirror", "spiegelung", "miroir"]),
     (Change::Shift, ["shift", "verschiebung", "translation"]),
+    (Change::PolishType, ["polishtype", "farbwechsel", "couleurechange"]),
     (Change::PolishType, ["polishtype", "farbwechsel", "polonais"]),
     (Change::Stipulation, ["stipulation", "forderung", "enonce"]),
 ];

@@ -1,21 +1,25 @@
 //! The words of a Popeye file, and the small things that they spell.
 
-use std::io::{self, Read};
+use std::io;
 
 use shakmaty::{Board, Piece, Role, Square};
 
-use super::vocabulary::{COLORS, Vocabulary};
-use crate::io::lines::{Lines, is_remark};
+use super::vocabulary::{COLORS, COMMANDS, FAIRY_COLORS, Vocabulary};
+use crate::io::lines::is_remark;
 use crate::problem::layout::Language;
 use crate::problem::stipulation::Stipulation;
 
-const MAX_PROBLEM_BYTES: usize = 4 << 20;
+pub const MAX_PROBLEM_BYTES: usize = 4 << 20;
 
 /// A value, or why the problem cannot be solved as written.
 pub type Reading<T> = Result<T, String>;
 
-pub struct Words<'a, R> {
-    lines: &'a mut Lines<R>,
+/// Gives the next line of a file, or `None` at its end.
+pub type NextLine<'a> = &'a mut dyn FnMut() -> io::Result<Option<String>>;
+
+pub struct Words<'a> {
+    next_line: NextLine<'a>,
+    pub line_number: usize,
     pub language: Language,
     line: String,
     /// How much of `line` has been read.
@@ -27,13 +31,19 @@ pub struct Words<'a, R> {
     pub has_read_n: bool,
 }
 
-impl<'a, R: Read> Words<'a, R> {
-    pub fn new(lines: &'a mut Lines<R>, language: Language, line: String) -> Self {
-        Words { lines, language, line, offset: 0, bytes_read: 0, error: None, has_read_n: false }
-    }
-
-    pub fn line_number(&self) -> usize {
-        self.lines.number
+impl<'a> Words<'a> {
+    /// Reads `line`, whose number is given, and then the following ones.
+    pub fn new(line_number: usize, line: String, next_line: NextLine<'a>, language: Language) -> Self {
+        Words {
+            next_line,
+            line_number,
+            language,
+            line,
+            offset: 0,
+            bytes_read: 0,
+            error: None,
+            has_read_n: false,
+        }
     }
 
     pub fn peek(&mut self) -> Option<String> {
@@ -42,7 +52,8 @@ impl<'a, R: Read> Words<'a, R> {
                 return Some(word.into());
             }
             (self.line, self.offset) =
-                (self.lines.read().map_err(|error| self.error = Some(error)).ok()??, 0);
+                ((self.next_line)().map_err(|error| self.error = Some(error)).ok()??, 0);
+            self.line_number += 1;
             self.bytes_read += self.line.len();
             let first_word = self.line.split_whitespace().next().unwrap_or_default();
             if is_remark(first_word) && first_word.parse::<Stipulation>().is_err() {
@@ -72,6 +83,14 @@ impl<'a, R: Read> Words<'a, R> {
     pub fn keyword<T: Copy + PartialEq>(&mut self, vocabulary: Vocabulary<T>) -> Option<T> {
         let language = self.language;
         self.take_if(|word| language.look_up(vocabulary, word))
+    }
+
+    /// As [`Words::keyword`], but a word that could also be a common command is left to be that.
+    pub fn keyword_unless_command<T: Copy + PartialEq>(&mut self, vocabulary: Vocabulary<T>) -> Option<T> {
+        let language = self.language;
+        self.take_if(|word| {
+            language.look_up(vocabulary, word).filter(|_| language.look_up(COMMANDS, word).is_none())
+        })
     }
 
     pub fn rest_of_line(&mut self) -> String {
@@ -123,6 +142,9 @@ impl<'a, R: Read> Words<'a, R> {
                 let role = self.role(&letters)?;
                 placements.extend(squares.into_iter().map(|square| (square, role.of(color))));
             }
+        }
+        if let Some(name) = self.keyword_unless_command(FAIRY_COLORS) {
+            return Err(format!("'{name}' pieces are not orthodox chess"));
         }
         if placements.is_empty() { self.expect("a colour and its pieces", |_| None) } else { Ok(placements) }
     }
