@@ -33,7 +33,8 @@ impl Server {
     fn send(&self, request: &str, headers: &str, body: &[u8]) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let length = body.len();
-        let head = format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n");
+        let head =
+            format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n");
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
@@ -67,7 +68,10 @@ impl Server {
         let diagram = json!({ "fen": fen, "stipulation": stipulation });
         let first = self.call("solve/step", json!({ "diagram": diagram, "line": [], "reveal": reveal }));
         moves.iter().fold(first, |step, mv| {
-            self.call("solve/step", json!({ "diagram": diagram, "line": step["line"], "move": mv, "reveal": reveal }))
+            self.call(
+                "solve/step",
+                json!({ "diagram": diagram, "line": step["line"], "move": mv, "reveal": reveal }),
+            )
         })
     }
 }
@@ -80,7 +84,15 @@ impl Drop for Server {
 }
 
 fn movetext(study: &Value) -> String {
-    study["pgn"].as_str().unwrap().split_once("\n\n").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
+    study["pgn"]
+        .as_str()
+        .unwrap()
+        .split_once("\n\n")
+        .unwrap()
+        .1
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn labels(step: &Value) -> Vec<&str> {
@@ -132,8 +144,16 @@ fn bad_requests_get_a_message_and_leave_the_game_alone() {
         ("play/start", settings(3, "", Some("8/8/8/8/8/8/8/8")), "one king"),
         ("analyse/move", json!({ "pgn": "1. e4 *", "node": 9, "move": "e5" }), "no such move"),
         ("analyse/delete", json!({ "pgn": "1. e4 *", "node": 1 }), "main line"),
-        ("solve/step", json!({ "diagram": { "fen": "k7/8/K7/8/8/8/8/8", "stipulation": "#0" }, "line": [], "reveal": true }), "length"),
-        ("solve/step", json!({ "diagram": { "fen": "k7/8/K7/8/8/8/8/8", "stipulation": "#2" }, "line": ["a6a7"], "reveal": true }), "cannot be played"),
+        (
+            "solve/step",
+            json!({ "diagram": { "fen": "k7/8/K7/8/8/8/8/8", "stipulation": "#0" }, "line": [], "reveal": true }),
+            "length",
+        ),
+        (
+            "solve/step",
+            json!({ "diagram": { "fen": "k7/8/K7/8/8/8/8/8", "stipulation": "#2" }, "line": ["a6a7"], "reveal": true }),
+            "cannot be played",
+        ),
         ("nothing", json!({}), "no such call"),
     ] {
         let refusal = server.refusal(call, request);
@@ -155,7 +175,9 @@ fn a_job_that_nobody_asks_about_is_stopped() {
 #[test]
 fn moves_join_the_tree_once_and_leave_a_finished_game_as_it_was() {
     let server = Server::start(&[]);
-    let play = |study: &Value, node: &Value, mv| server.call("analyse/move", json!({ "pgn": study["pgn"], "node": node, "move": mv }));
+    let play = |study: &Value, node: &Value, mv| {
+        server.call("analyse/move", json!({ "pgn": study["pgn"], "node": node, "move": mv }))
+    };
     let game = json!({ "pgn": "1. e4 {[%clk 0:03:00] Best.} e5 (1... c5) 1-0" });
     let known = play(&game, &json!(1), "c5");
     assert_eq!(movetext(&known), "1. e4 {[%clk 0:03:00] Best.} 1... e5 ( 1... c5 ) 1-0");
@@ -163,7 +185,11 @@ fn moves_join_the_tree_once_and_leave_a_finished_game_as_it_was() {
     let longer = play(&known, &known["node"], "Nf3");
     let nested = play(&longer, &known["node"], "c3");
     let beyond = play(&play(&nested, &json!(2), "f4"), &json!(2), "d4");
-    assert!(movetext(&beyond).ends_with("e5 ( 1... c5 2. Nf3 ( 2. c3 ) ) ( 1... e5 2. f4 ( 2. d4 ) ) 1-0"), "{}", movetext(&beyond));
+    assert!(
+        movetext(&beyond).ends_with("e5 ( 1... c5 2. Nf3 ( 2. c3 ) ) ( 1... e5 2. f4 ( 2. d4 ) ) 1-0"),
+        "{}",
+        movetext(&beyond)
+    );
     let pruned = server.call("analyse/delete", json!({ "pgn": nested["pgn"], "node": nested["node"] }));
     assert_eq!((movetext(&pruned), &pruned["node"]), (movetext(&longer), &known["node"]));
 }

@@ -19,24 +19,32 @@ const STARTS: [&str; 6] = [
     "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 b - - 0 1",
     "8/5pk1/8/8/3r4/8/4P3/R3K3 b - - 0 1",
 ];
-/// The allocator keeps some memory for each thread that has run.
-const MAX_GROWTH_KILOBYTES: u64 = 64 << 10;
+/// A leak of one search's state, some 300 kB, would pass this within a few dozen commands.
+const MAX_GROWTH_KILOBYTES: u64 = 2 << 10;
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
-/// Plays `rounds` until enough commands are sent, and compares the memory with that after a tenth.
-fn soak<C>(client: &mut C, process: fn(&mut C) -> &mut Process, round: fn(&mut C, &mut Rng) -> u64) {
+/// Plays rounds until enough commands are sent, and compares the memory with that after a third.
+/// `reset` takes the engine to the smallest table and one thread, so that like is compared with like.
+fn soak<C>(
+    client: &mut C,
+    process: fn(&mut C) -> &mut Process,
+    round: fn(&mut C, &mut Rng) -> u64,
+    reset: fn(&mut C),
+) {
     let (commands, mut rng) = (setting("SOAK_COMMANDS", 600), Rng::with_seed(setting("SOAK_SEED", 1)));
-    let (mut sent, mut early) = (0, None);
-    while sent < commands {
-        sent += round(client, &mut rng);
-        early = early.or_else(|| process(client).resident_kilobytes().filter(|_| sent >= commands / 10));
-    }
-    if let Some((early, late)) = early.zip(process(client).resident_kilobytes()) {
-        println!("{sent} commands; {early} kB after a tenth, {late} kB at the end");
-        assert!(late <= early + MAX_GROWTH_KILOBYTES);
+    let mut sent = 0;
+    let [early, late] = [commands / 3, commands].map(|stage| {
+        while sent < stage {
+            sent += round(client, &mut rng);
+        }
+        reset(client);
+        process(client).allocated_kilobytes()
+    });
+    if let Some((early, late)) = early.zip(late) {
+        assert!(late <= early + MAX_GROWTH_KILOBYTES, "{early} kB after a third, {late} kB at the end");
     }
     process(client).finish();
 }
@@ -174,12 +182,28 @@ fn xboard_round(client: &mut XBoardClient, rng: &mut Rng) -> u64 {
 fn every_go_gets_one_legal_answer_under_uci() {
     let mut client = UciClient::start();
     client.send("setoption name Hash value 4");
-    soak(&mut client, |client| &mut client.process, uci_round);
+    soak(
+        &mut client,
+        |client| &mut client.process,
+        uci_round,
+        |client| {
+            client.send("setoption name Hash value 1\nsetoption name Threads value 1");
+            client.synchronise();
+        },
+    );
 }
 
 #[test]
 fn every_go_gets_one_legal_answer_under_xboard() {
     let mut client = XBoardClient::start();
     client.send("memory 6");
-    soak(&mut client, |client| &mut client.process, xboard_round);
+    soak(
+        &mut client,
+        |client| &mut client.process,
+        xboard_round,
+        |client| {
+            client.send("memory 1\ncores 1");
+            client.synchronise();
+        },
+    );
 }

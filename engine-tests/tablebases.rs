@@ -7,7 +7,10 @@ use crate::support::uci::UciClient;
 
 type Check = fn(&Path);
 
-pub const CHECKS: [(&str, Check); 3] = [
+pub const CHECKS: [(&str, Check); 6] = [
+    ("A rounded distance is no promise of a win.", a_rounded_distance_is_no_win),
+    ("The options of probing are obeyed.", the_options_are_obeyed),
+    ("A table that fails is reported once.", a_failure_is_reported_once),
     ("The only good move is played with any number of lines.", only_moves_are_played),
     ("It is played without the files of distances too.", only_moves_are_played_without_distances),
     ("A win by the tables that the prover cannot show is still a win.", an_unproved_win_is_no_draw),
@@ -55,4 +58,47 @@ fn an_unproved_win_is_no_draw(tables: &Path) {
         let lines = client.process.expect("bestmove");
         assert!(lines[lines.len() - 2].contains(" wdl 1000 0 0 "), "{lines:?}");
     }
+}
+
+fn a_rounded_distance_is_no_win(tables: &Path) {
+    let mut client = client_with(tables);
+    let mut score = |count| {
+        client
+            .ask(&format!("position fen 8/2N4K/1k6/5Q2/8/8/8/8 w - - {count} 90\ngo depth 1"))
+            .last()
+            .score
+            .clone()
+    };
+    assert_eq!([score(97), score(80)], ["cp 0", "cp 9499"]);
+}
+
+fn the_options_are_obeyed(tables: &Path) {
+    let score = |option: &str, fen: &str| {
+        let answer =
+            client_with(tables).ask(&format!("setoption name {option}\nposition fen {fen}\ngo depth 3"));
+        answer.last().score.starts_with("cp 94")
+    };
+    let (late, after_capture) = ("8/8/8/3k4/8/8/8/KBN5 w - - 80 90", "7n/3k4/8/8/8/8/8/K1Q4r w");
+    assert!(!score("Syzygy50MoveRule value true", late) && score("Syzygy50MoveRule value false", late));
+    assert!(
+        score("SyzygyProbeLimit value 4", after_capture) && !score("SyzygyProbeLimit value 2", after_capture)
+    );
+    let hits = |depth| {
+        let mut client = client_with(tables);
+        client.send(&format!(
+            "setoption name SyzygyProbeDepth value {depth}\nposition fen 7n/3k4/8/8/8/8/8/K1Q4r w\ngo depth 2"
+        ));
+        client.process.expect("bestmove").iter().any(|line| line.contains("tbhits"))
+    };
+    assert!(hits(1) && !hits(50));
+}
+
+fn a_failure_is_reported_once(tables: &Path) {
+    let damaged = tempfile::tempdir().unwrap();
+    fs::write(damaged.path().join("KQvKR.rtbw"), &fs::read(tables.join("KQvKR.rtbw")).unwrap()[..80])
+        .unwrap();
+    let mut client = client_with(damaged.path());
+    let errors = client.ask("position fen 7r/3k4/8/8/8/8/8/K1Q5 w\ngo depth 4").errors;
+    assert!(errors.len() == 1 && errors[0].contains("KQvKR"), "{errors:?}");
+    assert_eq!(client.ask("go depth 4").errors, [""; 0]);
 }

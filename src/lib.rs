@@ -5,7 +5,8 @@
 //! | read a FEN or PGN | [`Game::from_fen`], [`read_pgn`] |
 //! | list and play moves, draw the board, get its key | [`Game`] |
 //! | find the best move | [`best_move`], or an [`Engine`] for progress and cancellation |
-//! | solve a problem | [`solve`] |
+//! | solve a problem | [`solve`], or a [`Problem`] for its tree, threads and cancellation |
+//! | check a finished game's result | [`audit`] |
 //! | decide whether a side can still mate | [`winnability`] |
 //! | speak UCI or XBoard on any pair of streams | [`serve`] |
 //!
@@ -24,9 +25,6 @@
 //! Moves and positions are those of [`shakmaty`]. The default `cli` feature adds the `proofmate`
 //! program, and `train` its commands for making networks; nothing else prints or exits.
 
-// Parts of the inner modules serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod audit;
 mod board;
 #[cfg(feature = "cli")]
@@ -41,6 +39,10 @@ mod io;
 mod library;
 mod limits;
 mod mate;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "only the subcommands write some forms")
+)]
 mod notation;
 #[cfg(feature = "cli")]
 mod pawns;
@@ -55,6 +57,10 @@ mod search;
 mod table;
 #[cfg(feature = "train")]
 mod train;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "only the subcommands use some methods")
+)]
 mod unwinnable;
 #[cfg(feature = "board")]
 mod web;

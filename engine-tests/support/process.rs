@@ -10,7 +10,10 @@ use crossbeam_channel::Receiver;
 const PATIENCE: Duration = Duration::from_secs(40);
 
 pub fn program() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_proofmate"))
+    let mut program = Command::new(env!("CARGO_BIN_EXE_proofmate"));
+    // With these, glibc gives freed memory back at once, so that a leak stands out.
+    program.env("GLIBC_TUNABLES", "glibc.malloc.mmap_threshold=32768:glibc.malloc.trim_threshold=32768:glibc.pthread.stack_cache_size=0");
+    program
 }
 
 pub fn spawn_piped(arguments: &[&str]) -> Child {
@@ -42,10 +45,10 @@ impl Process {
         Process { input: child.stdin.take(), child, lines }
     }
 
-    /// `None` where the system does not tell.
-    pub fn resident_kilobytes(&self) -> Option<u64> {
+    /// The memory in use, without the program's own code. `None` where the system does not tell.
+    pub fn allocated_kilobytes(&self) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()
+        status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?.split_whitespace().next()?.parse().ok()
     }
 
     pub fn write(&mut self, bytes: &[u8]) {

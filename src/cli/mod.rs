@@ -4,6 +4,7 @@ mod audit;
 mod bench;
 #[cfg(feature = "board")]
 mod board;
+mod closed_output;
 mod failure;
 mod input;
 mod manual;
@@ -22,7 +23,7 @@ mod train;
 mod unwinnable;
 
 use std::ffi::OsStr;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -93,9 +94,10 @@ enum Command {
 }
 
 /// xboard reads standard error as protocol, so nothing but a comment may go there.
-fn talk_to_gui() -> ExitCode {
+fn talk_to_gui(input: impl Read + Send + 'static) -> ExitCode {
+    closed_output::exit_when_closed();
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-    match crate::serve(io::stdin(), io::stdout()) {
+    match crate::serve(input, io::stdout()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let _ = writeln!(io::stderr(), "# proofmate: {error}");
             ExitCode::FAILURE
@@ -108,6 +110,11 @@ fn talk_to_gui() -> ExitCode {
 ///
 /// The status is 0 when the job was done, 1 for bad input and 2 for bad usage.
 pub fn run_cli() -> ExitCode {
+    // OpenBench passes this command of the engine's as an argument.
+    let call: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    if call.first().is_some_and(|first| first.split_whitespace().next() == Some("genfens")) {
+        return talk_to_gui(io::Cursor::new(call.join(" ")));
+    }
     let is_subcommand = |word: &OsStr| Arguments::command().find_subcommand(word).is_some();
     let words = solve::respell(unwinnable::respell(std::env::args_os().collect()), is_subcommand);
     let arguments = match Arguments::try_parse_from(words) {
@@ -117,7 +124,7 @@ pub fn run_cli() -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    let Some(command) = arguments.command else { return talk_to_gui() };
+    let Some(command) = arguments.command else { return talk_to_gui(io::stdin()) };
     // Searches recurse further than a main thread's stack allows on some systems.
     let thread = searching_thread("command").spawn(|| run_command(command));
     let outcome = thread

@@ -25,6 +25,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let text = if arguments.fen.is_empty() { "startpos".into() } else { arguments.fen.join(" ") };
     let Record { start: position, mode, .. } = read_fen(&text, arguments.chess960).map_err(Failure::Input)?;
 
+    super::closed_output::exit_when_closed();
     let written = RefCell::new(Ok(()));
     let total = divide(&position, arguments.depth, &|| written.borrow().is_err(), |mv, count| {
         *written.borrow_mut() = writeln!(out, "{}", perft_move(mv, mode, count));

@@ -8,11 +8,12 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::Failure;
-use super::input::{LettersArgument, Source, lists_positions, numbered_lines, read_fen};
+use super::input::{LettersArgument, Source, numbered_lines, read_fen};
 use super::output::{file_name, save_picture};
 use crate::board::Game;
 use crate::io::stream::{Stream, peek, unpack};
 use crate::notation::diagram::{self, Style, View};
+use crate::notation::file_kind::lists_positions;
 use crate::notation::pgn::{Record, Splitter};
 use crate::notation::summary::Summary;
 use crate::notation::text::{excerpt, json_line, one_line, wrap};

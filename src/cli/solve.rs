@@ -73,7 +73,7 @@ pub fn respell(words: Vec<OsString>, is_subcommand: impl Fn(&OsStr) -> bool) -> 
         _ => return words,
     };
     let flags = ["solve", "--format", "popeye", "--maxmem"].map(OsString::from);
-    [&[program.clone()], &flags[..], &[size.into(), "--".into()], file].concat()
+    [std::slice::from_ref(program), &flags[..], &[size.into(), "--".into()], file].concat()
 }
 
 /// A size such as `1024M`. Without a unit it is in kilobytes, as for Popeye.

@@ -2,13 +2,12 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use fastrand::Rng;
 
 use crate::board::{Move, Position};
 use crate::limits::Limits;
-use crate::search::{Book, Level, Request, Tablebases};
+use crate::search::{Book, Level, Probing, Request, Tablebases};
 
 /// A book move is searched this briefly, so that it has a score and a reply to ponder on.
 const BOOK_NODES: u64 = 1000;
@@ -17,7 +16,8 @@ const BOOK_NODES: u64 = 1000;
 pub struct BookAndTables {
     pub plays_from_book: bool,
     book: Option<Book>,
-    tablebases: Option<Arc<Tablebases>>,
+    tablebases: Option<Tablebases>,
+    pub probing: Probing,
 }
 
 impl BookAndTables {
@@ -29,8 +29,8 @@ impl BookAndTables {
 
     /// As [`BookAndTables::open_book`], and tells what was found.
     pub fn open_tablebases(&mut self, folders: &str) -> io::Result<Option<String>> {
-        self.tablebases = (!folders.is_empty()).then(|| Tablebases::open(folders)).transpose()?.map(Arc::new);
-        Ok(self.tablebases.as_ref().map(ToString::to_string))
+        self.tablebases = (!folders.is_empty()).then(|| Tablebases::open(folders)).transpose()?;
+        Ok(self.tablebases.as_ref().map(Tablebases::inventory))
     }
 
     /// `None` without a book.
@@ -40,7 +40,8 @@ impl BookAndTables {
 
     /// Analysis and proofs never use the book, and the weaker levels no tablebases.
     pub fn apply(&self, request: &mut Request) {
-        request.tablebases = self.tablebases.clone().filter(|_| request.level == Level::FULL);
+        let tablebases = self.tablebases.as_ref().filter(|_| request.level == Level::FULL);
+        request.tablebases = tablebases.map(|tablebases| tablebases.probed_as(self.probing));
         let book = self.book.as_ref().filter(|_| self.plays_from_book && request.limits.is_for_a_move());
         let chosen = book.and_then(|book| {
             book.choose(request.game.position(), &request.playable_moves(), &mut Rng::new())

@@ -28,9 +28,9 @@ pub struct Client {
 pub struct Answer {
     pub analysis: Analysis,
     /// What a search for mate has shown, in words, if it proved none.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub unproved: Option<String>,
     /// Whether it has shown that neither side mates within the limit.
-    #[allow(dead_code)]
     pub is_disproved: bool,
 }
 

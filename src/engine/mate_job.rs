@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::limits::{Allowance, Limits, Signals};
+use crate::limits::{Allowance, Limits, Signals, useful_threads};
 use crate::mate::policy::Policy;
 use crate::mate::{MAX_MATE_MOVES, MateResult, MateSearch};
 use crate::score::{Bound, Score};
@@ -78,7 +78,7 @@ impl<'a> MateJob<'a> {
             moves: self.moves.min(MAX_MATE_MOVES.into()) as u8,
             keys: self.request.lines,
             allowance,
-            threads,
+            threads: useful_threads(threads, nodes),
             policy: Policy::embedded(),
         };
         search.run(arena, self.signals, report)

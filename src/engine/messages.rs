@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
+use super::bench::Count;
 use super::mate_job::Unproved;
-use super::outlook::Prospects;
+use super::openings::Order;
+use super::score_history::Prospects;
 use super::winnability::Winnability;
 use crate::board::{Move, Position};
 use crate::eval::Network;
@@ -35,6 +37,11 @@ pub enum Job {
         depth: u32,
         signals: Arc<Signals>,
     },
+    Bench {
+        depth: u32,
+        signals: Arc<Signals>,
+    },
+    Openings(Order, Arc<Signals>),
 }
 
 pub enum Report {
@@ -42,6 +49,8 @@ pub enum Report {
     Ready,
     /// Something failed, and the user should know.
     Problem(String),
+    /// The search goes on, but without something that the user asked for.
+    Warning(String),
     Progress(Progress),
     /// A long search for mate has so far ruled out those of this many plies.
     Disproved {
@@ -60,4 +69,8 @@ pub enum Report {
     PerftMove(Move, u64),
     /// Ends each [`Job::Perft`]; `None` if it was stopped.
     PerftTotal(Option<u64>),
+    Bench(Count),
+    Opening(Box<Position>),
+    /// Ends each [`Job::Bench`] and [`Job::Openings`].
+    Listed,
 }

@@ -7,8 +7,9 @@ mod handle;
 mod log_file;
 mod mate_job;
 mod messages;
+pub mod openings;
 pub mod options;
-pub mod outlook;
+pub mod score_history;
 #[cfg(feature = "_fuzzing")]
 pub mod stand_in;
 mod thread;

@@ -5,9 +5,9 @@ use std::io;
 use thiserror::Error;
 
 use crate::mate::MAX_MATE_MOVES;
-use crate::search::Level;
 #[cfg(feature = "tune")]
 use crate::search::tunables::{TUNABLES, Tunable};
+use crate::search::{Level, Probing};
 
 pub const DEFAULT_HASH: u32 = 64;
 pub const MAX_HASH: u32 = 1 << 20;
@@ -15,6 +15,8 @@ pub const MAX_THREADS: u32 = 512;
 pub const DEFAULT_MOVE_OVERHEAD: u32 = 10;
 pub const DEFAULT_RESIGN_SCORE: u32 = 1000;
 pub const DEFAULT_ELO: u32 = 1700;
+/// `UCI_Elo` reaches beyond the levels' ratings, because clients refuse to send a value outside its range.
+const MAX_ELO: u32 = 4000;
 
 /// An option with a valid value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,8 +36,14 @@ pub enum Setting {
     Resign(bool),
     ResignScore(u32),
     OwnBook(bool),
-    /// These four are empty for none.
+    AnalyseMode(bool),
+    SyzygyProbeLimit(u32),
+    SyzygyProbeDepth(u32),
+    Syzygy50MoveRule(bool),
+    /// This and the files below are empty for none.
+    Opponent(String),
     LogFile(String),
+    DebugLogFile(String),
     BookFile(String),
     EvalFile(String),
     SyzygyPath(String),
@@ -43,10 +51,13 @@ pub enum Setting {
     Tunable(&'static Tunable, i32),
 }
 
-/// A check is off by default, and a file empty.
+/// A file or a text is empty by default.
 #[derive(Clone)]
 pub enum Kind {
-    Check(fn(bool) -> Setting),
+    Check {
+        default: bool,
+        setting: fn(bool) -> Setting,
+    },
     Spin {
         default: u32,
         min: u32,
@@ -54,7 +65,7 @@ pub enum Kind {
         setting: fn(u32) -> Setting,
     },
     Button(Setting),
-    File(fn(String) -> Setting),
+    Text(fn(String) -> Setting),
     #[cfg(feature = "tune")]
     Tunable(&'static Tunable),
 }
@@ -80,11 +91,15 @@ const fn declare(name: &'static str, audience: Audience, kind: Kind) -> Declarat
     Declaration { name, audience, kind }
 }
 
+const fn check(default: bool, setting: fn(bool) -> Setting) -> Kind {
+    Kind::Check { default, setting }
+}
+
 const fn spin(default: u32, min: u32, max: u32, setting: fn(u32) -> Setting) -> Kind {
     Kind::Spin { default, min, max, setting }
 }
 
-static OPTIONS: [Declaration; 19] = [
+static OPTIONS: [Declaration; 25] = [
     declare("Hash", Audience::Uci, spin(DEFAULT_HASH, 1, MAX_HASH, Setting::Hash)),
     declare("Clear Hash", Audience::Both, Kind::Button(Setting::ClearHash)),
     declare("Threads", Audience::Uci, spin(1, 1, MAX_THREADS, Setting::Threads)),
@@ -93,25 +108,39 @@ static OPTIONS: [Declaration; 19] = [
     declare(
         "Skill Level",
         Audience::Both,
-        spin(Level::FULL.number(), 1, Level::FULL.number(), Setting::SkillLevel),
+        spin(Level::FULL.number(), 0, Level::HIGHEST_SKILL, Setting::SkillLevel),
     ),
-    declare("UCI_LimitStrength", Audience::Uci, Kind::Check(Setting::LimitStrength)),
-    declare(
-        "UCI_Elo",
-        Audience::Uci,
-        spin(DEFAULT_ELO, Level::LOWEST_RATING, Level::HIGHEST_RATING, Setting::Elo),
-    ),
-    declare("Ponder", Audience::Uci, Kind::Check(Setting::Ponder)),
+    declare("UCI_LimitStrength", Audience::Uci, check(false, Setting::LimitStrength)),
+    declare("UCI_Elo", Audience::Uci, spin(DEFAULT_ELO, 0, MAX_ELO, Setting::Elo)),
+    declare("Ponder", Audience::Uci, check(false, Setting::Ponder)),
     declare("Move Overhead", Audience::Both, spin(DEFAULT_MOVE_OVERHEAD, 0, 5000, Setting::MoveOverhead)),
-    declare("UCI_Chess960", Audience::Uci, Kind::Check(Setting::Chess960)),
-    declare("UCI_ShowWDL", Audience::Uci, Kind::Check(Setting::ShowWdl)),
-    declare("Resign", Audience::XBoard, Kind::Check(Setting::Resign)),
+    declare("UCI_Chess960", Audience::Uci, check(false, Setting::Chess960)),
+    declare("UCI_ShowWDL", Audience::Uci, check(false, Setting::ShowWdl)),
+    declare("UCI_AnalyseMode", Audience::Uci, check(false, Setting::AnalyseMode)),
+    declare("UCI_Opponent", Audience::Uci, Kind::Text(Setting::Opponent)),
+    declare("Resign", Audience::XBoard, check(false, Setting::Resign)),
     declare("Resign Score", Audience::XBoard, spin(DEFAULT_RESIGN_SCORE, 100, 9000, Setting::ResignScore)),
-    declare("OwnBook", Audience::Both, Kind::Check(Setting::OwnBook)),
-    declare("BookFile", Audience::Both, Kind::File(Setting::BookFile)),
-    declare("SyzygyPath", Audience::Uci, Kind::File(Setting::SyzygyPath)),
-    declare("EvalFile", Audience::Both, Kind::File(Setting::EvalFile)),
-    declare("Log File", Audience::Both, Kind::File(Setting::LogFile)),
+    declare("OwnBook", Audience::Both, check(false, Setting::OwnBook)),
+    declare("BookFile", Audience::Both, Kind::Text(Setting::BookFile)),
+    declare("SyzygyPath", Audience::Uci, Kind::Text(Setting::SyzygyPath)),
+    declare(
+        "SyzygyProbeLimit",
+        Audience::Both,
+        spin(Probing::DEFAULT.max_men, 0, 7, Setting::SyzygyProbeLimit),
+    ),
+    declare(
+        "SyzygyProbeDepth",
+        Audience::Both,
+        spin(Probing::DEFAULT.min_depth, 1, 100, Setting::SyzygyProbeDepth),
+    ),
+    declare(
+        "Syzygy50MoveRule",
+        Audience::Both,
+        check(Probing::DEFAULT.counts_fifty_moves, Setting::Syzygy50MoveRule),
+    ),
+    declare("EvalFile", Audience::Both, Kind::Text(Setting::EvalFile)),
+    declare("Log File", Audience::Both, Kind::Text(Setting::LogFile)),
+    declare("Debug Log File", Audience::Uci, Kind::Text(Setting::DebugLogFile)),
 ];
 
 pub fn declarations() -> impl Iterator<Item = Declaration> {
@@ -151,7 +180,7 @@ pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
         .ok_or_else(|| OptionError::Unknown(name.into()))?;
     let (name, value) = (option.name, value.trim());
     match option.kind {
-        Kind::Check(setting) => match value.to_ascii_lowercase().as_str() {
+        Kind::Check { setting, .. } => match value.to_ascii_lowercase().as_str() {
             "true" | "1" => Ok(setting(true)),
             "false" | "0" => Ok(setting(false)),
             _ => Err(OptionError::NotBoolean { name, value: value.into() }),
@@ -162,7 +191,23 @@ pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
             number(name, value, tunable.min, tunable.max).map(|value| Setting::Tunable(tunable, value))
         }
         Kind::Button(setting) => Ok(setting),
-        Kind::File(setting) => Ok(setting(if value == "<empty>" { String::new() } else { value.into() })),
+        Kind::Text(setting) => Ok(setting(if value == "<empty>" { String::new() } else { value.into() })),
+    }
+}
+
+/// As [`read`], for a client that plays on whatever the answer. Refusing a strength that is out of
+/// range would leave the engine at full strength, so the nearest is taken, with a remark.
+pub fn read_clamping_strength(name: &str, value: &str) -> Result<(Setting, Option<String>), OptionError> {
+    match (read(name, value), value.trim().parse::<f64>()) {
+        (
+            Err(OptionError::OutOfRange { name: name @ ("Skill Level" | "UCI_Elo"), min, max, .. }),
+            Ok(number),
+        ) if number.is_finite() => {
+            let nearest = (number.round() as i64).clamp(min, max);
+            let remark = format!("{name} is a whole number from {min} to {max}; taking {nearest}");
+            Ok((read(name, &nearest.to_string())?, Some(remark)))
+        }
+        (setting, _) => Ok((setting?, None)),
     }
 }
 
@@ -188,6 +233,19 @@ mod tests {
         for name in ["Move Overhead", "MoveOverhead", "move \t overhead"] {
             assert_eq!(read(name, " 30 ").unwrap(), Setting::MoveOverhead(30));
         }
+    }
+
+    #[test]
+    fn only_a_strength_is_clamped() {
+        for (name, value, setting) in [
+            ("skill level", "-20", Setting::SkillLevel(0)),
+            ("Skill Level", "99", Setting::SkillLevel(20)),
+            ("UCI_Elo", "1500.4", Setting::Elo(1500)),
+        ] {
+            assert!(matches!(read_clamping_strength(name, value), Ok((read, Some(_))) if read == setting));
+        }
+        assert!(read_clamping_strength("Threads", "0").is_err());
+        assert!(read_clamping_strength("UCI_Elo", "nan").is_err());
     }
 
     #[test]

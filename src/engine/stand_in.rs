@@ -29,6 +29,7 @@ impl StandIn {
                 Some(Report::Decided(winnability, Analysis::of_any_move(&request, elapsed)))
             }
             Job::Perft { .. } => Some(Report::PerftTotal(None)),
+            Job::Bench { .. } | Job::Openings(..) => Some(Report::Listed),
             _ => None,
         })
     }

@@ -10,14 +10,19 @@ use shakmaty::Color;
 use super::mate_job::MateJob;
 use super::messages::{Job, Report};
 use super::options::DEFAULT_HASH;
-use super::outlook::Prospects;
+use super::score_history::Prospects;
 use super::winnability::{Winnability, who_may_win};
+use super::{bench, openings};
 use crate::board::divide;
 use crate::eval::Network;
 use crate::limits::Signals;
-use crate::search::{Analysis, Progress, Request, Searcher};
+use crate::notation::fen;
+use crate::search::{Analysis, Progress, Request, Searcher, Tablebases};
 use crate::table::Arena;
 use crate::unwinnable::Verdict;
+
+/// With more, the thread that watches the clock would wait too long for its turn on a core.
+const MAX_THREADS_PER_CORE: usize = 4;
 
 pub struct SearchThread {
     reports: Sender<Report>,
@@ -46,7 +51,8 @@ impl SearchThread {
             match job {
                 Job::ResizeTable { megabytes } => self.resize_table(megabytes),
                 Job::SetThreads(threads) => {
-                    if let Err(error) = self.searcher.set_threads(threads) {
+                    let cores = std::thread::available_parallelism().map_or(threads, usize::from);
+                    if let Err(error) = self.searcher.set_threads(threads.min(MAX_THREADS_PER_CORE * cores)) {
                         self.report(Report::Problem(format!("cannot use {threads} threads: {error}")));
                     }
                 }
@@ -61,7 +67,9 @@ impl SearchThread {
                     self.report(Report::Ready);
                 }
                 Job::Play(request, signals) => {
+                    log::info!("searching {} with {:?}", fen::write(request.game.position()), request.limits);
                     let analysis = self.play(network, &request, &signals);
+                    log::info!("searched {} nodes in {:?}", analysis.nodes, analysis.elapsed);
                     self.report(Report::Played(analysis));
                 }
                 Job::Decide { request, winner, signals } => {
@@ -74,6 +82,15 @@ impl SearchThread {
                     });
                     self.report(Report::PerftTotal(total));
                 }
+                Job::Bench { depth, signals } => self.end_list(bench::run(depth, &signals, |count| {
+                    self.report(Report::Bench(count));
+                    Ok(())
+                })),
+                Job::Openings(order, signals) => {
+                    self.end_list(openings::list(&order, network, &signals, |opening| {
+                        self.report(Report::Opening(Box::new(opening)))
+                    }))
+                }
             }
         }
     }
@@ -81,6 +98,13 @@ impl SearchThread {
     fn report(&self, report: Report) {
         // Nobody listens once the front end has ended.
         let _ = self.reports.send(report);
+    }
+
+    fn end_list(&self, outcome: io::Result<()>) {
+        if let Err(error) = outcome {
+            self.report(Report::Problem(error.to_string()));
+        }
+        self.report(Report::Listed);
     }
 
     fn resize_table(&mut self, megabytes: usize) {
@@ -168,11 +192,19 @@ impl SearchThread {
             }));
         }
         let request = &Request { may_win, ..request.clone() };
-        self.searcher.search(&self.arena, network, request, signals, &mut |progress| {
+        let warn_of_tables = || {
+            for failure in request.tablebases.iter().flat_map(Tablebases::take_failures) {
+                let _ = self.reports.send(Report::Warning(failure));
+            }
+        };
+        let analysis = self.searcher.search(&self.arena, network, request, signals, &mut |progress| {
+            warn_of_tables();
             if reports_progress {
                 let _ = self.reports.send(Report::Progress(progress));
             }
-        })
+        });
+        warn_of_tables();
+        analysis
     }
 
     fn prove(&mut self, network: &Network, job: &MateJob) -> Analysis {

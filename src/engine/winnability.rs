@@ -24,7 +24,7 @@ pub struct Winnability {
 }
 
 impl Winnability {
-    /// With no limit on nodes or time, the default time_manager applies.
+    /// With no limit on nodes or time, the default number of nodes applies.
     pub fn find(request: &Request, winner: Color, signals: &Signals) -> Winnability {
         let time_manager = TimeManager::new(request, signals);
         let time = time_manager.planned_time();

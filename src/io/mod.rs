@@ -8,7 +8,6 @@ pub mod plain_file;
 #[cfg(feature = "cli")]
 pub mod replace;
 #[cfg(feature = "cli")]
-#[allow(dead_code)]
 pub mod stored;
 #[cfg(feature = "cli")]
 pub mod stream;

@@ -11,7 +11,7 @@ use super::game::Game;
 use super::support::export_line;
 use crate::board::Position;
 use crate::engine::{Client, client, options};
-use crate::limits::{Limits, Signals};
+use crate::limits::{Clock, Limits, Signals};
 use crate::search;
 
 /// What ends a search: the first of its parts to be reached. With none it runs until stopped.
@@ -25,7 +25,10 @@ use crate::search;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Limit(Limits);
+pub struct Limit {
+    limits: Limits,
+    root_moves: Vec<Move>,
+}
 
 impl Limit {
     /// No limit yet.
@@ -34,19 +37,63 @@ impl Limit {
     }
 
     /// Ends after the iteration of this many plies.
-    pub fn depth(self, plies: u32) -> Limit {
-        Limit(Limits { depth: Some(plies), ..self.0 })
+    pub fn depth(mut self, plies: u32) -> Limit {
+        self.limits.depth = Some(plies);
+        self
     }
 
     /// Ends after this many positions.
-    pub fn nodes(self, nodes: u64) -> Limit {
-        Limit(Limits { nodes: Some(nodes), ..self.0 })
+    pub fn nodes(mut self, nodes: u64) -> Limit {
+        self.limits.nodes = Some(nodes);
+        self
     }
 
     /// Ends after this long.
-    pub fn time(self, time: Duration) -> Limit {
-        Limit(Limits { move_time: Some(time), ..self.0 })
+    pub fn time(mut self, time: Duration) -> Limit {
+        self.limits.move_time = Some(time);
+        self
     }
+
+    /// Takes a fitting share of the mover's clock, which gains `increment` with each move.
+    /// `moves_to_go` counts the moves, this one included, until more time is added.
+    pub fn clock(mut self, remaining: Duration, increment: Duration, moves_to_go: Option<u32>) -> Limit {
+        self.limits.clock =
+            Some(Clock { remaining, increment, moves_to_go: moves_to_go.filter(|&moves| moves > 0) });
+        self
+    }
+
+    /// Chooses only among these moves, or among all if there are none. An illegal one makes the search fail.
+    pub fn root_moves(mut self, moves: impl IntoIterator<Item = Move>) -> Limit {
+        self.root_moves = moves.into_iter().collect();
+        self
+    }
+
+    /// Runs the prover, and ends once a mate by either side within this many moves is proved or ruled out.
+    /// Only a proved mate is then an [`Evaluation::Mate`].
+    ///
+    /// ```
+    /// use proofmate::{Evaluation, Game, Limit};
+    ///
+    /// let game = Game::from_fen("8/k1P5/2K5/8/8/8/8/8 w")?;
+    /// assert_eq!(proofmate::best_move(&game, Limit::new().mate(2))?.evaluation(), Evaluation::Mate(2));
+    /// assert!(proofmate::best_move(&game, Limit::new().mate(1))?.is_mate_ruled_out());
+    /// # Ok::<(), proofmate::Error>(())
+    /// ```
+    pub fn mate(mut self, moves: u32) -> Limit {
+        self.limits.mate = Some(moves);
+        self
+    }
+}
+
+/// How games from a position end for the side to move, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chances {
+    /// The games won.
+    pub win: u32,
+    /// The games drawn.
+    pub draw: u32,
+    /// The games lost.
+    pub loss: u32,
 }
 
 /// The value of a position for the side to move.
@@ -66,6 +113,8 @@ pub struct Analysis {
     lines: Vec<(Evaluation, Vec<Move>)>,
     depth: u32,
     nodes: u64,
+    chances: Chances,
+    is_mate_ruled_out: bool,
 }
 
 impl Analysis {
@@ -77,7 +126,10 @@ impl Analysis {
                 .map_or(Evaluation::Centipawns(line.score.centipawns()), Evaluation::Mate);
             (score, export_line(root, &line.moves))
         };
+        let [win, draw, loss] = analysis.best().score.chances(analysis.may_win);
         Analysis {
+            chances: Chances { win, draw, loss },
+            is_mate_ruled_out: false,
             lines: analysis.lines.iter().map(export).collect(),
             depth: analysis.best().depth,
             nodes: analysis.nodes,
@@ -92,6 +144,16 @@ impl Analysis {
     /// The value of the best move.
     pub fn evaluation(&self) -> Evaluation {
         self.lines[0].0
+    }
+
+    /// The chances after the best move, between engines of this one's strength.
+    pub fn chances(&self) -> Chances {
+        self.chances
+    }
+
+    /// Whether a search with [`Limit::mate`] has proved that the mover has no such mate.
+    pub fn is_mate_ruled_out(&self) -> bool {
+        self.is_mate_ruled_out
     }
 
     /// The expected play with its value, best first: one line, or as many as the option `MultiPV` asks.
@@ -159,7 +221,15 @@ impl Engine {
 
     /// Starts a search of the game's position, and returns at once.
     pub fn search(&mut self, game: &Game, limit: Limit) -> Search<'_> {
-        Search { running: self.0.search(&game.played, limit.0, &[]), root: game.played.position().clone() }
+        let Limit { mut limits, root_moves } = limit;
+        let root = game.played.position().clone();
+        let legal = |mv: &Move| root.legal_moves().into_iter().find(|&ours| root.export_move(ours) == *mv);
+        let illegal_move = root_moves.iter().find(|mv| legal(mv).is_none()).copied();
+        if illegal_move.is_some() {
+            limits.nodes = Some(0);
+        }
+        let root_moves: Vec<_> = root_moves.iter().filter_map(legal).collect();
+        Search { running: self.0.search(&game.played, limits, &root_moves), root, illegal_move }
     }
 }
 
@@ -176,6 +246,8 @@ impl fmt::Debug for Engine {
 pub struct Search<'a> {
     running: client::Search<'a>,
     root: Position,
+    /// A root move of the limit, for which the search will fail.
+    illegal_move: Option<Move>,
 }
 
 impl Search<'_> {
@@ -186,7 +258,11 @@ impl Search<'_> {
 
     /// Waits for the search to end. One that was stopped still gives its best move so far.
     pub fn finish(self) -> Result<Analysis, Error> {
-        Ok(Analysis::of(&self.running.finish()?.analysis, &self.root))
+        if let Some(mv) = self.illegal_move {
+            return Err(Error::IllegalMove(mv.to_string()));
+        }
+        let answer = self.running.finish()?;
+        Ok(Analysis { is_mate_ruled_out: answer.is_disproved, ..Analysis::of(&answer.analysis, &self.root) })
     }
 }
 
@@ -221,6 +297,18 @@ mod tests {
         let mated = Game::from_fen("R5k1/5ppp/8/8/8/8/8/4K3 b").unwrap();
         let analysis = engine.search(&mated, Limit::new()).finish().unwrap();
         assert_eq!((analysis.best_move(), analysis.evaluation()), (None, Evaluation::Mate(0)));
+    }
+
+    #[test]
+    fn a_limit_takes_root_moves_and_a_clock() {
+        let game = Game::from_fen("6k1/5ppp/8/8/8/8/8/R3K3 w Q").unwrap();
+        let castling = game.read_move("O-O-O").unwrap();
+        let limit = Limit::new().clock(Duration::from_secs(1), Duration::ZERO, None).root_moves([castling]);
+        let analysis = best_move(&game, limit.clone()).unwrap();
+        let Chances { win, draw, loss } = analysis.chances();
+        assert_eq!((analysis.best_move(), win + draw + loss), (Some(castling), 1000));
+        assert!(win > loss);
+        assert!(matches!(best_move(&Game::default(), limit), Err(Error::IllegalMove(_))));
     }
 
     #[test]

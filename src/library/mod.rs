@@ -9,10 +9,9 @@ mod solve;
 mod support;
 mod winnability;
 
-#[allow(unused_imports)]
-pub use audit::*;
-pub use engine::*;
+pub use audit::{Audit, audit};
+pub use engine::{Analysis, Chances, Engine, Evaluation, Limit, Search, Stopper, best_move};
 pub use error::Error;
-pub use game::*;
-pub use solve::*;
-pub use winnability::*;
+pub use game::{Game, Games, read_pgn};
+pub use solve::{Attack, Defence, Problem, Solution, solve};
+pub use winnability::{Winnability, winnability};

@@ -15,7 +15,15 @@ pub fn searching_thread(name: &str) -> std::thread::Builder {
     std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
+/// How many of `threads` a search of at most `nodes` should use. Each looks at the shared count only
+/// every thousand or two of its own nodes, so many threads would far overrun a small limit.
+pub fn useful_threads(threads: usize, nodes: u64) -> usize {
+    const NODES_PER_HELPER: u64 = 20_000;
+    (threads as u64).min(1 + nodes / NODES_PER_HELPER) as usize
+}
+
 /// Whether the system would grant so much memory now.
+#[cfg(feature = "cli")]
 pub fn has_room_for(bytes: usize) -> bool {
     let mut probe = Vec::<u8>::new();
     let is_granted = probe.try_reserve_exact(bytes).is_ok();

@@ -28,7 +28,7 @@ pub use in_one::mating_move;
 pub use mate_search::{MateResult, MateSearch};
 #[cfg(feature = "cli")]
 pub use rules::NonTrivial;
-pub use rules::{Aim as Goal, Aim, Play, Provisos, Rules};
+pub use rules::{Aim, Play, Provisos, Rules};
 pub use solver::{Key, Solver};
 
 /// The longest mate that can be asked for.

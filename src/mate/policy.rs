@@ -11,8 +11,6 @@ pub use super::features::{Description, INPUTS, MoveFeatures};
 use super::outcome::EFFORT_PER_NAT;
 use crate::board::{MAX_MOVES, Move, Position};
 
-pub type Scene<'a> = MoveFeatures<'a>;
-
 pub const WIDTH: usize = 16;
 /// The highest cost of a move, so that enough effort always reaches every move.
 const MAX_COST: i32 = 100;

@@ -3,6 +3,8 @@
 pub mod diagram;
 pub mod fen;
 mod fields;
+#[cfg(feature = "cli")]
+pub mod file_kind;
 pub mod letters;
 pub mod moves;
 pub mod operations;

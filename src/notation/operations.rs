@@ -59,15 +59,7 @@ pub struct Operations {
 
 impl Operations {
     /// Reads what follows the FEN. A known opcode begins an operation even if a semicolon is missing.
-    pub fn read(text: &str) -> Operations {
-        Operations::scan(text, true)
-    }
-
-    pub fn split(text: &str) -> Operations {
-        Operations::scan(text, false)
-    }
-
-    fn scan(mut text: &str, supplies_semicolons: bool) -> Operations {
+    pub fn read(mut text: &str) -> Operations {
         let (mut list, mut words, mut absent_marks) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_open_quote = false;
         while let Some(first) = text.chars().next() {
@@ -90,7 +82,7 @@ impl Operations {
                 _ => {
                     let length = text.find(ends_word).unwrap_or(text.len());
                     let (word, following) = text.split_at(length);
-                    if supplies_semicolons && words.len() > 1 && is_opcode(word, following) {
+                    if words.len() > 1 && is_opcode(word, following) {
                         list.push(std::mem::take(&mut words));
                     }
                     words.push(word.to_owned());

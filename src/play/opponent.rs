@@ -7,7 +7,7 @@ use super::live_game::LiveGame;
 use crate::board::Move;
 use crate::engine::Client;
 use crate::engine::options::Setting;
-use crate::engine::outlook::Outlook;
+use crate::engine::score_history::ScoreHistory;
 use crate::limits::{self, Limits};
 use crate::search::{Level, Line};
 
@@ -24,7 +24,7 @@ pub enum Reply {
 
 pub struct Opponent {
     client: Client,
-    outlook: Outlook,
+    score_history: ScoreHistory,
     pub level: Level,
     /// The longest that it thinks, if the player has chosen that.
     move_time: Option<Duration>,
@@ -32,14 +32,14 @@ pub struct Opponent {
 
 impl Opponent {
     pub fn start(move_time: Option<Duration>, may_resign: bool) -> io::Result<Opponent> {
-        let mut outlook = Outlook::default();
-        outlook.may_resign = may_resign;
-        Ok(Opponent { client: Client::start()?, outlook, level: DEFAULT_LEVEL, move_time })
+        let mut score_history = ScoreHistory::default();
+        score_history.may_resign = may_resign;
+        Ok(Opponent { client: Client::start()?, score_history, level: DEFAULT_LEVEL, move_time })
     }
 
     /// Its earlier scores must not decide a resignation or a draw after a takeback or a change of sides.
     pub fn forget_scores(&mut self) {
-        self.outlook.forget();
+        self.score_history.forget();
     }
 
     /// Moves for the side to move, in a game that is not over. If cancelled, it moves at once.
@@ -56,8 +56,8 @@ impl Opponent {
             self.search(live, self.level, Limits { clock, move_time, ..Limits::default() }, is_cancelled)?;
         // Scores are kept only for the engine's own side, or those of the two sides would mix.
         if live.engine.sole_player() == Some(!live.position().turn()) {
-            self.outlook.record(line.score);
-            if self.outlook.resigns() {
+            self.score_history.record(line.score);
+            if self.score_history.resigns() {
                 return Ok(Reply::Resigns);
             }
         }
@@ -68,9 +68,9 @@ impl Opponent {
         // The engine may not have moved yet, or the player's last move may have changed much.
         let limits = Limits { move_time: Some(DRAW_OFFER_TIME), ..Limits::default() };
         let score = self.search(live, Level::FULL, limits, is_cancelled)?.score;
-        let mut outlook = self.outlook.clone();
-        outlook.record(if live.is_engine_to_move() { score } else { -score });
-        Ok(outlook.accepts_draw())
+        let mut score_history = self.score_history.clone();
+        score_history.record(if live.is_engine_to_move() { score } else { -score });
+        Ok(score_history.accepts_draw())
     }
 
     fn search(

@@ -1,7 +1,6 @@
 //! Chess problems: reading them, solving them with the prover, and writing their solutions.
 
 #[cfg(feature = "board")]
-#[allow(dead_code)]
 mod continuation;
 mod definition;
 #[cfg(feature = "cli")]
@@ -20,11 +19,10 @@ pub use solution::{Answer, position_for};
 pub use solving::{ProblemSolver, Resources};
 pub use tree::{Attack, Scope};
 #[cfg(feature = "board")]
-#[allow(unused_imports)]
 pub use {
     continuation::Continuation,
-    solution::{Lines, Solution, Tree, Verdict},
-    tree::{Cut, Defence, Variations},
+    solution::{Solution, Verdict},
+    tree::Variations,
 };
 #[cfg(feature = "cli")]
 pub use {definition::Fault, read::Collection, solving::Stage, stipulation::Stipulation};

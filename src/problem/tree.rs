@@ -40,6 +40,7 @@ pub enum Scope {
     /// Threats, and all answers to the defences that change something, as problemists write it.
     Theme,
     /// Threats, and all answers to every defence.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Whole,
 }
 

@@ -11,7 +11,7 @@ pub enum Flow {
     Continue,
     Quit,
     /// The line belongs to the other protocol.
-    SwitchToXBoard,
+    Switch,
 }
 
 /// A protocol's state. No method may block.
@@ -20,8 +20,12 @@ pub trait FrontEnd {
     fn on_report(&mut self, report: Report);
     /// No more lines will come: stops every search.
     fn wind_down(&mut self);
-    /// Stops even the work that may outlast the input.
+    /// Stops even the work that may outlast the input for a few seconds.
     fn give_up(&mut self) {}
+    /// Whether it has work that runs to its end, input or no input.
+    fn must_finish(&self) -> bool {
+        false
+    }
     /// Whether it has to catch up before it takes another line.
     fn is_flooded(&mut self) -> bool;
     /// Whether the client is still owed an answer.

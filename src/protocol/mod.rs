@@ -46,13 +46,17 @@ const BACKLOG_POLL: Duration = Duration::from_millis(5);
 pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
     let (mut engine, reports) = Engine::start()?;
     let mut connection = Connection { lines: input::spawn_reader(input)?, reports, output };
-    let switch = connection.converse(&mut uci::Uci::new(&mut engine))?;
-    if let Some(greeting) = switch {
-        let mut xboard = xboard::XBoard::new(&mut engine);
-        xboard.on_line(&greeting);
-        connection.converse(&mut xboard)?;
+    // A GUI that is finding out which protocol an engine speaks greets it in both.
+    let mut greeting = None;
+    loop {
+        greeting = connection.converse(&mut uci::Uci::new(&mut engine), greeting)?;
+        if greeting.is_some() {
+            greeting = connection.converse(&mut xboard::XBoard::new(&mut engine), greeting)?;
+        }
+        if greeting.is_none() {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 fn engine_has_ended() -> io::Error {
@@ -66,8 +70,15 @@ struct Connection<W> {
 }
 
 impl<W: Write> Connection<W> {
-    /// Gives the line that asked for XBoard, if one did.
-    fn converse(&mut self, front_end: &mut impl FrontEnd) -> io::Result<Option<Line>> {
+    /// Begins with `greeting`, and gives the line that asked for the other protocol, if one did.
+    fn converse(
+        &mut self,
+        front_end: &mut impl FrontEnd,
+        greeting: Option<Line>,
+    ) -> io::Result<Option<Line>> {
+        if let Some(line) = greeting {
+            front_end.on_line(&line);
+        }
         let ending = self.relay(front_end);
         front_end.wind_down();
         let greeting = ending?;
@@ -76,7 +87,8 @@ impl<W: Write> Connection<W> {
         }
         front_end.give_up();
         // The next protocol must not take this one's reports for its own, however late they are.
-        self.settle(front_end, greeting.is_none().then_some(LAST_MOMENT))?;
+        let may_leave = greeting.is_none() && !front_end.must_finish();
+        self.settle(front_end, may_leave.then_some(LAST_MOMENT))?;
         Ok(greeting)
     }
 
@@ -116,7 +128,7 @@ impl<W: Write> Connection<W> {
                     match front_end.on_line(&line) {
                         Flow::Continue => {}
                         Flow::Quit => return Ok(None),
-                        Flow::SwitchToXBoard => return Ok(Some(line)),
+                        Flow::Switch => return Ok(Some(line)),
                     }
                 }
                 recv(self.reports) -> report => {

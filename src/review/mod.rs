@@ -7,7 +7,6 @@ mod game_review;
 mod judgement;
 pub mod page;
 mod report;
-#[allow(dead_code)]
 mod retry;
 pub mod suite;
 mod summary;
@@ -17,9 +16,7 @@ pub mod wording;
 pub use analyst::{Analyst, MateSearch};
 pub use annotation::annotate;
 pub use game_review::{Evaluation, MoveReview, default_limits, review_game};
-#[allow(unused_imports)]
 pub use judgement::chances;
 pub use report::GameReport;
-#[allow(unused_imports)]
 pub use retry::{Retry, retry};
 pub use summary::PlayerSummary;

@@ -18,6 +18,7 @@ mod pruning;
 mod quiescence;
 mod request;
 mod shared;
+mod table_files;
 mod tablebases;
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,7 @@ use std::io;
 
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::Network;
-use crate::limits::{Signals, searching_thread};
+use crate::limits::{Signals, searching_thread, useful_threads};
 use crate::table::{Arena, PlayTable};
 pub use book::Book;
 use handicap::Handicap;
@@ -37,7 +38,7 @@ pub use level::Level;
 pub use lines::{Analysis, Line, Progress};
 pub use request::{MAX_DEPTH, Request};
 use shared::Shared;
-pub use tablebases::Tablebases;
+pub use tablebases::{Probing, Tablebases};
 pub use time::TimeManager;
 use worker::{Histories, Worker};
 
@@ -127,8 +128,10 @@ fn run_threads(
 ) -> Vec<Line> {
     let (first, others) = per_thread.split_first_mut().expect("a searcher has at least one thread");
     let time_manager = TimeManager::new(shared.request, shared.signals);
+    log::info!("{time_manager}");
+    let helpers = useful_threads(1 + others.len(), shared.node_limit) - 1;
     std::thread::scope(|scope| {
-        let spawned = others.iter_mut().map_while(|histories| {
+        let spawned = others[..helpers].iter_mut().map_while(|histories| {
             searching_thread("helper")
                 .spawn_scoped(scope, move || Worker::new(cpu, shared, histories, None).deepen(&mut |_| {}))
                 .inspect_err(|error| log::warn!("searching with fewer threads: {error}"))

@@ -207,7 +207,9 @@ impl<C: Cpu> Worker<'_, C> {
     /// The result is stored as if searched more deeply, since a probe may go to the disk.
     #[inline(always)]
     fn tablebase_cutoff(&self, position: &Position, query: &Query) -> EarlyExit {
-        let Some(score) = self.shared.probe_tablebases(position, query.ply) else { return Continue(()) };
+        let Some(score) = self.shared.probe_tablebases(position, query.depth, query.ply) else {
+            return Continue(());
+        };
         let (stored, depth) =
             (score.to_stored(query.ply), (query.depth + TABLEBASE_PLIES).min(u8::MAX.into()) as u8);
         let entry = Entry { score: stored, depth, bound: Some(Bound::Exact), ..Entry::BLANK };

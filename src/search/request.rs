@@ -1,6 +1,5 @@
 //! What a search is asked.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use shakmaty::{ByColor, Color};
@@ -27,7 +26,7 @@ pub struct Request {
     pub level: Level,
     /// False for a side that is proved unable to mate. Its score is then at most a draw.
     pub may_win: ByColor<bool>,
-    pub tablebases: Option<Arc<Tablebases>>,
+    pub tablebases: Option<Tablebases>,
 }
 
 impl Request {

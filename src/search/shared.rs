@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::tablebases::RankedMove;
-use super::{Analysis, Line, Request};
+use super::{Analysis, Line, Request, TimeManager};
 use crate::board::{Move, Position};
 use crate::eval::Network;
 use crate::limits::Signals;
@@ -17,6 +17,7 @@ pub struct Shared<'a> {
     pub table: PlayTable<'a>,
     /// Each thread adds its own when it polls.
     pub nodes: AtomicU64,
+    pub node_limit: u64,
     /// Set when the first thread is done.
     pub stops_helpers: AtomicBool,
     /// If the tablebases settle the root, what they say of its moves. They are then not probed
@@ -49,6 +50,7 @@ impl<'a> Shared<'a> {
             network,
             table,
             nodes,
+            node_limit: TimeManager::new(request, signals).node_limit(),
             stops_helpers,
             ranked_moves,
             playable,
@@ -63,9 +65,12 @@ impl<'a> Shared<'a> {
 
     /// The score that the tablebases give a position just after a capture or a pawn move.
     #[inline(always)]
-    pub fn probe_tablebases(&self, position: &Position, ply: usize) -> Option<Score> {
+    pub fn probe_tablebases(&self, position: &Position, depth: i32, ply: usize) -> Option<Score> {
         let tablebases = self.request.tablebases.as_ref()?;
-        if position.halfmoves() > 0 || !tablebases.covers(position) || self.ranked_moves.is_some() {
+        if position.halfmoves() > 0
+            || !tablebases.is_worth_probing(position, depth)
+            || self.ranked_moves.is_some()
+        {
             return None;
         }
         tablebases.score(position, ply).inspect(|_| _ = self.tablebase_hits.fetch_add(1, Relaxed))

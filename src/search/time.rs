@@ -97,6 +97,12 @@ impl<'a> TimeManager<'a> {
     }
 }
 
+impl std::fmt::Display for TimeManager<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "soft time limit {:?}, hard time limit {:?}", self.soft, self.hard)
+    }
+}
+
 fn thousandths(number: i32) -> f64 {
     f64::from(number) / 1000.0
 }

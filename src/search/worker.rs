@@ -94,10 +94,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
         time_manager: Option<TimeManager<'a>>,
     ) -> Self {
         let game = &shared.request.game;
-        // Even with no time left the first iteration gets a rng: it takes microseconds.
-        let next_poll = time_manager
-            .as_ref()
-            .map_or(POLL_NODES, |time_manager| time_manager.node_limit().min(POLL_NODES));
+        // Even with no time left the first iteration is searched: it takes microseconds.
+        let next_poll = shared.node_limit.min(POLL_NODES);
         Worker {
             cpu,
             shared,
@@ -150,12 +148,11 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[cold]
     fn poll(&mut self) {
         let nodes = self.share_nodes();
-        let mut interval = POLL_NODES;
-        self.aborted |= self.shared.signals.is_stopped() || self.shared.stops_helpers.load(Relaxed);
-        if let Some(time_manager) = &self.time_manager {
-            interval = interval.min(time_manager.node_limit().saturating_sub(nodes));
-            self.aborted |= interval == 0 || time_manager.is_exhausted(nodes);
-        }
+        let interval = POLL_NODES.min(self.shared.node_limit.saturating_sub(nodes));
+        self.aborted |= interval == 0
+            || self.shared.signals.is_stopped()
+            || self.shared.stops_helpers.load(Relaxed)
+            || self.time_manager.as_ref().is_some_and(|time_manager| time_manager.is_exhausted(nodes));
         self.next_poll = self.nodes + interval;
     }
 

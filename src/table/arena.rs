@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
 
+use super::memory;
+
 pub const MEGABYTE: usize = 1 << 20;
 
 /// Words that every thread may read and write, on one cache line.
@@ -24,7 +26,7 @@ impl Arena {
     pub fn new(megabytes: usize) -> io::Result<Arena> {
         let bytes = megabytes.max(1).checked_mul(MEGABYTE).ok_or(io::ErrorKind::OutOfMemory)?;
         // Linux grants more than it has, and kills the process that then uses it.
-        if available_bytes().is_some_and(|available| bytes > available) {
+        if memory::available_bytes().is_some_and(|available| bytes > available) {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         let memory = MmapMut::map_anon(bytes)?;
@@ -80,19 +82,6 @@ impl Arena {
             }
         }
     }
-}
-
-fn available_bytes() -> Option<usize> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let read = |path| std::fs::read_to_string(path).ok();
-    let report = read("/proc/meminfo")?;
-    let figure = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let on_machine = figure.split_whitespace().next()?.parse::<usize>().ok()?.checked_mul(1024);
-    // In a container that figure is the host's.
-    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    limits.into_iter().filter_map(|path| read(path)?.trim().parse().ok()).chain(on_machine).min()
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! takes the other's entries for empty slots, so no heuristic score can leak into a proof.
 
 mod arena;
+mod memory;
 mod play;
 mod proof;
 

@@ -9,7 +9,7 @@ use crate::board::{Game, Move, Position};
 use crate::io::parallel::in_order;
 use crate::limits::{Allowance, Signals};
 use crate::mate::MateSearch;
-use crate::mate::policy::{Description, Policy, Scene, WIDTH};
+use crate::mate::policy::{Description, MoveFeatures, Policy, WIDTH};
 use crate::table::Arena;
 
 const TABLE_MEGABYTES: usize = 32;
@@ -103,8 +103,10 @@ fn examples(
         }
     }
     let describe = |(position, best, moves): (Position, Move, u8)| {
-        let (scene, others) =
-            (Scene::new(&position, moves), position.legal_moves().into_iter().filter(|&mv| mv != best));
+        let (scene, others) = (
+            MoveFeatures::new(&position, moves),
+            position.legal_moves().into_iter().filter(|&mv| mv != best),
+        );
         Example([best].into_iter().chain(others).map(|mv| scene.describe(mv)).collect())
     };
     steps.into_iter().map(describe).collect()

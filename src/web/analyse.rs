@@ -48,7 +48,8 @@ pub struct Study {
 impl Study {
     fn new(tree: &Tree, node: usize) -> Study {
         let record = &tree.record;
-        let occasion: Vec<_> = ["Event", "Date"].into_iter().filter_map(|tag| record.known_tag(tag)).collect();
+        let occasion: Vec<_> =
+            ["Event", "Date"].into_iter().filter_map(|tag| record.known_tag(tag)).collect();
         let nodes = tree.views();
         Study {
             pgn: record.to_string(),
@@ -92,7 +93,8 @@ pub fn review(request: Request, job: &Job) -> Outcome<Option<Reviewed>> {
     let mut record = Tree::read(&request.pgn)?.record;
     let is_stopped = || job.is_stopped();
     let (analyst, limits) = (&mut Analyst::start(&is_stopped)?, review::default_limits());
-    let reviews = review::review_game(analyst, &record.start, &record.line.moves, &limits, &|done| job.report(done))?;
+    let reviews =
+        review::review_game(analyst, &record.start, &record.line.moves, &limits, &|done| job.report(done))?;
     if job.is_stopped() {
         return Ok(None);
     }

@@ -28,7 +28,8 @@ impl Guard {
     pub fn admit<'r>(&self, request: &'r Request<Body>) -> Result<&'r str, &'static str> {
         let header = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
         // Another site can point its own name at loopback, but the browser then sends that name.
-        let host = header(HOST).filter(|host| self.is_own(host)).ok_or("This server answers only as 127.0.0.1.")?;
+        let host =
+            header(HOST).filter(|host| self.is_own(host)).ok_or("This server answers only as 127.0.0.1.")?;
         // Browsers name the calling page in every request that is not a GET.
         let is_own_page = match header(ORIGIN) {
             Some(origin) => origin.strip_prefix("http://") == Some(host),

@@ -8,7 +8,8 @@ use super::jobs::Outcome;
 use crate::io::lines::{Lines, is_remark};
 use crate::io::stream::unpack;
 use crate::notation::fen::{self, Rules};
-use crate::notation::pgn::{Record, Splitter, lists_positions};
+use crate::notation::file_kind::lists_positions;
+use crate::notation::pgn::{Record, Splitter};
 use crate::problem::{Collection, Problem};
 
 /// The most that a request may hold, and a compressed file once it is unpacked.
@@ -99,7 +100,9 @@ fn unpacked(bytes: &[u8]) -> Outcome<Vec<u8>> {
 pub fn games(bytes: &[u8]) -> Outcome<Listing> {
     let bytes = &unpacked(bytes)?[..];
     let mut games = Splitter::new(bytes).map(|game| {
-        let parsed = game.map_err(|error| error.to_string()).and_then(|game| game.parse().map_err(|error| error.to_string()));
+        let parsed = game
+            .map_err(|error| error.to_string())
+            .and_then(|game| game.parse().map_err(|error| error.to_string()));
         parsed.map_or_else(Item::unreadable, |record| {
             let warnings = record.warnings.iter().map(ToString::to_string).collect();
             Item { title: record.title(), text: record.to_string(), warnings, ..Item::default() }
@@ -136,7 +139,10 @@ pub fn problems(bytes: &[u8]) -> Outcome<Listing> {
 fn posed(problem: Problem) -> Item {
     let Problem { options, line, .. } = &problem;
     // The page keeps only the position and the stipulation, and without these it would be another problem.
-    if options.is_post_key || options.provisos.is_quodlibet || !options.provisos.exclusive_castlings.is_empty() {
+    if options.is_post_key
+        || options.provisos.is_quodlibet
+        || !options.provisos.exclusive_castlings.is_empty()
+    {
         return Item::unreadable(format!("line {line}: only `proofmate solve` takes this problem's options"));
     }
     Item {

@@ -83,7 +83,9 @@ impl Jobs {
             let news = match catch_unwind(AssertUnwindSafe(|| work(&job))) {
                 Ok(Ok(result)) => News::Result(result),
                 Ok(Err(error)) => News::Error(error.to_string()),
-                Err(_) => News::Error("Proofmate has met a fault of its own; its terminal tells more.".into()),
+                Err(_) => {
+                    News::Error("Proofmate has met a fault of its own; its terminal tells more.".into())
+                }
             };
             *lock(&job.news) = news;
             job.has_ended.notify_all();

@@ -96,7 +96,9 @@ struct State {
 impl State {
     fn note_change(&mut self) {
         self.revision += 1;
-        if let Some(Err(error)) = self.autosave.as_mut().map(|autosave| autosave.update(&self.live, self.level)) {
+        if let Some(Err(error)) =
+            self.autosave.as_mut().map(|autosave| autosave.update(&self.live, self.level))
+        {
             self.notice = Some(format!("The game cannot be kept for next time: {error}."));
         }
     }
@@ -108,7 +110,9 @@ impl State {
     }
 
     fn ensure_unfinished(&self) -> Outcome<()> {
-        self.live.finish().map_or(Ok(()), |finish| Err(format!("The game is over. {}", finish.words()).into()))
+        self.live
+            .finish()
+            .map_or(Ok(()), |finish| Err(format!("The game is over. {}", finish.words()).into()))
     }
 
     fn view(&mut self) -> View {
@@ -165,8 +169,7 @@ impl Session {
             Ok((kept, autosave)) => {
                 state.autosave = Some(autosave);
                 if let Some(kept) = kept {
-                    (state.live, state.level) = (kept.game, kept.level.unwrap_or(state.level));
-                    state.live.mark_never_saved();
+                    (state.live, state.level) = (kept.game, kept.level);
                 }
             }
             Err(error) => {
@@ -281,7 +284,8 @@ impl Session {
     pub fn offer_draw(&self, job: &Job) -> Outcome<View> {
         let (mut opponent, live, revision) = self.consult();
         self.state().ensure_unfinished()?;
-        let is_accepted = live.engine == EngineSides::Neither || opponent.accepts_draw(&live, &|| job.is_stopped())?;
+        let is_accepted =
+            live.engine == EngineSides::Neither || opponent.accepts_draw(&live, &|| job.is_stopped())?;
         let mut state = self.state();
         if is_accepted && state.revision == revision && !job.is_stopped() {
             state.live.declare(Finish::Agreement);

@@ -11,17 +11,17 @@ use super::jobs::{Job, Outcome};
 use super::{analyse, play, solve, winnability};
 
 /// What lasts from one call to the next.
-pub struct Rooms {
+pub struct Api {
     launch: Launch,
     play: play::Session,
     analyser: analyse::Analyser,
     solver: solve::Solver,
 }
 
-impl Rooms {
-    pub fn new(launch: Launch) -> io::Result<Rooms> {
+impl Api {
+    pub fn new(launch: Launch) -> io::Result<Api> {
         let play = play::Session::resume()?;
-        Ok(Rooms { launch, play, analyser: Default::default(), solver: Default::default() })
+        Ok(Api { launch, play, analyser: Default::default(), solver: Default::default() })
     }
 
     /// `body` is JSON, or for an import the bytes of the user's file.

@@ -11,7 +11,7 @@ use super::assets;
 use super::guard::Guard;
 use super::import::{Launch, MAX_BYTES, too_large};
 use super::jobs::{Jobs, News};
-use super::routes::Rooms;
+use super::routes::Api;
 
 const MAX_CONNECTIONS: usize = 64;
 const HEADERS: [(&str, &str); 5] = [
@@ -29,7 +29,7 @@ const HEADERS: [(&str, &str); 5] = [
 pub struct Server {
     guard: Guard,
     jobs: Jobs,
-    rooms: Arc<Rooms>,
+    api: Arc<Api>,
 }
 
 impl Server {
@@ -39,8 +39,8 @@ impl Server {
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .and_then(|listener| listener.local_addr())
             .map_err(|error| io::Error::other(format!("cannot listen on port {port}: {error}")))?;
-        let (guard, rooms) = (Guard::new(address.port())?, Arc::new(Rooms::new(launch)?));
-        let server = Arc::new(Server { guard, jobs: Jobs::default(), rooms });
+        let (guard, api) = (Guard::new(address.port())?, Arc::new(Api::new(launch)?));
+        let server = Arc::new(Server { guard, jobs: Jobs::default(), api });
         let responder = Arc::clone(&server);
         oxhttp::Server::new(move |request| responder.respond(request))
             .bind(address)
@@ -71,7 +71,9 @@ impl Server {
             && let Some(call) = path.strip_prefix("api/")
         {
             let (status, news) = match read_body(request.body_mut()) {
-                Ok(body) => (StatusCode::OK, self.call(call, request.uri().query().unwrap_or_default(), body)),
+                Ok(body) => {
+                    (StatusCode::OK, self.call(call, request.uri().query().unwrap_or_default(), body))
+                }
                 Err((status, cause)) => (status, News::Error(cause)),
             };
             return response(status, "application/json", &serde_json::to_string(&news).unwrap_or_default());
@@ -90,8 +92,8 @@ impl Server {
                 News::Result(().into())
             }
             _ => {
-                let (rooms, call) = (Arc::clone(&self.rooms), call.to_owned());
-                self.jobs.start(job, move |job| rooms.answer(&call, &body, job))
+                let (api, call) = (Arc::clone(&self.api), call.to_owned());
+                self.jobs.start(job, move |job| api.answer(&call, &body, job))
             }
         }
     }

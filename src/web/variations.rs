@@ -76,17 +76,27 @@ impl Tree {
             let (parent, plies) = (node_after(before), before + 1);
             let (position, address) = (self.nodes[parent].position.after(mv), address.to_vec());
             self.nodes[parent].children.push(node_after(plies));
-            self.nodes.push(Node { position, mv, parent, children: Vec::new(), address, plies, notes: Default::default() });
+            self.nodes.push(Node {
+                position,
+                mv,
+                parent,
+                children: Vec::new(),
+                address,
+                plies,
+                notes: Default::default(),
+            });
         }
         for (index, &(plies, ref note)) in line.notes.iter().enumerate() {
             let node = node_after(plies);
             match note {
-                Note::Comment(text) if plies == 0 && !address.is_empty() => self.nodes[first].notes.preface.extend(prose(text)),
+                Note::Comment(text) if plies == 0 && !address.is_empty() => {
+                    self.nodes[first].notes.preface.extend(prose(text))
+                }
                 Note::Comment(text) => self.nodes[node].notes.comments.extend(prose(text)),
                 Note::Glyph(glyph) if plies > 0 => self.nodes[node].notes.glyphs.push(*glyph),
                 Note::Variation(side_line) if plies > 0 && !side_line.moves.is_empty() => {
                     let side_start = self.nodes.len();
-self.nodes[node].notes.alternatives.push(side_start);
+                    self.nodes[node].notes.alternatives.push(side_start);
                     self.add_line(side_line, node_after(plies - 1), &[address, &[index]].concat())?;
                 }
                 _ => {}
@@ -149,7 +159,11 @@ self.nodes[node].notes.alternatives.push(side_start);
         // What is tried after the end of a finished game must not become part of that game.
         let last = self.record.line.moves.len();
         let is_closed = |node| node == last && last > 0 && self.record.result != GameResult::Unknown;
-        let open = if is_closed(node) { self.find(&path).into_iter().find(|&twin| twin != node) } else { Some(node) };
+        let open = if is_closed(node) {
+            self.find(&path).into_iter().find(|&twin| twin != node)
+        } else {
+            Some(node)
+        };
         let at = open.unwrap_or(node);
         let (plies, previous, is_at_end) = (self.nodes[at].plies, self.nodes[at].mv, self.next(at).is_none());
         let line = line_at(&mut self.record.line, &self.nodes[at].address);
@@ -168,7 +182,8 @@ self.nodes[node].notes.alternatives.push(side_start);
     pub fn without_side_line(mut self, node: usize) -> Outcome<(Tree, usize)> {
         let mut path = self.path(node)?;
         path.truncate(path.len() - self.nodes[node].plies);
-        let (&index, outer) = self.nodes[node].address.split_last().ok_or("That move is on the main line.")?;
+        let (&index, outer) =
+            self.nodes[node].address.split_last().ok_or("That move is on the main line.")?;
         line_at(&mut self.record.line, outer).notes.remove(index);
         let tree = Tree::of(self.record)?;
         let origin = tree.find(&path).first().copied().unwrap_or(0);

@@ -29,17 +29,24 @@ pub fn answer(request: Request, job: &Job) -> Outcome<Answer> {
     let fen::Reading { position, mode, .. } = fen::read(&request.fen, Rules::Guess)?;
     let as_chess960 = chess960::other_reading(&request.fen, &position);
     let question = Question { as_chess960: as_chess960.as_ref(), ..Question::new(&position, winner) };
-    let found = question.answer(&Account::new(&job.signals, Allowance { nodes: Some(DEFAULT_NODES), time: None }));
+    let found =
+        question.answer(&Account::new(&job.signals, Allowance { nodes: Some(DEFAULT_NODES), time: None }));
     let side = words::side(winner);
     let (heading, text, helpmate) = match &found {
-        Winnability::Winnable(line) if line.is_empty() => (format!("{side} has mated"), "The mate is on the board.", &line[..]),
-        Winnability::Winnable(line) => {
-            (format!("{side} can still mate"), "Here is one way, with both sides helping. It need not be the shortest.", &line[..])
+        Winnability::Winnable(line) if line.is_empty() => {
+            (format!("{side} has mated"), "The mate is on the board.", &line[..])
         }
+        Winnability::Winnable(line) => (
+            format!("{side} can still mate"),
+            "Here is one way, with both sides helping. It need not be the shortest.",
+            &line[..],
+        ),
         Winnability::Unwinnable(reason) => (format!("{side} can never mate"), explain(*reason), &[][..]),
-        Winnability::Undetermined => {
-            ("Undetermined".into(), "The search found neither a mate nor a proof that there is none.", &[][..])
-        }
+        Winnability::Undetermined => (
+            "Undetermined".into(),
+            "The search found neither a mate nor a proof that there is none.",
+            &[][..],
+        ),
     };
     Ok(Answer { verdict: found.name(), heading, text, trail: Scene::trail(&position, helpmate, mode) })
 }

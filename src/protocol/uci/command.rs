@@ -1,11 +1,15 @@
 //! Telling UCI commands apart.
 //!
-//! vampirc-uci reads the simple ones. It silently drops parts of `go` and `position` and splits
+//! vampirc-uci knows the protocol's commands. It silently drops parts of `go` and `position` and splits
 //! `setoption` in the wrong place, so those have readers of our own; the test below shows why.
 
-use vampirc_uci::UciMessage;
+use vampirc_uci::{CommunicationDirection, UciMessage};
 
+use super::prompt::Prompt;
 use crate::protocol::words::{split_at_keyword, split_first};
+
+/// A command may follow this many unknown words. Each takes the parser some microseconds.
+const MAX_SKIPPED_WORDS: usize = 100;
 
 #[derive(Debug, PartialEq)]
 pub enum Command<'a> {
@@ -17,39 +21,49 @@ pub enum Command<'a> {
         name: &'a str,
         value: &'a str,
     },
-    Help,
+    Prompt(Prompt<'a>),
     /// The greeting of the other protocol.
     XBoard,
 }
 
 /// Skips unknown words before the command, as the protocol demands.
 pub fn read(mut text: &str) -> Option<Command<'_>> {
-    while !text.is_empty() {
-        let (word, rest) = split_first(text);
+    if let Some(prompt) = Prompt::read(text) {
+        return Some(Command::Prompt(prompt));
+    }
+    for _ in 0..=MAX_SKIPPED_WORDS {
+        let (word, rest) = Some(split_first(text)).filter(|(word, _)| !word.is_empty())?;
         let command = match word.to_ascii_lowercase().as_str() {
-            "go" => Command::Go(rest),
-            "position" => Command::Position(rest),
+            "go" => Some(Command::Go(rest)),
+            "position" => Some(Command::Position(rest)),
             "setoption" => {
                 let rest = split_at_keyword(rest, "name").map_or(rest, |(_, after)| after);
                 let (name, value) = split_at_keyword(rest, "value").unwrap_or((rest, ""));
-                Command::SetOption { name, value }
+                Some(Command::SetOption { name, value })
             }
-            "help" | "--help" | "?" => Command::Help,
-            "xboard" | "protover" => Command::XBoard,
-            "uci" | "isready" | "ucinewgame" | "stop" | "ponderhit" | "quit" => {
-                Command::Simple(vampirc_uci::parse_one(word))
-            }
-            "debug" => Command::Simple(vampirc_uci::parse_one(&format!("debug {}", split_first(rest).0))),
-            // There is nothing to register.
-            "register" => Command::Simple(UciMessage::register_later()),
-            _ => {
-                text = rest;
-                continue;
-            }
+            "xboard" | "protover" => Some(Command::XBoard),
+            // There is nothing to register, and a user's name must not be read as a command.
+            "register" => Some(Command::Simple(UciMessage::register_later())),
+            _ => whole_message(word)
+                .or_else(|| whole_message(&format!("{word} {}", split_first(rest).0)))
+                .map(Command::Simple),
         };
-        return Some(command);
+        if command.is_some() {
+            return command;
+        }
+        text = rest;
     }
     None
+}
+
+/// The parser also takes a word that merely begins like a command, so its reading is written back
+/// and compared.
+fn whole_message(text: &str) -> Option<UciMessage> {
+    const LONGEST_BYTES: usize = "ucinewgame".len();
+    (text.len() <= LONGEST_BYTES).then(|| vampirc_uci::parse_one(text)).filter(|message| {
+        message.direction() == CommunicationDirection::GuiToEngine
+            && message.to_string().eq_ignore_ascii_case(text)
+    })
 }
 
 #[cfg(test)]
@@ -66,7 +80,9 @@ mod tests {
         ] {
             assert_eq!(read(text), Some(Command::Simple(message)));
         }
-        assert_eq!(read("nothing known"), None);
+        for text in ["nothing known", "quitter", "uciok", "debug maybe", "1. d4 d"] {
+            assert_eq!(read(text), None, "{text}");
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod command;
 mod go;
 pub mod output;
 mod position;
+mod prompt;
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -24,16 +25,11 @@ use crate::limits::Signals;
 use crate::notation::fen::{self, Rules};
 use crate::search::{Analysis, Progress};
 use command::Command;
-
-const HELP: [&str; 3] = [
-    "Proofmate is a chess engine. Load it in a GUI such as xboard or cutechess, or type UCI or XBoard commands.",
-    "Try 'position startpos moves e2e4', then 'go movetime 1000'; 'quit' ends it.",
-    "For the subcommands, such as solve and perft, run 'proofmate --help'.",
-];
+use prompt::Prompt;
 
 const PATIENCE_IN_FLOOD: Duration = Duration::from_secs(3);
 
-/// A `go` that has not had its answer.
+/// A `go`, or a like command, that has not had its answer.
 struct Pending {
     signals: Arc<Signals>,
     mode: CastlingMode,
@@ -44,6 +40,8 @@ struct Pending {
 enum State {
     Searching,
     Counting,
+    /// `bench` or `genfens`. Scripts send `quit` right behind them, and expect the whole answer.
+    Listing,
     /// The search is over, but the protocol holds its move back until `stop` or `ponderhit`.
     Finished(Analysis),
     /// There was no valid position to search.
@@ -51,6 +49,10 @@ enum State {
 }
 
 impl Pending {
+    fn is_listing(&self) -> bool {
+        matches!(self.state, State::Listing)
+    }
+
     fn waits_for_client(&self) -> bool {
         !self.signals.is_stopped() && (self.is_infinite || self.signals.is_pondering())
     }
@@ -113,8 +115,10 @@ impl<'a> Uci<'a> {
                 output::greeting().for_each(|message| self.outbox.send(message));
             }
             UciMessage::Debug(debugs) => self.debugs = debugs,
-            // The search thread cannot answer while it has work that nobody has stopped.
-            UciMessage::IsReady if self.pending.iter().any(|go| !go.signals.is_stopped()) => {
+            // The search thread cannot answer during a search that nobody has stopped.
+            UciMessage::IsReady
+                if self.pending.iter().any(|go| !go.signals.is_stopped() && !go.is_listing()) =>
+            {
                 self.outbox.send(UciMessage::ReadyOk)
             }
             UciMessage::IsReady => {
@@ -122,17 +126,18 @@ impl<'a> Uci<'a> {
                 self.engine.synchronise();
             }
             UciMessage::UciNewGame => self.engine.forget(),
-            UciMessage::Stop => self.pending.iter().for_each(|go| go.signals.stop()),
+            UciMessage::Stop => self.stop_if(|_| true),
             UciMessage::PonderHit => self.pending.iter().for_each(|go| go.signals.ponder_hit()),
             UciMessage::Quit => return Flow::Quit,
-            UciMessage::Register { .. } => {}
-            _ => self.complain("debug needs 'on' or 'off'"),
+            _ => {}
         }
         Flow::Continue
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        match options::read(name, value).and_then(|setting| Ok((self.engine.configure(&setting)?, setting))) {
+        let applied = options::read_clamping_strength(name, value)
+            .and_then(|(setting, remark)| Ok((self.engine.configure(&setting)?.or(remark), setting)));
+        match applied {
             Ok((Some(remark), _)) => self.tell(remark),
             Ok((_, Setting::Chess960(is_on))) => {
                 self.rules = if is_on { Rules::Chess960 } else { Rules::Standard };
@@ -151,9 +156,48 @@ impl<'a> Uci<'a> {
         self.game = position::read(text, self.rules).inspect_err(|error| self.complain(error)).ok();
     }
 
+    fn on_prompt(&mut self, prompt: Prompt) -> Result<(), String> {
+        let position = self.game.as_ref().map(|(game, _)| game.position().clone());
+        let position = position.ok_or("there is no position, because the last one was refused");
+        match prompt {
+            Prompt::Help => prompt::HELP.iter().for_each(|text| self.tell(text)),
+            Prompt::Display => prompt::display(&position?).iter().for_each(|line| self.outbox.send(line)),
+            Prompt::Eval => {
+                let position = position?;
+                self.outbox.send(prompt::evaluation(&position, self.engine.evaluate(&position)));
+            }
+            Prompt::Flip => self.set_position(&format!("fen {}", prompt::flipped(&position?))),
+            Prompt::Bench(text) => {
+                let (depth, signals) = (prompt::bench_depth(text)?, self.start_listing());
+                self.engine.bench(depth, &signals);
+            }
+            Prompt::GenFens(text) => {
+                let (order, signals) = (prompt::genfens_order(text)?, self.start_listing());
+                self.engine.list_openings(order, &signals);
+            }
+        }
+        Ok(())
+    }
+
+    fn start_listing(&mut self) -> Arc<Signals> {
+        self.make_way();
+        let signals = Arc::new(Signals::new(Instant::now()));
+        let (mode, state) = (CastlingMode::Standard, State::Listing);
+        self.pending.push_back(Pending { signals: Arc::clone(&signals), mode, is_infinite: false, state });
+        signals
+    }
+
+    /// A search that only the client can end would block the next job for ever.
+    fn make_way(&self) {
+        self.stop_if(Pending::waits_for_client);
+    }
+
+    fn stop_if(&self, condition: impl Fn(&Pending) -> bool) {
+        self.pending.iter().filter(|go| condition(go)).for_each(|go| go.signals.stop());
+    }
+
     fn go(&mut self, text: &str, received: Instant) {
-        // A search that only the client can end would block this one for ever.
-        self.pending.iter().filter(|go| go.waits_for_client()).for_each(|go| go.signals.stop());
+        self.make_way();
         let (game, mode) = match &self.game {
             Some((game, mode)) => (Some(game.recent()), *mode),
             None => (None, CastlingMode::Standard),
@@ -208,7 +252,7 @@ impl<'a> Uci<'a> {
     fn release_moves(&mut self) {
         while let Some(go) = self.pending.front().filter(|go| !go.waits_for_client()) {
             match &go.state {
-                State::Searching | State::Counting => return,
+                State::Searching | State::Counting | State::Listing => return,
                 State::Finished(analysis) => self.outbox.send(output::best_move(analysis, go.mode)),
                 State::Refused => self.outbox.send(output::NO_BEST_MOVE),
             }
@@ -229,7 +273,7 @@ impl FrontEnd for Uci<'_> {
                 self.refuse_line(line, format_args!("a line may have at most {MAX_LINE_BYTES} bytes"))
             }
             None if line.text.is_empty() => {}
-            Some(Command::XBoard) if !self.is_greeted => flow = Flow::SwitchToXBoard,
+            Some(Command::XBoard) if !self.is_greeted => flow = Flow::Switch,
             None | Some(Command::XBoard) => self.refuse_line(
                 line,
                 format_args!("unknown command '{}'; try 'help'", split_first(&line.text).0),
@@ -238,7 +282,9 @@ impl FrontEnd for Uci<'_> {
             Some(Command::SetOption { name, value }) => self.set_option(name, value),
             Some(Command::Position(text)) => self.set_position(text),
             Some(Command::Go(text)) => self.go(text, line.received),
-            Some(Command::Help) => HELP.iter().for_each(|text| self.tell(text)),
+            Some(Command::Prompt(prompt)) => {
+                self.on_prompt(prompt).unwrap_or_else(|cause| self.complain(cause))
+            }
         }
         self.release_moves();
         flow
@@ -251,7 +297,7 @@ impl FrontEnd for Uci<'_> {
                 self.unanswered_pings -= 1;
                 self.outbox.send(UciMessage::ReadyOk);
             }
-            Report::Problem(text) => self.complain(text),
+            Report::Problem(text) | Report::Warning(text) => self.complain(text),
             Report::Progress(Progress::Iteration(analysis)) => self.show(&analysis, mode),
             Report::Progress(Progress::RootMove { depth, mv, number, .. }) => {
                 self.outbox.send(output::current_move(depth, mv, number, mode))
@@ -270,6 +316,9 @@ impl FrontEnd for Uci<'_> {
                 self.finish(analysis);
             }
             Report::Prospects(_) => {}
+            Report::Bench(count) => self.outbox.send(count),
+            Report::Opening(position) => self.outbox.send(prompt::opening(&position)),
+            Report::Listed => drop(self.pending.pop_front()),
             Report::PerftMove(mv, count) => self.outbox.send(output::perft_move(mv, mode, count)),
             Report::PerftTotal(total) => {
                 self.pending.pop_front();
@@ -284,15 +333,16 @@ impl FrontEnd for Uci<'_> {
 
     /// A count goes on, since scripts send `quit` right behind `go perft`.
     fn wind_down(&mut self) {
-        self.pending
-            .iter()
-            .filter(|go| !matches!(go.state, State::Counting))
-            .for_each(|go| go.signals.stop());
+        self.stop_if(|go| !matches!(go.state, State::Counting | State::Listing));
         self.release_moves();
     }
 
     fn give_up(&mut self) {
-        self.pending.iter().for_each(|go| go.signals.stop());
+        self.stop_if(|go| !go.is_listing());
+    }
+
+    fn must_finish(&self) -> bool {
+        self.pending.iter().any(Pending::is_listing)
     }
 
     /// A script that is merely ahead is left to wait. If nothing moves, its `stop` may be stuck
@@ -306,7 +356,7 @@ impl FrontEnd for Uci<'_> {
             || self.pending.front().is_some_and(Pending::waits_for_client);
         if is_stuck && self.pending.iter().any(|go| !go.signals.is_stopped()) {
             self.complain(format_args!("{MAX_BACKLOG} commands are waiting; stopping every search"));
-            self.give_up();
+            self.stop_if(|_| true);
             self.release_moves();
         }
         true
@@ -323,6 +373,6 @@ impl FrontEnd for Uci<'_> {
 
 impl Drop for Uci<'_> {
     fn drop(&mut self) {
-        self.give_up();
+        self.stop_if(|_| true);
     }
 }

@@ -20,7 +20,7 @@ pub fn greeting() -> impl Iterator<Item = UciMessage> {
     let options = declarations().filter(|option| option.audience != Audience::XBoard).map(|option| {
         let name = option.name.to_owned();
         UciMessage::Option(match option.kind {
-            Kind::Check(_) => UciOptionConfig::Check { name, default: Some(false) },
+            Kind::Check { default, .. } => UciOptionConfig::Check { name, default: Some(default) },
             Kind::Spin { default, min, max, .. } => UciOptionConfig::Spin {
                 name,
                 default: Some(default.into()),
@@ -33,7 +33,7 @@ pub fn greeting() -> impl Iterator<Item = UciMessage> {
                 UciOptionConfig::Spin { name, default, min, max }
             }
             Kind::Button(_) => UciOptionConfig::Button { name },
-            Kind::File(_) => UciOptionConfig::String { name, default: Some("<empty>".into()) },
+            Kind::Text(_) => UciOptionConfig::String { name, default: Some("<empty>".into()) },
         })
     });
     [UciMessage::id_name(NAME), UciMessage::id_author("the Proofmate developers")]

@@ -19,6 +19,8 @@ const MAX_SECONDS: f64 = 1e15;
 pub enum Command<'a> {
     Protover,
     Quit,
+    /// The greeting of the other protocol.
+    Uci,
     Ping(&'a str),
     /// Needs no answer and changes nothing.
     Ignored,
@@ -73,6 +75,7 @@ pub fn read(text: &str) -> Option<Command<'_>> {
     let move_or_all = (first != "all").then_some(first);
     Some(match word {
         "protover" => Command::Protover,
+        "uci" => Command::Uci,
         "quit" => Command::Quit,
         "ping" => Command::Ping(rest),
         "" | "xboard" | "accepted" | "rejected" | "random" | "computer" | "name" | "rating" | "ics" => {

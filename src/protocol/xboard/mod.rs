@@ -28,7 +28,7 @@ impl XBoard<'_> {
         match command {
             Command::Protover => output::features().iter().for_each(|feature| self.outbox.send(feature)),
             Command::Ping(tag) => self.ping(tag),
-            Command::Ignored | Command::Quit => {}
+            Command::Ignored | Command::Quit | Command::Uci => {}
 
             Command::New => self.new_game(),
             Command::Variant(name) => self.set_variant(name)?,
@@ -66,7 +66,13 @@ impl XBoard<'_> {
             Command::Set(setting) => self.configure(Ok(setting))?,
             // xboard names its default folder whether or not that exists, so the comment must do.
             Command::Tablebases(folders) => _ = self.configure(Ok(Setting::SyzygyPath(folders.into()))),
-            Command::Option { name, value } => self.configure(options::read(name, value))?,
+            Command::Option { name, value } => {
+                let setting = options::read_clamping_strength(name, value).map(|(setting, remark)| {
+                    remark.into_iter().for_each(|remark| self.comment(remark));
+                    setting
+                });
+                self.configure(setting)?
+            }
         }
         Ok(())
     }
@@ -82,7 +88,7 @@ impl XBoard<'_> {
 
     fn assume(&mut self, role: Role) {
         if let Role::Playing(side) = role {
-            self.outlook.take_side(side);
+            self.score_history.take_side(side);
         }
         if role != self.role || !(self.is_thinking() || self.is_in_background()) {
             self.drop_search();
@@ -108,7 +114,7 @@ impl XBoard<'_> {
 
     fn answer_draw_offer(&mut self) {
         let is_drawn = self.game.as_ref().and_then(Game::ending).is_some_and(|ending| ending.is_claim());
-        if matches!(self.role, Role::Playing(_)) && (is_drawn || self.outlook.accepts_draw()) {
+        if matches!(self.role, Role::Playing(_)) && (is_drawn || self.score_history.accepts_draw()) {
             self.outbox.send("offer draw");
         }
     }
@@ -127,8 +133,8 @@ impl XBoard<'_> {
             Ok(setting)
         });
         match applied {
-            Ok(Setting::Resign(may_resign)) => self.outlook.may_resign = may_resign,
-            Ok(Setting::ResignScore(score)) => self.outlook.resign_score = score,
+            Ok(Setting::Resign(may_resign)) => self.score_history.may_resign = may_resign,
+            Ok(Setting::ResignScore(score)) => self.score_history.resign_score = score,
             Ok(Setting::Chess960(is_on)) => {
                 self.set_variant(if is_on { "fischerandom" } else { "normal" })?
             }
@@ -168,6 +174,7 @@ impl FrontEnd for XBoard<'_> {
                 Err("line too long")
             }
             Some(Command::Quit) => return Flow::Quit,
+            Some(Command::Uci) => return Flow::Switch,
             Some(command @ (Command::Ping(_) | Command::New)) => self.execute(command, line),
             _ if self.editor.is_some() => self.edit(&line.text),
             Some(command) => self.execute(command, line),
@@ -183,7 +190,9 @@ impl FrontEnd for XBoard<'_> {
     fn on_report(&mut self, report: Report) {
         match report {
             Report::Ready => self.pings.on_ready(),
-            Report::Problem(text) => self.outbox.send(format_args!("tellusererror {text}")),
+            Report::Problem(text) | Report::Warning(text) => {
+                self.outbox.send(format_args!("tellusererror {text}"))
+            }
             Report::Played(_) | Report::Decided(..) if self.abandoned > 0 => self.abandoned -= 1,
             Report::Progress(progress) if self.abandoned == 0 => self.on_progress(progress),
             Report::Disproved { depth, nodes, elapsed } if self.abandoned == 0 => {
@@ -198,7 +207,10 @@ impl FrontEnd for XBoard<'_> {
             | Report::Disproved { .. }
             | Report::Unproved(_)
             | Report::PerftMove(..)
-            | Report::PerftTotal(_) => {}
+            | Report::PerftTotal(_)
+            | Report::Bench(_)
+            | Report::Opening(_)
+            | Report::Listed => {}
         }
         self.send_due_pongs();
     }
@@ -218,7 +230,7 @@ impl FrontEnd for XBoard<'_> {
     }
 
     fn owes_answer(&self) -> bool {
-        !self.pings.is_empty()
+        !self.pings.is_empty() || self.abandoned > 0
     }
 
     fn outbox(&mut self) -> &mut Outbox {

@@ -21,12 +21,12 @@ pub fn features() -> Vec<String> {
     ];
     for option in declarations().filter(|option| option.audience != Audience::Uci) {
         let control = match option.kind {
-            Kind::Check(_) => "-check 0".into(),
+            Kind::Check { default, .. } => format!("-check {}", u8::from(default)),
             Kind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
             #[cfg(feature = "tune")]
             Kind::Tunable(_) => continue,
             Kind::Button(_) => "-button".into(),
-            Kind::File(_) => "-file ".into(),
+            Kind::Text(_) => "-file ".into(),
         };
         lines.push(format!("feature option=\"{} {control}\"", option.name.replace(' ', "")));
     }

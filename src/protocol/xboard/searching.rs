@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::state::{Purpose, Role, Search, Status, XBoard};
 use super::{clock, output};
 use crate::board::{Game, Move, Position};
-use crate::engine::outlook::Prospects;
+use crate::engine::score_history::Prospects;
 use crate::limits::{Limits, Signals, Timer};
 use crate::search::{Analysis, MAX_DEPTH, Progress};
 
@@ -174,16 +174,16 @@ impl XBoard<'_> {
 
     fn make_move(&mut self, analysis: &Analysis, prospects: Prospects) {
         let (Some(game), Some(mv)) = (&mut self.game, analysis.best_move()) else { return };
-        self.outlook.take_side(game.position().turn());
-        self.outlook.record(analysis.best().score);
-        if self.outlook.resigns() {
+        self.score_history.take_side(game.position().turn());
+        self.score_history.record(analysis.best().score);
+        if self.score_history.resigns() {
             return self.outbox.send("resign");
         }
         game.play(mv);
         let ending = game.ending();
         // An offer before the move is a claim that the opponent's reply cannot overtake. A dead
         // position is only ever offered: a GUI that cannot see it takes the claim for a forfeit.
-        let offers_draw = self.outlook.offers_draw(prospects);
+        let offers_draw = self.score_history.offers_draw(prospects);
         if ending.map_or(offers_draw, |ending| ending.is_claim()) {
             self.outbox.send("offer draw");
         }

@@ -74,7 +74,7 @@ impl XBoard<'_> {
     pub(super) fn set_position(&mut self, position: Option<Position>) {
         self.game = position.map(Game::new);
         self.timekeeper.restart_count();
-        self.outlook.forget();
+        self.score_history.forget();
         self.on_position_changed();
     }
 
@@ -99,7 +99,7 @@ impl XBoard<'_> {
             return Err("no move to take back");
         }
         (0..plies).for_each(|_| game.undo());
-        self.outlook.forget();
+        self.score_history.forget();
         self.on_position_changed();
         Ok(())
     }

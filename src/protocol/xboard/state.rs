@@ -9,7 +9,7 @@ use super::edit::Editor;
 use super::pings::Pings;
 use crate::board::{Game, Move};
 use crate::engine::Engine;
-use crate::engine::outlook::{Outlook, Prospects};
+use crate::engine::score_history::{Prospects, ScoreHistory};
 use crate::limits::{Limits, Signals};
 use crate::notation::fen::Rules;
 use crate::protocol::outbox::Outbox;
@@ -42,7 +42,7 @@ pub struct XBoard<'a> {
     /// What the engine expects the opponent to play in this position.
     pub(super) expected_reply: Option<Move>,
     pub(super) timekeeper: Timekeeper,
-    pub(super) outlook: Outlook,
+    pub(super) score_history: ScoreHistory,
     pub(super) pings: Pings,
     pub(super) posts: bool,
     pub(super) ponders: bool,
@@ -64,7 +64,7 @@ impl<'a> XBoard<'a> {
             excluded: Vec::new(),
             expected_reply: None,
             timekeeper: Timekeeper::default(),
-            outlook: Outlook::default(),
+            score_history: ScoreHistory::default(),
             pings: Pings::default(),
             posts: false,
             ponders: false,

@@ -6,7 +6,8 @@ use std::time::Instant;
 use fastrand::Rng;
 use shakmaty::Color;
 
-use crate::board::{Ending, Game, Move};
+use crate::board::{Ending, Game, Move, Position};
+use crate::engine::openings;
 use crate::eval::Network;
 use crate::limits::{Limits, Signals};
 use crate::score::Score;
@@ -14,9 +15,6 @@ use crate::search::{Request, Searcher};
 use crate::table::Arena;
 
 const TABLE_MEGABYTES: usize = 2;
-const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 8..=9;
-/// Openings that leave a side further ahead than this are drawn again.
-const MAX_OPENING_SCORE: i32 = 400;
 const MAX_PLIES: usize = 600;
 /// An iteration that overruns the soft limit by this factor is abandoned.
 const HARD_TO_SOFT_NODES: u64 = 20;
@@ -55,15 +53,10 @@ impl<'a> Player<'a> {
         let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number);
         let mut tries = 0;
         loop {
-            let mut game = Game::default();
-            for _ in 0..rng.usize(RANDOM_PLIES) {
-                if let Some(mv) = rng.choice(game.position().legal_moves()) {
-                    game.play(mv);
-                }
-            }
+            let game = openings::random_moves(&Position::default(), openings::PLIES_FROM_START, &mut rng);
             // The bar rises, so that a network that sees nothing as level still gets its games.
             tries += 1;
-            if game.ending().is_none() && self.choose(&game).1.points().abs() <= MAX_OPENING_SCORE + tries {
+            if game.ending().is_none() && self.choose(&game).1.points().abs() <= openings::MAX_SCORE + tries {
                 return game;
             }
         }

@@ -106,18 +106,18 @@ impl Dataset {
 fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
     let score = |stored| Score::from_stored(stored, 0, usize::MAX);
     let result = |mover| record.winner.map_or(0.5, |winner| f32::from(winner == mover));
-    let mut outlooks = vec![0.0; record.plies.len()];
-    let mut outlook = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
-    for (slot, &(_, stored)) in outlooks.iter_mut().zip(&record.plies).rev() {
+    let mut score_historys = vec![0.0; record.plies.len()];
+    let mut score_history = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
+    for (slot, &(_, stored)) in score_historys.iter_mut().zip(&record.plies).rev() {
         let expected = sigmoid(score(stored).points() as f32 / POINTS_PER_UNIT as f32);
-        outlook = expected + labelling.lookahead * (1.0 - outlook - expected);
-        *slot = outlook;
+        score_history = expected + labelling.lookahead * (1.0 - score_history - expected);
+        *slot = score_history;
     }
 
     let mut position = record.start.clone();
-    for (&(mv, stored), outlook) in record.plies.iter().zip(outlooks) {
+    for (&(mv, stored), score_history) in record.plies.iter().zip(score_historys) {
         if !position.in_check() && !mv.is_noisy() && !score(stored).is_mate() {
-            let target = outlook + labelling.result_weight * (result(position.turn()) - outlook);
+            let target = score_history + labelling.result_weight * (result(position.turn()) - score_history);
             samples.extend(Sample::new(&position, target));
         }
         position = position.play(mv);

@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::line::Line;
 use crate::board::{Move, Position};
 use crate::notation::{moves, words};
-use crate::problem::{Continuation, Problem, ProblemSolver, Solution, Stage, Stipulation, Variations, Verdict, position_for};
+use crate::problem::{
+    Continuation, Problem, ProblemSolver, Solution, Stage, Stipulation, Variations, Verdict, position_for,
+};
 use crate::web::jobs::{Job, Outcome};
 
 const MAX_NAMED_THREATS: usize = 4;
@@ -79,7 +81,10 @@ impl Guide<'_> {
     /// The rest of each solution that begins with the line.
     fn continuations(&mut self, line: &Line) -> Outcome<Vec<Vec<Move>>> {
         let solutions = self.solution()?.answer.lines();
-        Ok(solutions.into_iter().filter_map(|solution| Some(solution.strip_prefix(&line.moves[..])?.to_vec())).collect())
+        Ok(solutions
+            .into_iter()
+            .filter_map(|solution| Some(solution.strip_prefix(&line.moves[..])?.to_vec()))
+            .collect())
     }
 
     /// The moves that may follow the line.
@@ -108,20 +113,32 @@ impl Guide<'_> {
             return Ok(Finding::end(Status::Solved, format!("{played} is {}.", ending(&end))));
         }
         if !end.has_legal_move() {
-            return Ok(Finding::end(Status::Fails, format!("{played}? is {}, which is not the task.", ending(&end))));
+            return Ok(Finding::end(
+                Status::Fails,
+                format!("{played}? is {}, which is not the task.", ending(&end)),
+            ));
         }
-        let Continuation::Defences(Variations { threats, defences, refutations, .. }) = self.examine(line)? else {
+        let Continuation::Defences(Variations { threats, defences, refutations, .. }) = self.examine(line)?
+        else {
             return Err(STOPPED.into());
         };
         let offered = self.offered(line)?;
         if let Some(&refutation) = refutations.first() {
             let text = format!("{played}? is refuted by {}!", line.label(&[refutation]));
-            return Ok(Finding { status: Status::Fails, text, choices: refutations.iter().map(|&mv| vec![mv]).collect(), offered });
+            return Ok(Finding {
+                status: Status::Fails,
+                text,
+                choices: refutations.iter().map(|&mv| vec![mv]).collect(),
+                offered,
+            });
         }
         let verdict = if line.moves.len() == 1 { "is the key" } else { "works" };
-        let threats: Vec<_> = threats.iter().take(MAX_NAMED_THREATS).map(|threat| moves::san(&end.pass(), threat.mv)).collect();
+        let threats: Vec<_> =
+            threats.iter().take(MAX_NAMED_THREATS).map(|threat| moves::san(&end.pass(), threat.mv)).collect();
         let purpose = match &threats[..] {
-            [] if end.in_check() || line.moves.len() + 1 == usize::from(line.stipulation.length) => String::new(),
+            [] if end.in_check() || line.moves.len() + 1 == usize::from(line.stipulation.length) => {
+                String::new()
+            }
             [] => format!(" It threatens nothing, but {} has to move.", words::side(end.turn())),
             _ => format!(" It threatens {}.", threats.join(", ")),
         };
@@ -129,17 +146,29 @@ impl Guide<'_> {
             let answer = defence.answers.first().filter(|_| reveal).map(|answer| answer.mv);
             [defence.mv].into_iter().chain(answer).collect()
         });
-        Ok(Finding { status: Status::Works, text: format!("{played}! {verdict}.{purpose}"), choices: choices.collect(), offered })
+        Ok(Finding {
+            status: Status::Works,
+            text: format!("{played}! {verdict}.{purpose}"),
+            choices: choices.collect(),
+            offered,
+        })
     }
 
     fn after_defence(&mut self, line: &Line, reveal: bool) -> Outcome<Finding> {
         let (end, offered) = (line.end(), self.offered(line)?);
         let (side, is_start) = (words::side(end.turn()), line.moves.is_empty());
         if !is_start && self.problem.rules().is_reached_by_defender(&end) {
-            return Ok(Finding::end(Status::Solved, format!("{} is {}, as was asked.", line.last_label(), ending(&end))));
+            return Ok(Finding::end(
+                Status::Solved,
+                format!("{} is {}, as was asked.", line.last_label(), ending(&end)),
+            ));
         }
         if offered.is_empty() {
-            let text = if is_start { format!("{side} has no move.") } else { format!("{} holds: the task has failed.", line.last_label()) };
+            let text = if is_start {
+                format!("{side} has no move.")
+            } else {
+                format!("{} holds: the task has failed.", line.last_label())
+            };
             return Ok(Finding::end(Status::Fails, text));
         }
         let mut choices = Vec::new();
@@ -149,9 +178,14 @@ impl Guide<'_> {
             choices = attacks.iter().map(|attack| vec![attack.mv]).collect();
         }
         let (status, text) = match choices.len() {
-            _ if is_start && !reveal => (Status::Open, format!("Find the key: try a move for {side} on the board.")),
+            _ if is_start && !reveal => {
+                (Status::Open, format!("Find the key: try a move for {side} on the board."))
+            }
             0 if is_start => (Status::Fails, "There is no solution.".into()),
-            0 => (Status::Fails, format!("{}! holds: nothing that {side} does now works in time.", line.last_label())),
+            0 => (
+                Status::Fails,
+                format!("{}! holds: nothing that {side} does now works in time.", line.last_label()),
+            ),
             _ if !reveal => (Status::Open, format!("Find {side}'s answer to {}.", line.last_label())),
             1 => (Status::Open, "One move works.".into()),
             keys if is_start => (Status::Open, format!("The problem is cooked: it has {keys} keys.")),
@@ -164,7 +198,10 @@ impl Guide<'_> {
     fn along_solutions(&mut self, line: &Line, reveal: bool) -> Outcome<Finding> {
         let offered = self.offered(line)?;
         if line.moves.is_empty() && !reveal {
-            let text = format!("{} starts. Make every move of the solution on the board.", words::side(line.start.turn()));
+            let text = format!(
+                "{} starts. Make every move of the solution on the board.",
+                words::side(line.start.turn())
+            );
             return Ok(Finding { status: Status::Open, text, choices: Vec::new(), offered });
         }
         let (mut choices, solution) = (self.continuations(line)?, self.solution()?);
@@ -176,13 +213,21 @@ impl Guide<'_> {
         };
         if choices.iter().any(Vec::is_empty) {
             let end = line.end();
-            let forced = end.legal_moves().first().filter(|_| line.stipulation.play.is_self()).map(|&mv| line.label(&[mv]));
-            let forced = forced.map_or(String::new(), |mate| format!(" {} must now mate: {mate}.", words::side(end.turn())));
+            let forced = end
+                .legal_moves()
+                .first()
+                .filter(|_| line.stipulation.play.is_self())
+                .map(|&mv| line.label(&[mv]));
+            let forced = forced
+                .map_or(String::new(), |mate| format!(" {} must now mate: {mate}.", words::side(end.turn())));
             return Ok(Finding::end(Status::Solved, format!("That solves it.{forced} {all}")));
         }
         let (status, text) = match choices.len() {
             0 if total == 0 => (Status::Fails, "There is no solution.".into()),
-            0 if has_more => (Status::Fails, format!("{all} None of the first {total} goes on with {}.", line.last_label())),
+            0 if has_more => (
+                Status::Fails,
+                format!("{all} None of the first {total} goes on with {}.", line.last_label()),
+            ),
             0 => (Status::Fails, format!("No solution goes on with {}.", line.last_label())),
             _ if line.moves.is_empty() => (Status::Open, all),
             _ => (Status::Open, format!("{} is right. Go on.", line.last_label())),
@@ -199,4 +244,3 @@ fn ending(position: &Position) -> &'static str {
         (true, _) => "enough",
     }
 }
-

@@ -26,7 +26,9 @@ impl Line {
         let end = self.end();
         let again = (self.stipulation.play.is_series() && !end.in_check()).then(|| end.pass());
         let mut legal = end.legal_moves().into_iter().chain(again.iter().flat_map(Position::legal_moves));
-        let mv = legal.find(|&mv| moves::coordinates(mv, self.mode) == text).ok_or("The line cannot be played.")?;
+        let mv = legal
+            .find(|&mv| moves::coordinates(mv, self.mode) == text)
+            .ok_or("The line cannot be played.")?;
         self.moves.push(mv);
         Ok(())
     }

@@ -110,44 +110,54 @@ impl Solver {
         let problem = request.diagram.problem()?;
         let mut memory = match lock(&self.0).take().filter(|memory| memory.diagram == request.diagram) {
             Some(memory) => memory,
-            None => Memory { diagram: request.diagram.clone(), arena: Arena::new(TABLE_MEGABYTES)?, solution: None },
+            None => Memory {
+                diagram: request.diagram.clone(),
+                arena: Arena::new(TABLE_MEGABYTES)?,
+                solution: None,
+            },
         };
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let resources = Resources { arena: &memory.arena, threads, signals: &job.signals, max_moves: usize::MAX };
+        let resources =
+            Resources { arena: &memory.arena, threads, signals: &job.signals, max_moves: usize::MAX };
         let solver = ProblemSolver::new(&problem, resources);
-        let step = follow(&mut Guide { problem: &problem, solver, solution: &mut memory.solution, job }, &request);
+        let step =
+            follow(&mut Guide { problem: &problem, solver, solution: &mut memory.solution, job }, &request);
         *lock(&self.0) = Some(memory);
         step
     }
 }
 
-    fn follow(guide: &mut Guide, request: &Request) -> Outcome<Step> {
-let stipulation = guide.stipulation()?;
-        let mut line = Line { start: guide.problem.start(), moves: Vec::new(), stipulation, mode: guide.problem.mode };
-        if request.line.len() > usize::from(stipulation.length) {
-            return Err("The line is longer than the stipulation allows.".into());
-        }
-        request.line.iter().try_for_each(|text| line.push_known(text))?;
-        if let Some(text) = &request.mv {
-            let offered = guide.offered(&line)?;
-            let &first = offered.first().ok_or("This line has ended. Go back to try another move.")?;
-            let mv = read_move(&Game::new(position_for(line.end(), first)), text)?;
-            if !offered.contains(&mv) {
-                return Err("In a reflexmate, a side that can mate at once must do so.".into());
-            }
-            line.moves.push(mv);
-        }
-let finding = guide.judge(&line, request.reveal)?;
-        let mut trail = line.scenes(&[]);
-        trail.last_mut().expect("it has the start").offer(&finding.offered, line.mode);
-        let choice = |more: &Vec<Move>| Choice { label: line.label(more), line: line.coordinates(more), squares: squares(more[0]) };
-        Ok(Step {
-            stipulation: stipulation.to_string(),
-            line: line.coordinates(&[]),
-            trail,
-            status: finding.status,
-            text: finding.text,
-            choices: finding.choices.iter().map(choice).collect(),
-        })
+fn follow(guide: &mut Guide, request: &Request) -> Outcome<Step> {
+    let stipulation = guide.stipulation()?;
+    let mut line =
+        Line { start: guide.problem.start(), moves: Vec::new(), stipulation, mode: guide.problem.mode };
+    if request.line.len() > usize::from(stipulation.length) {
+        return Err("The line is longer than the stipulation allows.".into());
     }
-
+    request.line.iter().try_for_each(|text| line.push_known(text))?;
+    if let Some(text) = &request.mv {
+        let offered = guide.offered(&line)?;
+        let &first = offered.first().ok_or("This line has ended. Go back to try another move.")?;
+        let mv = read_move(&Game::new(position_for(line.end(), first)), text)?;
+        if !offered.contains(&mv) {
+            return Err("In a reflexmate, a side that can mate at once must do so.".into());
+        }
+        line.moves.push(mv);
+    }
+    let finding = guide.judge(&line, request.reveal)?;
+    let mut trail = line.scenes(&[]);
+    trail.last_mut().expect("it has the start").offer(&finding.offered, line.mode);
+    let choice = |more: &Vec<Move>| Choice {
+        label: line.label(more),
+        line: line.coordinates(more),
+        squares: squares(more[0]),
+    };
+    Ok(Step {
+        stipulation: stipulation.to_string(),
+        line: line.coordinates(&[]),
+        trail,
+        status: finding.status,
+        text: finding.text,
+        choices: finding.choices.iter().map(choice).collect(),
+    })
+}

@@ -25,7 +25,7 @@ pub enum Prospects {
 }
 
 #[derive(Clone)]
-pub struct Outlook {
+pub struct ScoreHistory {
     pub may_resign: bool,
     pub resign_score: u32,
     side: Option<Color>,
@@ -35,9 +35,9 @@ pub struct Outlook {
     has_offered: bool,
 }
 
-impl Default for Outlook {
-    fn default() -> Outlook {
-        Outlook {
+impl Default for ScoreHistory {
+    fn default() -> ScoreHistory {
+        ScoreHistory {
             may_resign: false,
             resign_score: DEFAULT_RESIGN_SCORE,
             side: None,
@@ -48,7 +48,7 @@ impl Default for Outlook {
     }
 }
 
-impl Outlook {
+impl ScoreHistory {
     pub fn record(&mut self, score: Score) {
         self.scores.push(score);
     }
@@ -91,11 +91,11 @@ impl Outlook {
 mod tests {
     use super::*;
 
-    fn after(scores: &[i32]) -> Outlook {
-        Outlook {
+    fn after(scores: &[i32]) -> ScoreHistory {
+        ScoreHistory {
             may_resign: true,
             scores: scores.iter().map(|&score| Score::of_centipawns(score)).collect(),
-            ..Outlook::default()
+            ..ScoreHistory::default()
         }
     }
 
@@ -103,7 +103,7 @@ mod tests {
     fn only_a_lasting_loss_is_resigned() {
         assert!(after(&[0, -1000, -1200, -1100]).resigns());
         assert!(!after(&[-1000, -999, -1200, -1100]).resigns());
-        assert!(!Outlook { may_resign: false, ..after(&[-5000; 9]) }.resigns());
+        assert!(!ScoreHistory { may_resign: false, ..after(&[-5000; 9]) }.resigns());
     }
 
     #[test]
