@@ -106,9 +106,11 @@ fn missing_and_damaged_tablebases_are_reported_and_do_no_harm() {
         found.starts_with("info string found 1 WDL and 1 DTZ tables of up to 3 men; passed over 2, "),
         "{found}"
     );
-    for fen in ["7k/8/5K2/8/8/8/8/R7 w", "7k/8/5K2/8/8/8/r7/R7 w"] {
+    // Each table that fails is named once.
+    for (fen, is_named) in [("7k/8/5K2/8/8/8/8/R7 w", true), ("7k/8/5K2/8/8/8/r7/R7 w", false)] {
         let answer = client.ask(&format!("position fen {fen}\ngo depth 8"));
-        assert!(answer.errors.is_empty() && answer.last().score.starts_with("mate"), "{fen}");
+        assert!(answer.last().score.starts_with("mate"), "{fen}");
+        assert_eq!(answer.errors.iter().any(|error| error.contains("KRvK")), is_named, "{fen}");
     }
 }
 

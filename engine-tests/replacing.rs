@@ -89,7 +89,9 @@ fn run(Writer(arguments, input): Writer, old: &[u8], failure: Failure) -> Run {
         drop(child.stdout.take());
     }
     let packed = zstd::encode_all(input, 0).unwrap();
-    let input = if failure == Failure::CutInput { &packed[..packed.len() - 3] } else { input };
+    // Typed commands are never an archive.
+    let is_cut = failure == Failure::CutInput && !arguments.starts_with("play");
+    let input = if is_cut { &packed[..packed.len() - 3] } else { input };
     // A command that refuses the file never reads its input.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
@@ -167,6 +169,12 @@ fn audit_loses_nothing() {
 }
 
 #[test]
+fn reviews_lose_nothing() {
+    check(Writer("review - --nodes 1 --out out", GAME.repeat(2).as_bytes()), b"");
+    check(Writer("review - --nodes 1 --html out", GAME.as_bytes()), b"");
+}
+
+#[test]
 fn pictures_lose_nothing() {
     check(Writer("show - --svg out", GAME.as_bytes()), b"");
     check(Writer("solve - --hash 1 --svg out", PROBLEM.as_bytes()), b"");
@@ -188,5 +196,5 @@ fn pawn_records_lose_nothing() {
 #[test]
 fn training_loses_nothing() {
     check(Writer("train seed --out out", b""), b"");
-    check(Writer("train mates /dev/stdin --out out", b"6k1/8/8/5K2/8/8/8/Q7 w - - bm #4;\n"), b"");
+    check(Writer("train mates /dev/stdin --out out", &b"6k1/8/8/5K2/8/8/8/Q7 w - - bm #4;\n".repeat(2)), b"");
 }

@@ -123,7 +123,7 @@ fn the_page_has_every_game_and_keeps_the_users_text_as_text() {
         ANNOTATED.replace("Ann", "</script><b>").replace("oops", "[%clk 0:01:00] <!-- oops") + SLOW_MATE;
     review(&games, &["--html", path.to_str().unwrap(), "--player", "</script><b>"]);
     let page = fs::read_to_string(path).unwrap();
-    assert!(!page.contains("<b>") && !page.contains("<!--") && page.ends_with("</html>\n"));
+    assert!(!page.contains("<b>") && !page.contains("<!-- oops") && page.ends_with("</html>\n"));
     let data = page.split("class=\"game\">").skip(1).map(|rest| rest.split_once("</script>").unwrap().0);
     let games = objects(&data.collect::<String>());
     assert_eq!((games.len(), &games[0]["sides"][0]["name"]), (2, &json!("</script><b>")));

@@ -191,9 +191,9 @@ fn popeye_problems_are_neither_merged_nor_lost() {
 
 #[test]
 fn help_solutions_found_before_the_time_ran_out_are_shown() {
-    let fen = "rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR b KQkq -";
+    let fen = "rnbqkbnr/pppp1ppp/8/4p2Q/8/4P3/PPPP1PPP/RNB1KBNR b KQkq -";
     let (_, out, _) =
-        crate::command_line::run(&["solve", fen, "--stip", "h#4", "--time", "2", "--format", "json"]);
+        crate::command_line::run(&["solve", fen, "--stip", "h#9", "--time", "1", "--format", "json"]);
     let answer: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert!(!answer["solutions"].as_array().unwrap().is_empty(), "{out}");
 }

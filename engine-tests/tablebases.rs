@@ -23,7 +23,7 @@ const ONLY_MOVES: [(&str, &str); 4] = [
     ("1k6/3K1R2/8/8/8/8/2n5/8 w", "f7f2"),
 ];
 
-fn client_with(tables: &Path) -> UciClient {
+pub fn client_with(tables: &Path) -> UciClient {
     let mut client = UciClient::start();
     client.send(&format!("setoption name SyzygyPath value {}", tables.display()));
     assert!(client.synchronise()[0].ends_with("tables of up to 4 men"));

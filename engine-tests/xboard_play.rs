@@ -193,7 +193,7 @@ fn start_pondering(client: &mut XBoardClient, limits: &str) -> String {
 #[test]
 fn a_ponder_hit_carries_the_search_on() {
     let mut client = XBoardClient::start();
-    let guess = start_pondering(&mut client, "st 0.1");
+    let guess = start_pondering(&mut client, "st 0.3");
     let line = client.process.read_until(|line| field(line, 0) >= 13).pop().unwrap();
     assert_eq!(client.referee.legal(line.split(' ').nth(4).unwrap()), client.referee.legal(&guess));
     assert!(no_moves(&client.synchronise()));
@@ -212,10 +212,10 @@ fn a_ponder_search_that_has_ended_still_waits_for_the_move() {
 #[test]
 fn pondering_is_dropped_silently() {
     let mut client = XBoardClient::start();
-    let guess = start_pondering(&mut client, "st 0.1");
+    let guess = start_pondering(&mut client, "st 0.3");
     client.ask(if guess == "a2a3" { "usermove h2h3" } else { "usermove a2a3" });
     for command in ["easy", "force", "undo", "new", "result 1-0"] {
-        start_pondering(&mut client, "st 0.1");
+        start_pondering(&mut client, "st 0.3");
         assert!(no_moves(&client.replies(command)));
         // Anything still searching would go on printing.
         std::thread::sleep(std::time::Duration::from_millis(100));

@@ -22,7 +22,9 @@ def read_modules(source: Path) -> dict[Module, str]:
         parts = path.relative_to(source).with_suffix("").parts
         if "tests" not in parts and parts not in (("main",), ("board", "samples")):
             code = re.split(r"#\[cfg\(test\)\]\nmod \w+ \{", path.read_text())[0]
-            modules[parts[:-1] if parts[-1] in ("mod", "lib") else parts] = re.sub(r"//.*", "", code)
+            modules[parts[:-1] if parts[-1] in ("mod", "lib") else parts] = re.sub(
+                r"//.*", "", code
+            )
     return modules
 
 
@@ -46,7 +48,12 @@ def defining_module(modules: dict[Module, str], start: Module, path: Module) -> 
         elif (*start, name) in modules:
             start = (*start, name)
         elif name != "self":
-            exports = (found for public, tree in USE.findall(modules[start]) if public for found in expand(tree))
+            exports = (
+                found
+                for public, tree in USE.findall(modules[start])
+                if public
+                for found in expand(tree)
+            )
             export = next((found for found in exports if found[-1] == name), None)
             return defining_module(modules, start, export) if export else start
     return start
@@ -57,7 +64,12 @@ def imports(modules: dict[Module, str], module: Module) -> set[Module]:
     body = USE.sub("", code)
     words = set(re.findall(r"\w+", body))
     # A name that is only re-exported is no import.
-    paths = [path for public, tree in USE.findall(code) for path in expand(tree) if not public or path[-1] in words]
+    paths = [
+        path
+        for public, tree in USE.findall(code)
+        for path in expand(tree)
+        if not public or path[-1] in words
+    ]
     paths += [tuple(path.split("::")) for path in re.findall(r"(?<![:\w])\w+(?:::\w+)+", body)]
     targets = (defining_module(modules, module, path) for path in paths)
     return {target for target in targets if target and target != module}
@@ -87,7 +99,9 @@ def main() -> int:
     root = Path(__file__).parent.parent
     table = (root / "docs/architecture.md").read_text().split("## Rooms")[1].split("\n## ")[0]
     cells = [row.split("|")[2] for row in table.splitlines() if row.startswith("|")]
-    found = list(faults(read_modules(root / "src"), re.findall(r"`(\w+)(?:/|\.rs)`", " ".join(cells))))
+    found = list(
+        faults(read_modules(root / "src"), re.findall(r"`(\w+)(?:/|\.rs)`", " ".join(cells)))
+    )
     print("\n".join(found) or "every import points to an earlier room, and none makes a circle")
     return 1 if found else 0
 

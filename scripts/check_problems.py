@@ -138,7 +138,9 @@ def report_times(engine: str, stockfish: str, solved: list[Result], composed: li
     for genre, results in sorted(genres.items()):
         print_row(genre, results, COMPOSED_BENCH_SPEED / speed)
 
-    slow = [each.problem for each in solved if each.problem["popeye_seconds"] >= SLOW_POPEYE_SECONDS]
+    slow = [
+        each.problem for each in solved if each.problem["popeye_seconds"] >= SLOW_POPEYE_SECONDS
+    ]
     one, two = (
         sum(check_problem(engine, problem, threads).run.wall_seconds for problem in slow)
         for threads in (1, 2)

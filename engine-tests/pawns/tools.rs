@@ -85,7 +85,7 @@ fn merge_and_sort_fold_images_and_join_their_curves() {
     assert!(status == 0 && errors.contains("joined.bak"), "{errors}");
     assert_eq!(fs::read(folder.path().join("joined.bak")).unwrap(), inputs.concat());
     // Sorting a sorted file changes no byte, and so needs no further copy.
-    pawns(&["sort", text(&joined)]);
+    pawns(&["sort", text(&joined), "--files", "8"]);
     assert_eq!(fs::read(&joined).unwrap(), fs::read(&both).unwrap());
     assert_eq!(contents(folder.path()).len(), 5);
 }

@@ -8,8 +8,6 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytes;
 
-/// The code page is settled once the detector, which is slow, has seen this much.
-const ENOUGH_BYTES: usize = 1 << 16;
 /// Fewer different letters fit many code pages, so the text is taken for Latin-1, which PGN prescribes.
 const FEWEST_LETTERS: u32 = 3;
 
@@ -44,7 +42,6 @@ impl<R: Read> Read for Transcoded<R> {
 #[derive(Default)]
 pub struct LineDecoder {
     detector: Option<Box<EncodingDetector>>,
-    bytes_seen: usize,
     /// A bit for each letter outside ASCII that the detector has seen.
     letters_seen: u64,
     /// The best guess so far, if any line was not UTF-8.
@@ -57,7 +54,8 @@ impl LineDecoder {
         if let Ok(text) = str::from_utf8(line) {
             return text.into();
         }
-        if self.bytes_seen < ENOUGH_BYTES {
+        // The detector is slow, and letters that it has seen already tell it little.
+        if self.code_page.is_none() || letters(line) & !self.letters_seen != 0 {
             self.revise_guess(line, if self.code_page.is_none() { ahead } else { &[] });
         }
         self.code_page.unwrap_or(WINDOWS_1252).decode_without_bom_handling(line).0
@@ -71,7 +69,6 @@ impl LineDecoder {
         for sample in [line].into_iter().chain(later).filter(|sample| letters(sample) != 0) {
             detector.feed(sample, false);
             detector.feed(b"\n", false);
-            self.bytes_seen += sample.len();
             self.letters_seen |= letters(sample);
         }
         let can_tell = self.letters_seen.count_ones() >= FEWEST_LETTERS;

@@ -22,7 +22,7 @@ pub const SEEDS: [&str; 19] = [
     "8/8/8/8/8/p7/1pK5/k7 b",
     // Pinned men and blocked pawns in a stalemate.
     "kb6/8/1K6/8/8/8/8/7R w",
-    "k7/1r6/1K6/8/8/8/8/5B2 b",
+    "k7/1rP5/K7/8/8/8/8/5B2 w",
     "kn6/8/1K6/7p/8/8/7P/6R1 b",
     "7k/5K2/8/p7/8/6P1/P7/8 w",
     // Double check.
@@ -30,7 +30,7 @@ pub const SEEDS: [&str; 19] = [
     // Selfmates.
     "8/8/8/8/8/kp6/p1R5/K7 w",
     "8/8/8/8/1p4R1/k7/p1Q5/K7 w",
-    "8/8/8/8/8/1k5r/Q7/KB6 w",
+    "8/8/8/8/8/1k6/7r/KB4Q1 w",
     // Self-stalemates, and a reflex mate.
     "8/8/8/8/8/p1k5/P5R1/K6b w",
     "8/8/8/8/p7/8/P1k3p1/K6N w",
