@@ -21,7 +21,7 @@ def read_modules(source: Path) -> dict[Module, str]:
     for path in source.rglob("*.rs"):
         parts = path.relative_to(source).with_suffix("").parts
         if "tests" not in parts and parts not in (("main",), ("board", "samples")):
-            code = re.split(r"#\[cfg\(test\)\]\nmod \w+ \{", path.read_text())[0]
+            code = re.split(r"#\[cfg\(test\)\]\n(?:pub\S* )?mod \w+ \{", path.read_text())[0]
             modules[parts[:-1] if parts[-1] in ("mod", "lib") else parts] = re.sub(
                 r"//.*", "", code
             )
@@ -39,7 +39,7 @@ def expand(tree: str) -> Iterator[Module]:
 
 
 def defining_module(modules: dict[Module, str], start: Module, path: Module) -> Module | None:
-    """Where the item at `path` is defined, following re-exports; None if it is outside the crate."""
+    """Where the item at `path` is defined, following re-exports; None outside the crate."""
     if path[0] not in ("crate", "super", "self") and (*start, path[0]) not in modules:
         return None
     for name in path:

@@ -10,16 +10,20 @@ use crate::board::Position;
 use crate::eval::relations::RELATIONS;
 use crate::eval::{Evaluator, Network};
 use crate::notation::fen::{self, Rules};
+use crate::notation::file_kind::lists_positions;
+use crate::notation::letters::Letters;
 use crate::notation::moves;
-use crate::notation::pgn::Splitter;
+use crate::notation::pgn::{RawGame, Splitter};
 use crate::pawns::diagram::Width;
 use crate::pawns::record::{Reader, Record};
 use crate::problem::Collection;
 pub use crate::protocol::fuzzing::{uci, xboard};
+use crate::review::suite::Test;
 use crate::search::Book;
 use crate::train::data::games;
+use crate::unwinnable::query::Query;
 
-/// FEN and EPD.
+/// FEN and EPD, as positions, queries, tests and problems.
 pub fn fen(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     for rules in [Rules::Standard, Rules::Chess960, Rules::Guess] {
@@ -29,6 +33,10 @@ pub fn fen(bytes: &[u8]) {
             examine(&reading.position);
         }
     }
+    if let Ok(query) = Query::read(&text) {
+        examine(&query.position);
+    }
+    let _ = (Test::read(&text), lists_positions(&mut &*bytes));
     problems(bytes);
 }
 
@@ -49,7 +57,9 @@ pub fn moves(bytes: &[u8]) {
 
 /// What is written of a game reads back as the same moves.
 pub fn pgn(bytes: &[u8]) {
-    for record in Splitter::new(bytes).filter_map(|game| game.ok()?.parse().ok()) {
+    let (.., letters) = Letters::languages().cycle().nth(bytes.len() % 64).expect("there are languages");
+    let parse = |game: RawGame| game.parse().or_else(|_| game.parse_with(letters)).ok();
+    for record in Splitter::new(bytes).filter_map(|game| parse(game.ok()?)) {
         let written = record.to_string();
         let again: Vec<_> =
             Splitter::new(written.as_bytes()).map(|game| game.map(|game| game.parse())).collect();
@@ -58,7 +68,7 @@ pub fn pgn(bytes: &[u8]) {
     }
 }
 
-/// Popeye's language, mixed with EPD.
+/// Popeye's language mixed with EPD, Olive's YAML, or PGN.
 pub fn problems(bytes: &[u8]) {
     Collection::new(bytes, None).flatten().for_each(|problem| examine(&problem.position));
 }

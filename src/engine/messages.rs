@@ -9,7 +9,7 @@ use super::bench::Count;
 use super::mate_job::Unproved;
 use super::openings::Order;
 use super::score_history::Prospects;
-use super::winnability::Winnability;
+use super::winnability::Decision;
 use crate::board::{Move, Position};
 use crate::eval::Network;
 use crate::limits::Signals;
@@ -63,7 +63,7 @@ pub enum Report {
     /// The side to move cannot mate, so the search that follows will show no plus score.
     Prospects(Prospects),
     /// Ends each [`Job::Decide`], with a move for clients that need one.
-    Decided(Winnability, Analysis),
+    Decided(Decision, Analysis),
     /// Ends each [`Job::Play`], even one that was stopped before it began.
     Played(Analysis),
     PerftMove(Move, u64),

@@ -18,6 +18,6 @@ mod winnability;
 pub use client::Client;
 pub use handle::Engine;
 pub use messages::Report;
-pub use winnability::Winnability;
+pub use winnability::Decision;
 
 pub const NAME: &str = concat!("Proofmate ", env!("CARGO_PKG_VERSION"));

@@ -6,9 +6,9 @@ use crossbeam_channel::Receiver;
 
 use super::handle::Engine;
 use super::messages::{Job, Report};
-use super::winnability::Winnability;
+use super::winnability::Decision;
 use crate::search::Analysis;
-use crate::unwinnable::Verdict;
+use crate::unwinnable::Winnability;
 
 pub struct StandIn(Receiver<Job>);
 
@@ -25,8 +25,8 @@ impl StandIn {
             Job::Synchronise => Some(Report::Ready),
             Job::Play(request, _) => Some(Report::Played(Analysis::of_any_move(&request, elapsed))),
             Job::Decide { request, winner, .. } => {
-                let winnability = Winnability { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed };
-                Some(Report::Decided(winnability, Analysis::of_any_move(&request, elapsed)))
+                let decision = Decision { winner, verdict: Winnability::Undetermined, nodes: 0, elapsed };
+                Some(Report::Decided(decision, Analysis::of_any_move(&request, elapsed)))
             }
             Job::Perft { .. } => Some(Report::PerftTotal(None)),
             Job::Bench { .. } | Job::Openings(..) => Some(Report::Listed),

@@ -11,7 +11,7 @@ use super::mate_job::MateJob;
 use super::messages::{Job, Report};
 use super::options::DEFAULT_HASH;
 use super::score_history::Prospects;
-use super::winnability::{Winnability, who_may_win};
+use super::winnability::{Decision, who_may_win};
 use super::{bench, openings};
 use crate::board::divide;
 use crate::eval::Network;
@@ -19,7 +19,7 @@ use crate::limits::Signals;
 use crate::notation::fen;
 use crate::search::{Analysis, Progress, Request, Searcher, Tablebases};
 use crate::table::Arena;
-use crate::unwinnable::Verdict;
+use crate::unwinnable::Winnability;
 
 /// With more, the thread that watches the clock would wait too long for its turn on a core.
 const MAX_THREADS_PER_CORE: usize = 4;
@@ -164,15 +164,15 @@ impl SearchThread {
         signals: &Signals,
     ) -> Report {
         let report = self.catching_panics(|this| {
-            let winnability = Winnability::find(request, winner, signals);
-            let mut analysis = this.search(network, &winnability.short_search(request), signals, false);
-            analysis.nodes += winnability.nodes;
-            Report::Decided(winnability, analysis)
+            let decision = Decision::find(request, winner, signals);
+            let mut analysis = this.search(network, &decision.short_search(request), signals, false);
+            analysis.nodes += decision.nodes;
+            Report::Decided(decision, analysis)
         });
         report.unwrap_or_else(|| {
-            let winnability =
-                Winnability { winner, verdict: Verdict::Undetermined, nodes: 0, elapsed: signals.elapsed() };
-            Report::Decided(winnability, Analysis::of_any_move(request, signals.elapsed()))
+            let decision =
+                Decision { winner, verdict: Winnability::Undetermined, nodes: 0, elapsed: signals.elapsed() };
+            Report::Decided(decision, Analysis::of_any_move(request, signals.elapsed()))
         })
     }
 

@@ -7,7 +7,7 @@ use shakmaty::{ByColor, Color};
 use crate::board::Move;
 use crate::limits::{Account, Allowance, Limits, Signals};
 use crate::search::{Request, TimeManager};
-use crate::unwinnable::{DEFAULT_NODES, Question, Verdict};
+use crate::unwinnable::{DEFAULT_NODES, Question, Winnability};
 
 /// Before play each side gets about a hundredth of the move's time or nodes, within these bounds.
 /// Nearly every position takes a hundred nodes or fewer.
@@ -16,16 +16,17 @@ const MICROSECONDS_PER_CAP_NODE: u128 = 20;
 const NODES_PER_CAP_NODE: u64 = 50;
 const SHORT_SEARCH_NODES: u64 = 200;
 
-pub struct Winnability {
+/// The answer to whether `winner` can still mate, and what it took.
+pub struct Decision {
     pub winner: Color,
-    pub verdict: Verdict,
+    pub verdict: Winnability,
     pub nodes: u64,
     pub elapsed: Duration,
 }
 
-impl Winnability {
+impl Decision {
     /// With no limit on nodes or time, the default number of nodes applies.
-    pub fn find(request: &Request, winner: Color, signals: &Signals) -> Winnability {
+    pub fn find(request: &Request, winner: Color, signals: &Signals) -> Decision {
         let time_manager = TimeManager::new(request, signals);
         let time = time_manager.planned_time();
         let is_limited =
@@ -33,13 +34,13 @@ impl Winnability {
         let nodes = Some(if is_limited { time_manager.node_limit() } else { DEFAULT_NODES });
         let account = Account::new(signals, Allowance { nodes, time });
         let verdict = Question::new(request.game.position(), winner).answer(&account);
-        Winnability { winner, verdict, nodes: account.nodes(), elapsed: signals.elapsed() }
+        Decision { winner, verdict, nodes: account.nodes(), elapsed: signals.elapsed() }
     }
 
     /// Empty if there is none.
     pub fn helpmate(&self) -> &[Move] {
         match &self.verdict {
-            Verdict::Winnable(line) => line,
+            Winnability::Winnable(line) => line,
             _ => &[],
         }
     }
@@ -48,7 +49,7 @@ impl Winnability {
     pub fn words(&self) -> String {
         let words = format!("{} for {}", self.verdict.name(), self.winner);
         match self.verdict {
-            Verdict::Unwinnable(reason) => format!("{words}: {reason}"),
+            Winnability::Unwinnable(reason) => format!("{words}: {reason}"),
             _ => words,
         }
     }

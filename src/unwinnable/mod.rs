@@ -33,4 +33,4 @@ mod tests;
 
 pub use counters::{Counters, SEVENTY_FIVE_MOVE_PLIES};
 pub use decide::{Answer, DEFAULT_NODES, Method, is_dead};
-pub use question::{Question, Reason, Winnability, Winnability as Verdict};
+pub use question::{Question, Reason, Winnability};

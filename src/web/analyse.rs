@@ -48,8 +48,7 @@ pub struct Study {
 impl Study {
     fn new(tree: &Tree, node: usize) -> Study {
         let record = &tree.record;
-        let occasion: Vec<_> =
-            ["Event", "Date"].into_iter().filter_map(|tag| record.known_tag(tag)).collect();
+        let occasion: Vec<_> = record.occasion().collect();
         let nodes = tree.views();
         Study {
             pgn: record.to_string(),

@@ -88,6 +88,13 @@ impl Record {
         self.tag(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty())
     }
 
+    /// The event and the date, as far as they are known: `1858.??.??` is `1858`.
+    pub fn occasion(&self) -> impl Iterator<Item = &str> {
+        self.known_tag("Event")
+            .into_iter()
+            .chain(self.known_tag("Date").map(|date| date.trim_end_matches(['?', '.'])))
+    }
+
     pub fn set_tag(&mut self, name: &str, value: &str) {
         match self.tags.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.into(),

@@ -310,8 +310,8 @@ impl FrontEnd for Uci<'_> {
                 self.show(&analysis, mode);
                 self.finish(analysis);
             }
-            Report::Decided(winnability, analysis) => {
-                self.outbox.send(output::winnability(&winnability, mode));
+            Report::Decided(decision, analysis) => {
+                self.outbox.send(output::winnability(&decision, mode));
                 self.show(&analysis, mode);
                 self.finish(analysis);
             }

@@ -11,7 +11,7 @@ use vampirc_uci::{UciMessage, UciOptionConfig};
 
 use crate::board::Move;
 use crate::engine::options::{Audience, Kind, declarations};
-use crate::engine::{NAME, Winnability};
+use crate::engine::{Decision, NAME};
 use crate::notation::moves::coordinates;
 use crate::score::Bound;
 use crate::search::Analysis;
@@ -92,11 +92,11 @@ pub fn proof_progress(depth: u32, nodes: u64, elapsed: Duration) -> String {
     format!("info depth {depth} nodes {nodes} time {}", elapsed.as_millis())
 }
 
-pub fn winnability(winnability: &Winnability, mode: CastlingMode) -> String {
-    let mut words = winnability.words();
-    if !winnability.helpmate().is_empty() {
+pub fn winnability(decision: &Decision, mode: CastlingMode) -> String {
+    let mut words = decision.words();
+    if !decision.helpmate().is_empty() {
         words.push(':');
-        winnability.helpmate().iter().for_each(|&mv| words.extend([" ", &coordinates(mv, mode)]));
+        decision.helpmate().iter().for_each(|&mv| words.extend([" ", &coordinates(mv, mode)]));
     }
     info_string(words)
 }

@@ -201,7 +201,7 @@ impl FrontEnd for XBoard<'_> {
             Report::Unproved(conclusion) if self.abandoned == 0 => self.on_unproved(conclusion.to_string()),
             Report::Prospects(prospects) if self.abandoned == 0 => self.on_prospects(prospects),
             Report::Played(analysis) => self.on_search_over(analysis),
-            Report::Decided(winnability, _) => self.on_decided(&winnability),
+            Report::Decided(decision, _) => self.on_decided(&decision),
             Report::Progress(_)
             | Report::Prospects(_)
             | Report::Disproved { .. }

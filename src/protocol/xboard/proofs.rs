@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::output;
 use super::state::{NO_POSITION, Purpose, Refusal, Search, Status, XBoard};
 use crate::board::Game;
-use crate::engine::Winnability;
+use crate::engine::Decision;
 use crate::limits::{Limits, Signals};
 use crate::score::Score;
 
@@ -53,19 +53,13 @@ impl XBoard<'_> {
         Ok(())
     }
 
-    pub(super) fn on_decided(&mut self, winnability: &Winnability) {
+    pub(super) fn on_decided(&mut self, decision: &Decision) {
         let (Some(_), Some(game)) = (self.search.take(), &self.game) else { return };
-        let helpmate = winnability.helpmate();
+        let helpmate = decision.helpmate();
         let depth = helpmate.len().max(1) as u32;
-        let line = output::thinking(
-            depth,
-            Score::DRAW,
-            winnability.elapsed,
-            winnability.nodes,
-            game.position(),
-            helpmate,
-        );
-        self.outbox.send(format_args!("{line} {{{}}}", winnability.words()));
+        let line =
+            output::thinking(depth, Score::DRAW, decision.elapsed, decision.nodes, game.position(), helpmate);
+        self.outbox.send(format_args!("{line} {{{}}}", decision.words()));
         self.pings.on_thinking_over(self.engine);
     }
 

@@ -100,7 +100,7 @@ pub fn game(record: &Record, reviews: &[MoveReview], player: Option<Color>) -> S
             judgements: performance.judgements,
         }
     };
-    let tags = ["Event", "Date"].into_iter().filter_map(|name| record.known_tag(name).map(one_line));
+    let tags = record.occasion().map(one_line);
     let game = ShownGame {
         sides: [side(Color::White), side(Color::Black)],
         details: record.result.known().map(|result| result.to_string()).into_iter().chain(tags).collect(),
