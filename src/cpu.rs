@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// Setting this environment variable to `portable` turns the AVX2 code off.
 const OVERRIDE_VARIABLE: &str = "PROOFMATE_CPU";
 
-/// Proof that the processor has an instruction set.
+/// A token whose existence shows that the processor has an instruction set.
 pub trait Cpu: Copy + Send + Sync {
     /// Runs `work`, which should be `#[inline(always)]`, compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
@@ -21,8 +21,8 @@ pub trait Cpu: Copy + Send + Sync {
     fn avx2(self) -> Option<Avx2>;
 }
 
-/// These are methods of the closure because the compiler then builds them in the codegen unit of the
-/// closure's module, so that an edit of the search does not rebuild the provers.
+/// These are methods of the closure, so that the compiler builds them in the codegen unit of the closure's
+/// module. An edit of the search then does not rebuild the provers.
 trait Work<R>: FnOnce() -> R + Sized {
     #[inline(never)]
     fn run_portable(self) -> R {

@@ -16,8 +16,8 @@ const SLOWEST_MATE: i32 = MATE - MAX_PLY as i32;
 const LARGEST_ESTIMATE: i32 = 9_000;
 const TABLEBASE_WIN: i32 = 9_500;
 
-/// The points with which half of all games are won, and how many more multiply the odds by e.
-/// `proofmate train calibrate` gives both.
+/// A side that leads by `EVEN_CHANCE` points wins half of its games, and each further `SPREAD` points
+/// multiply its odds by e. `proofmate train calibrate` gives both.
 const EVEN_CHANCE: i32 = 284;
 const SPREAD: f64 = 124.0;
 
@@ -46,8 +46,8 @@ impl Score {
         Score(plies as i32 - MATE)
     }
 
-    /// Above every estimate, but no mate, since its line is not known. Tables store it as it is, so
-    /// the plies are only a preference.
+    /// Ranks above every estimate but below the mates, since no mating line is known. The table stores it
+    /// without adjusting for the ply, so `plies` only makes the search prefer nearer wins.
     pub const fn tablebase_win_in(plies: usize) -> Score {
         Score(TABLEBASE_WIN - plies as i32)
     }
@@ -57,7 +57,7 @@ impl Score {
         self.0
     }
 
-    /// On the scale where 100 wins half of all games. A decisive score stays as it is.
+    /// Scaled so that a lead of 100 wins half of all games. A decisive score stays as it is.
     pub const fn centipawns(self) -> i32 {
         if self.is_decisive() {
             self.0
@@ -98,7 +98,7 @@ impl Score {
         self.0.abs() >= SLOWEST_MATE
     }
 
-    /// Whether it is a mate or a result from the tablebases, which no arithmetic may blur.
+    /// Whether it is a mate or a tablebase result, which must not be scaled or blended like an estimate.
     #[inline]
     pub const fn is_decisive(self) -> bool {
         self.0.abs() > LARGEST_ESTIMATE

@@ -125,8 +125,8 @@ impl Case<'_> {
     }
 }
 
-/// Whether a server's rule of thumb may deny `side` a win on time. None does so for more than one minor
-/// piece, two knights, or bishops alone.
+/// Whether a server might call `side`'s material insufficient to win on time. Servers do so only for a lone
+/// king, one or two knights, or bishops alone.
 fn has_little_material(position: &Position, side: Color) -> bool {
     let men = position.by_color(side) & !position.by_role(Role::King);
     men.is_subset(position.by_role(Role::Bishop))

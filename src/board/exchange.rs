@@ -22,7 +22,7 @@ impl Position {
 
     /// Whether the exchange that a legal move starts wins at least `threshold`. Only the mover's
     /// pins are known, so this is a guide for ordering and pruning, never a proof.
-    pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+    pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.castling_side().is_some() {
             return threshold <= 0;
         }
@@ -39,7 +39,7 @@ impl Position {
         let mut occupied = self.occupied().without(mv.from()).without(mv.victim_square());
         let unable = self.pinned() & !ray(self.king(self.turn()), to);
         let mut attackers = self.attackers(to, occupied) & occupied & !unable;
-        // The side whose turn it is to capture; the first that cannot, or would rather not, loses.
+        // The side to capture next. The first side that cannot recapture, or gains nothing by it, loses.
         let mut side = !self.turn();
         while let Some((role, candidates)) = self.cheapest(attackers & self.by_color(side)) {
             side = !side;
@@ -92,8 +92,8 @@ mod tests {
         ] {
             let position = position(fen);
             let mv = find_move(&position, mv);
-            assert!(position.exchange_reaches(mv, value), "{fen}");
-            assert!(!position.exchange_reaches(mv, value + 1), "{fen}");
+            assert!(position.see_at_least(mv, value), "{fen}");
+            assert!(!position.see_at_least(mv, value + 1), "{fen}");
         }
     }
 }

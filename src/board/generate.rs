@@ -54,7 +54,7 @@ impl Position {
         let (us, occupied, pinned) = (self.us(), self.occupied(), self.pinned());
         let king = self.king(self.turn());
         let landing = if captures { self.them() } else { !occupied };
-        let answers = self.check_answers();
+        let answers = self.evasion_targets();
         let targets = landing & answers;
 
         let pawns = us & self.by_role(Role::Pawn);
@@ -166,7 +166,7 @@ impl Position {
         self.attacked_by(!self.turn())
     }
 
-    /// What a side attacks with pawns, with minor pieces too, with rooks too, and with all.
+    /// The squares that a side attacks, cumulatively: by pawns, up to minor pieces, up to rooks, by all men.
     #[inline]
     pub fn attacks_by_value(&self, color: Color) -> [Bitboard; 4] {
         let (them, occupied) = (self.by_color(color), self.occupied());

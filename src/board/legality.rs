@@ -43,7 +43,7 @@ impl Position {
         if piece.role == Role::King {
             return !self.is_attacked(to, self.occupied().without(from));
         }
-        self.check_answers().contains(to)
+        self.evasion_targets().contains(to)
             && (!self.pinned().contains(from) || aligned(self.king(piece.color), from, to))
     }
 
@@ -52,7 +52,7 @@ impl Position {
         self.in_check() && !self.has_legal_move()
     }
 
-    /// Quick in check, where it is asked most.
+    /// In check, which is the usual case for callers, this mostly answers without generating moves.
     pub fn has_legal_move(&self) -> bool {
         let (us, king) = (self.us(), self.king(self.turn()));
         // A pinned man can never answer a check.
@@ -68,13 +68,14 @@ impl Position {
             }
         }
         let is_hopeless =
-            self.in_check() && self.en_passant().is_none() && !self.check_answers().more_than_one();
+            self.in_check() && self.en_passant().is_none() && !self.evasion_targets().more_than_one();
         !is_hopeless && !self.legal_moves().is_empty()
     }
 
-    /// Where a man other than the king may land, given the checks.
+    /// The squares on which a man other than the king captures the checker or blocks the check: all squares
+    /// when not in check, and none in double check.
     #[inline]
-    pub fn check_answers(&self) -> Bitboard {
+    pub fn evasion_targets(&self) -> Bitboard {
         match self.checkers().first() {
             None => Bitboard::FULL,
             Some(_) if self.checkers().more_than_one() => Bitboard::EMPTY,

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{CastlingSide, Role, Square};
 
-/// As in shakmaty: composed positions pass the 218 moves of a legal game.
+/// The same as shakmaty's. A composed position can have more than the 218 moves of any reachable one.
 pub const MAX_MOVES: usize = 450;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

@@ -89,7 +89,7 @@ impl Position {
     #[inline]
     pub fn second_key(&self) -> u64 {
         let [pawns, knights, bishops, rooks, queens, kings] = self.men.by_role.map(|men| men.0);
-        // Rights lie on the back ranks, which leaves the other ranks free for the rest.
+        // Castling rights use only the back ranks' bits, so the en passant square and the turn fit between.
         let state = self.castling.0
             | self.en_passant.map_or(0, |square| 1 << square as u32)
             | (self.turn as u64) << 8;
@@ -189,7 +189,7 @@ impl Position {
         })
     }
 
-    /// The man that a legal move lifts.
+    /// The piece that a legal move moves.
     #[inline]
     pub fn mover(&self, mv: Move) -> Piece {
         self.role_at(mv.from()).unwrap_or(Role::Pawn).of(self.turn)
@@ -317,7 +317,8 @@ impl Position {
         self.keys.toggle_piece(piece, square);
     }
 
-    /// The kings must still stand where they had these rights.
+    /// Adds or removes these rooks' castling rights. Call it before moving the king, whose square tells the
+    /// kingside right from the queenside one.
     #[inline]
     fn toggle_castling(&mut self, rooks: Bitboard) {
         for rook in rooks {

@@ -34,7 +34,7 @@ static LINES: [Lines; 64] = {
     lines
 };
 
-/// By the men on the six inner squares of a rank, then by file.
+/// A rook's attacks along its rank, indexed by the occupancy of the six inner squares and by its file.
 static RANK_ATTACKS: [[u8; 8]; 64] = {
     let mut table = [[0; 8]; 64];
     let mut index = 0;
@@ -47,7 +47,8 @@ static RANK_ATTACKS: [[u8; 8]; 64] = {
     table
 };
 
-/// A subtraction borrows up to the first blocker; with the ranks reversed, it looks the other way.
+/// The attacks along one line. Subtracting the slider's bit flips the bits up to the first blocker, and doing
+/// the same on the byte-swapped board gives the opposite direction.
 #[inline]
 fn along(line: u64, square: Square, occupied: Bitboard) -> u64 {
     let (blockers, slider) = (occupied.0 & line, 1u64 << square as u32);

@@ -1,6 +1,7 @@
 //! Ending the program when nobody reads its output any more.
 
-/// A search may write nothing for minutes, so a failed write would come too late.
+/// Exits as soon as standard output is closed. A search may write nothing for minutes, so waiting for a write
+/// to fail would take too long.
 #[cfg(unix)]
 pub fn exit_when_closed() {
     use rustix::event::{PollFd, PollFlags, poll};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::shard::Shard;
-use crate::io::lines::{Lines, Met, is_remark, too_long};
+use crate::io::lines::{LineStatus, Lines, is_remark, too_long};
 pub use crate::io::stream::Stream;
 use crate::io::stream::{open, unpack};
 use crate::notation::fen::{self, Rules};
@@ -116,11 +116,11 @@ pub fn numbered_lines(input: impl Read) -> impl Iterator<Item = (usize, Result<S
         while !has_failed {
             let mut text = String::new();
             let line = match lines.read_or_skip(&mut text) {
-                Ok(Met::End) => break,
-                Ok(Met::Line) if text.trim_matches(fen::is_padding) == "quit" => break,
-                Ok(Met::Line) if is_remark(text.trim_matches(fen::is_padding)) => continue,
-                Ok(Met::Line) => Ok(text),
-                Ok(Met::LongLine) => Err(too_long().to_string()),
+                Ok(LineStatus::End) => break,
+                Ok(LineStatus::Line) if text.trim_matches(fen::is_padding) == "quit" => break,
+                Ok(LineStatus::Line) if is_remark(text.trim_matches(fen::is_padding)) => continue,
+                Ok(LineStatus::Line) => Ok(text),
+                Ok(LineStatus::LongLine) => Err(too_long().to_string()),
                 Err(error) => {
                     has_failed = true;
                     Err(error.to_string())

@@ -116,7 +116,10 @@ pub fn run_cli() -> ExitCode {
         return talk_to_gui(io::Cursor::new(call.join(" ")));
     }
     let is_subcommand = |word: &OsStr| Arguments::command().find_subcommand(word).is_some();
-    let words = solve::respell(unwinnable::respell(std::env::args_os().collect()), is_subcommand);
+    let words = solve::translate_arguments(
+        unwinnable::translate_arguments(std::env::args_os().collect()),
+        is_subcommand,
+    );
     let arguments = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
         Err(error) => {

@@ -58,13 +58,13 @@ pub struct Arguments {
     /// Cut a tree when it has this many moves
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     max_moves: usize,
-    /// Popeye's limit of memory, which `respell` passes on. It also asks for a banner.
+    /// Popeye's limit of memory, which `translate_arguments` passes on. It also asks for a banner.
     #[arg(long, hide = true, value_name = "SIZE", value_parser = megabytes)]
     maxmem: Option<usize>,
 }
 
 /// Turns Popeye's way of being called, `[-maxmem SIZE] FILE`, into a `solve` command.
-pub fn respell(words: Vec<OsString>, is_subcommand: impl Fn(&OsStr) -> bool) -> Vec<OsString> {
+pub fn translate_arguments(words: Vec<OsString>, is_subcommand: impl Fn(&OsStr) -> bool) -> Vec<OsString> {
     let (program, size, file) = match &words[..] {
         [program, flag, size, file @ ..] if flag == "-maxmem" => (program, size.as_os_str(), file),
         [program, file] if file != "help" && !is_subcommand(file) && Path::new(file).is_file() => {

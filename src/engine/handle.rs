@@ -10,7 +10,7 @@ use shakmaty::Color;
 
 use super::book_and_tables::BookAndTables;
 use super::messages::{Job, Report};
-use super::openings::Order;
+use super::openings::OpeningsRequest;
 use super::options::{self, OptionError, Setting};
 use super::{log_file, thread};
 use crate::board::{Game, Move, Position};
@@ -196,7 +196,7 @@ impl Engine {
         self.submit(Job::Bench { depth, signals: Arc::clone(signals) });
     }
 
-    pub fn list_openings(&self, order: Order, signals: &Arc<Signals>) {
+    pub fn list_openings(&self, order: OpeningsRequest, signals: &Arc<Signals>) {
         self.submit(Job::Openings(order, Arc::clone(signals)));
     }
 

@@ -127,7 +127,7 @@ impl<'a> MateJob<'a> {
     pub fn adjust(&self, analysis: &mut Analysis, result: &MateResult) {
         analysis.nodes += result.nodes;
         for line in analysis.lines.iter_mut().filter(|line| !self.then_plays && line.score.is_mate()) {
-            // Where the tablebases settle the root, an estimate would otherwise stand for a draw.
+            // With the root in the tablebases `may_win` is false, and the estimate would show as a draw.
             analysis.may_win[usize::from(line.score.is_loss())] = true;
             line.score = Score::estimate(line.score.points());
         }

@@ -7,7 +7,7 @@ use shakmaty::Color;
 
 use super::bench::Count;
 use super::mate_job::Unproved;
-use super::openings::Order;
+use super::openings::OpeningsRequest;
 use super::score_history::Prospects;
 use super::winnability::Decision;
 use crate::board::{Move, Position};
@@ -15,7 +15,7 @@ use crate::eval::Network;
 use crate::limits::Signals;
 use crate::search::{Analysis, Progress, Request};
 
-/// Jobs run one at a time, in the order given, so reports need no names.
+/// Jobs run one at a time and in order, so a report need not say which job it belongs to.
 pub enum Job {
     ResizeTable {
         megabytes: usize,
@@ -41,7 +41,7 @@ pub enum Job {
         depth: u32,
         signals: Arc<Signals>,
     },
-    Openings(Order, Arc<Signals>),
+    Openings(OpeningsRequest, Arc<Signals>),
 }
 
 pub enum Report {

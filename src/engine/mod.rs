@@ -1,4 +1,5 @@
-//! The search thread, which alone combines the three searches, and the two ways to drive it.
+//! The search thread, which runs the playing search and both provers, and its two interfaces: [`Engine`],
+//! which queues jobs, and [`Client`], which waits for their results.
 
 pub mod bench;
 mod book_and_tables;

@@ -25,7 +25,7 @@ const TRIES: usize = 50;
 
 /// What `genfens` asks for.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Order {
+pub struct OpeningsRequest {
     pub count: u64,
     pub seed: u64,
     /// A file of FEN or EPD lines to start from.
@@ -44,7 +44,7 @@ pub fn random_moves(start: &Position, plies: RangeInclusive<usize>, rng: &mut Rn
 
 /// Reports roughly level positions. The same order and network always give the same ones.
 pub fn list(
-    order: &Order,
+    order: &OpeningsRequest,
     network: &Network,
     signals: &Signals,
     mut report: impl FnMut(Position),

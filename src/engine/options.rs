@@ -76,7 +76,7 @@ pub enum Audience {
     Both,
     /// XBoard has a command of its own for it.
     Uci,
-    /// Under UCI it is the GUI's affair.
+    /// Under UCI the GUI does this itself, as with resigning.
     XBoard,
 }
 
@@ -195,8 +195,8 @@ pub fn read(name: &str, value: &str) -> Result<Setting, OptionError> {
     }
 }
 
-/// As [`read`], for a client that plays on whatever the answer. Refusing a strength that is out of
-/// range would leave the engine at full strength, so the nearest is taken, with a remark.
+/// As [`read`], but a strength that is out of range is clamped, with a remark. Clients ignore a refusal, and
+/// would then play against the engine at full strength.
 pub fn read_clamping_strength(name: &str, value: &str) -> Result<(Setting, Option<String>), OptionError> {
     match (read(name, value), value.trim().parse::<f64>()) {
         (

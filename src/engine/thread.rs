@@ -21,7 +21,7 @@ use crate::search::{Analysis, Progress, Request, Searcher, Tablebases};
 use crate::table::Arena;
 use crate::unwinnable::Winnability;
 
-/// With more, the thread that watches the clock would wait too long for its turn on a core.
+/// With more threads a core, the one that checks the clock would be scheduled too rarely to stop in time.
 const MAX_THREADS_PER_CORE: usize = 4;
 
 pub struct SearchThread {

@@ -5,12 +5,13 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color};
 
 use crate::board::Move;
-use crate::limits::{Account, Allowance, Limits, Signals};
+use crate::limits::{Allowance, Limits, NodeBudget, Signals};
 use crate::search::{Request, TimeManager};
 use crate::unwinnable::{DEFAULT_NODES, Question, Winnability};
 
-/// Before play each side gets about a hundredth of the move's time or nodes, within these bounds.
-/// Nearly every position takes a hundred nodes or fewer.
+/// The least and the most nodes for the check that each side can still mate, made before a playing search.
+/// Within these it gets about a hundredth of the move's time, or a fiftieth of its nodes. Nearly every
+/// position takes a hundred nodes or fewer.
 const CAP_NODES: (u64, u64) = (1000, 1_000_000);
 const MICROSECONDS_PER_CAP_NODE: u128 = 20;
 const NODES_PER_CAP_NODE: u64 = 50;
@@ -32,9 +33,9 @@ impl Decision {
         let is_limited =
             time.is_some() || request.limits.nodes.is_some() || time_manager.node_limit() < u64::MAX;
         let nodes = Some(if is_limited { time_manager.node_limit() } else { DEFAULT_NODES });
-        let account = Account::new(signals, Allowance { nodes, time });
-        let verdict = Question::new(request.game.position(), winner).answer(&account);
-        Decision { winner, verdict, nodes: account.nodes(), elapsed: signals.elapsed() }
+        let node_budget = NodeBudget::new(signals, Allowance { nodes, time });
+        let verdict = Question::new(request.game.position(), winner).answer(&node_budget);
+        Decision { winner, verdict, nodes: node_budget.nodes(), elapsed: signals.elapsed() }
     }
 
     /// Empty if there is none.
@@ -56,13 +57,13 @@ impl Decision {
 
     /// The search that gives a client its move and score: the helpmate's first move, if there is one.
     pub fn short_search(&self, request: &Request) -> Request {
-        let mut token = Request {
+        let mut short = Request {
             limits: Limits { nodes: Some(SHORT_SEARCH_NODES), ..Limits::default() },
             root_moves: self.helpmate().iter().take(1).copied().collect(),
             ..request.clone()
         };
-        token.may_win[self.winner] = !self.verdict.is_unwinnable();
-        token
+        short.may_win[self.winner] = !self.verdict.is_unwinnable();
+        short
     }
 }
 
@@ -74,8 +75,8 @@ pub fn who_may_win(request: &Request, signals: &Signals) -> ByColor<bool> {
     });
     let nodes = by_time.min(time_manager.node_limit() / NODES_PER_CAP_NODE).clamp(CAP_NODES.0, CAP_NODES.1);
     ByColor::new_with(|winner| {
-        let account = Account::new(signals, Allowance { nodes: Some(nodes), time: None });
+        let node_budget = NodeBudget::new(signals, Allowance { nodes: Some(nodes), time: None });
         request.may_win[winner]
-            && !Question::new(request.game.position(), winner).answer(&account).is_unwinnable()
+            && !Question::new(request.game.position(), winner).answer(&node_budget).is_unwinnable()
     })
 }

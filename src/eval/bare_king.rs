@@ -23,7 +23,7 @@ pub fn evaluate(position: &Position) -> Option<Score> {
     let loser = Color::ALL.into_iter().find(|&color| position.has_lone_king(color))?;
     let bishops = position.by_role(Role::Bishop);
     let on_dark = bishops.intersects(Bitboard::DARK_SQUARES);
-    let (lone, hunter) = (position.king(loser), position.king(!loser));
+    let (lone, winners_king) = (position.king(loser), position.king(!loser));
 
     let cornered =
         if position.straight_sliders().any() || (on_dark && bishops.intersects(Bitboard::LIGHT_SQUARES)) {
@@ -34,20 +34,22 @@ pub fn evaluate(position: &Position) -> Option<Score> {
             let knight = position.by_role(Role::Knight).first()?;
             PER_STEP_TO_BISHOPS_CORNER * (7 - king.file() as i32 - king.rank() as i32).abs()
                 - PER_STEP_OF_KNIGHT * knight.distance(lone) as i32
-                - PER_STEP_OF_ESCORT * hunter.distance(lone) as i32
+                - PER_STEP_OF_ESCORT * winners_king.distance(lone) as i32
         } else {
             return None;
         };
-    let apart = (lone.file().distance(hunter.file()) + lone.rank().distance(hunter.rank())) as i32;
+    let apart =
+        (lone.file().distance(winners_king.file()) + lone.rank().distance(winners_king.rank())) as i32;
     let material: i32 =
         Role::ALL.into_iter().map(|role| exchange_value(role) * position.by_role(role).count() as i32).sum();
     let value = KNOWN_WIN + material + cornered - PER_STEP_BETWEEN_KINGS * apart;
     Some(Score::estimate(if position.turn() == loser { -value } else { value }))
 }
 
-/// Whether a lone king that is not to move attacks a man, whose loss no formula of material foresees.
+/// Whether the side not to move has a lone king that attacks a man. [`evaluate`] does not see that the man
+/// may be lost, so such a node must not be pruned on its evaluation.
 #[inline(always)]
-pub fn is_blind_to_threat(position: &Position) -> bool {
+pub fn lone_king_attacks_a_man(position: &Position) -> bool {
     position.them().single_square().is_some_and(|king| king_attacks(king).intersects(position.us()))
 }
 

@@ -31,7 +31,7 @@ pub enum NetworkError {
     Range,
 }
 
-/// The start of a file of weights.
+/// Reads a file of weights, up to `MAX_FILE_BYTES`.
 pub fn read_weights(file: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
@@ -51,7 +51,7 @@ impl Network {
         &EMBEDDED
     }
 
-    /// What a narrower or older network lacks is left idle, which changes none of its values.
+    /// The weights that a narrower or older network lacks stay zero, so its evaluations do not change.
     pub fn from_bytes(bytes: &[u8]) -> Result<Box<Network>, NetworkError> {
         let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<8>);
         let (&[v0, v1, w0, w1, checksum @ ..], body) = after_magic.ok_or(NetworkError::Foreign)?;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// Hidden units for each side's view.
 pub const HIDDEN: usize = 256;
-/// How many of them, the first, also take as inputs the relations between the men.
+/// The first this many hidden units also get the inputs of `relations`, such as mobility and threats.
 pub const RELATED: usize = 32;
 /// The integer that stands for 1 in the hidden layer.
 pub const HIDDEN_ONE: i32 = 255;

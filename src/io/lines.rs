@@ -22,7 +22,7 @@ pub struct Lines<R> {
 
 /// What [`Lines::read_or_skip`] met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Met {
+pub enum LineStatus {
     Line,
     LongLine,
     End,
@@ -49,26 +49,26 @@ impl<R: Read> Lines<R> {
     /// The next line without its end. One beyond [`MAX_LINE_BYTES`] is an error.
     pub fn read(&mut self) -> io::Result<Option<String>> {
         match self.read_start()? {
-            (Met::End, _) => Ok(None),
-            (Met::LongLine, _) => Err(too_long()),
-            (Met::Line, text) => Ok(Some(text)),
+            (LineStatus::End, _) => Ok(None),
+            (LineStatus::LongLine, _) => Err(too_long()),
+            (LineStatus::Line, text) => Ok(Some(text)),
         }
     }
 
     /// Appends the next line to `text`, or passes over it if it is too long.
-    pub fn read_or_skip(&mut self, text: &mut String) -> io::Result<Met> {
+    pub fn read_or_skip(&mut self, text: &mut String) -> io::Result<LineStatus> {
         self.number += 1;
         let met = self.gather()?;
         match met {
-            Met::Line => self.decode_onto(text),
-            Met::LongLine => self.skip_rest()?,
-            Met::End => {}
+            LineStatus::Line => self.decode_onto(text),
+            LineStatus::LongLine => self.skip_rest()?,
+            LineStatus::End => {}
         }
         Ok(met)
     }
 
     /// Gives the next line, or the start of a long one, whose rest [`Lines::skip_rest`] passes over.
-    pub fn read_start(&mut self) -> io::Result<(Met, String)> {
+    pub fn read_start(&mut self) -> io::Result<(LineStatus, String)> {
         self.number += 1;
         let (met, mut text) = (self.gather()?, String::new());
         self.decode_onto(&mut text);
@@ -93,7 +93,7 @@ impl<R: Read> Lines<R> {
 
     pub fn skip_rest(&mut self) -> io::Result<()> {
         for _ in 0..MAX_SKIPPED_PARTS {
-            if self.gather()? != Met::LongLine {
+            if self.gather()? != LineStatus::LongLine {
                 return Ok(());
             }
         }
@@ -101,7 +101,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Reads the next line into `bytes`. The end of a line that is too long stays unread.
-    fn gather(&mut self) -> io::Result<Met> {
+    fn gather(&mut self) -> io::Result<LineStatus> {
         self.bytes.clear();
         loop {
             let buffer = match self.input.fill_buf() {
@@ -113,19 +113,19 @@ impl<R: Read> Lines<R> {
                 continue;
             }
             if buffer.is_empty() {
-                return Ok(if self.bytes.is_empty() { Met::End } else { Met::Line });
+                return Ok(if self.bytes.is_empty() { LineStatus::End } else { LineStatus::Line });
             }
             let end = memchr::memchr2(self.other_end, b'\n', buffer);
             let (length, is_return) = end.map_or((buffer.len(), false), |end| (end, buffer[end] == b'\r'));
             self.bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length);
             if self.bytes.len() > self.max_bytes {
-                return Ok(Met::LongLine);
+                return Ok(LineStatus::LongLine);
             }
             if end.is_some() {
                 self.input.consume(1);
                 self.follows_return = is_return;
-                return Ok(Met::Line);
+                return Ok(LineStatus::Line);
             }
         }
     }

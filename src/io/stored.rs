@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::lines::{Lines, Met};
+use super::lines::{LineStatus, Lines};
 use super::stream::{is_zstd, unpack};
 
 /// The whole file is held in memory.
@@ -48,7 +48,7 @@ impl StoredText {
 /// Reads all of `earlier`, because text after a damaged archive could never be read back.
 fn continuation(earlier: &[u8], text: &str) -> io::Result<Vec<u8>> {
     let (mut lines, mut line, mut ends_blank) = (Lines::new(unpack(earlier)?), String::new(), false);
-    while lines.read_or_skip(&mut line)? != Met::End {
+    while lines.read_or_skip(&mut line)? != LineStatus::End {
         ends_blank = line.is_empty();
         line.clear();
     }

@@ -19,15 +19,15 @@ pub struct Allowance {
 }
 
 /// The nodes that all threads of one prover's job have searched, and the limits on them.
-pub struct Account<'a> {
+pub struct NodeBudget<'a> {
     pub signals: &'a Signals,
     allowance: Allowance,
     nodes: AtomicU64,
 }
 
-impl<'a> Account<'a> {
-    pub fn new(signals: &'a Signals, allowance: Allowance) -> Account<'a> {
-        Account { signals, allowance, nodes: AtomicU64::new(0) }
+impl<'a> NodeBudget<'a> {
+    pub fn new(signals: &'a Signals, allowance: Allowance) -> NodeBudget<'a> {
+        NodeBudget { signals, allowance, nodes: AtomicU64::new(0) }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -44,35 +44,35 @@ impl<'a> Account<'a> {
     }
 }
 
-/// One thread's count, for one step of a job.
+/// Counts one thread's nodes during one step of a job, and adds them to the shared total in batches.
 pub struct Meter<'a> {
-    account: &'a Account<'a>,
+    node_budget: &'a NodeBudget<'a>,
     /// Set when another thread has finished the step.
     is_done: &'a AtomicBool,
-    /// The account's total at which the step is given up.
+    /// The shared node total at which the step is given up.
     last_node: u64,
-    unbooked: u64,
+    unreported: u64,
     next_poll: u64,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(account: &'a Account<'a>, is_done: &'a AtomicBool, last_node: u64) -> Meter<'a> {
-        let last_node = last_node.min(account.allowance.nodes.unwrap_or(u64::MAX));
-        let next_poll = last_node.saturating_sub(account.nodes()).min(POLL_NODES);
-        Meter { account, is_done, last_node, unbooked: 0, next_poll }
+    pub fn new(node_budget: &'a NodeBudget<'a>, is_done: &'a AtomicBool, last_node: u64) -> Meter<'a> {
+        let last_node = last_node.min(node_budget.allowance.nodes.unwrap_or(u64::MAX));
+        let next_poll = last_node.saturating_sub(node_budget.nodes()).min(POLL_NODES);
+        Meter { node_budget, is_done, last_node, unreported: 0, next_poll }
     }
 
     #[inline]
     pub fn count(&mut self, nodes: u64) -> Result<(), Interrupted> {
-        self.unbooked += nodes;
-        if self.unbooked >= self.next_poll { self.poll() } else { Ok(()) }
+        self.unreported += nodes;
+        if self.unreported >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
     #[cold]
     fn poll(&mut self) -> Result<(), Interrupted> {
-        self.account.nodes.fetch_add(std::mem::take(&mut self.unbooked), Relaxed);
-        self.next_poll = self.last_node.saturating_sub(self.account.nodes()).min(POLL_NODES);
-        if self.next_poll == 0 || self.is_done.load(Relaxed) || self.account.is_spent() {
+        self.node_budget.nodes.fetch_add(std::mem::take(&mut self.unreported), Relaxed);
+        self.next_poll = self.last_node.saturating_sub(self.node_budget.nodes()).min(POLL_NODES);
+        if self.next_poll == 0 || self.is_done.load(Relaxed) || self.node_budget.is_spent() {
             Err(Interrupted)
         } else {
             Ok(())
@@ -82,6 +82,6 @@ impl<'a> Meter<'a> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.account.nodes.fetch_add(self.unbooked, Relaxed);
+        self.node_budget.nodes.fetch_add(self.unreported, Relaxed);
     }
 }

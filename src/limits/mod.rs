@@ -5,10 +5,10 @@ mod signals;
 
 use std::time::Duration;
 
-pub use meter::{Account, Allowance, Interrupted, Meter};
+pub use meter::{Allowance, Interrupted, Meter, NodeBudget};
 pub use signals::Signals;
 
-/// For a searching thread: room for a line of full length, with the larger frames of a debug build.
+/// The stack of a search thread: enough for the deepest recursion, even with a debug build's larger frames.
 const STACK_BYTES: usize = 16 << 20;
 
 pub fn searching_thread(name: &str) -> std::thread::Builder {
@@ -27,12 +27,12 @@ pub fn useful_threads(threads: usize, nodes: u64) -> usize {
 pub fn has_room_for(bytes: usize) -> bool {
     let mut probe = Vec::<u8>::new();
     let is_granted = probe.try_reserve_exact(bytes).is_ok();
-    // The compiler may take an allocation that is never used for granted.
+    // Without this the compiler could remove the unused allocation and assume that it succeeded.
     std::hint::black_box(probe);
     is_granted
 }
 
-/// For a search for mate that names no length.
+/// The length in moves of a mate search for which the user gives none.
 pub const DEFAULT_MATE_MOVES: u32 = 3;
 
 /// The first limit reached ends the search; with none it runs until stopped or out of depth.
@@ -49,12 +49,12 @@ pub struct Limits {
     pub saves_time: bool,
     pub clock: Option<Clock>,
     pub timer: Timer,
-    /// Whether it is analysis in spite of its limits.
+    /// Marks the search as analysis even though it has limits, so it uses no book and plays at full strength.
     pub is_analysis: bool,
 }
 
 impl Limits {
-    /// As opposed to analysis, which has no limit, and to a proof.
+    /// Whether the search chooses a move to play, as opposed to analysing or proving a mate.
     pub fn is_for_a_move(&self) -> bool {
         let Limits { depth, nodes, mate, move_time, clock, is_analysis, .. } = self;
         mate.is_none()

@@ -1,5 +1,4 @@
-//! Ordering the defender's moves: first those that leave the attacker the fewest moves, and the
-//! king the most room.
+//! Ordering the defender's moves: checks and captures first, then king moves that gain flights.
 
 use arrayvec::ArrayVec;
 use shakmaty::attacks::king_attacks;

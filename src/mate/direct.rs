@@ -187,7 +187,7 @@ impl<C: Cpu> Prover<'_, C> {
             #[inline(always)]
             || defences::in_order(position, guesses, recent, queue.moves()),
         );
-        // Other threads join in only when the best defence has failed.
+        // Threads share out the defences only after one has been beaten, since the first often holds.
         while let Some((defence, _claim)) =
             queue.next(self.busy, position, longest.is_some() && moves >= SHARED_MOVES)
         {

@@ -142,7 +142,7 @@ impl<'a> MoveFeatures<'a> {
 
         let role = role_index(piece.role);
         let is_exposed = after.attacked.contains(to) || (king_attacks(king) & !guarded).contains(to);
-        let safety = usize::from(is_exposed) + usize::from(is_exposed && !position.exchange_reaches(mv, 0));
+        let safety = usize::from(is_exposed) + usize::from(is_exposed && !position.see_at_least(mv, 0));
         let distance = |square: shakmaty::Square| square.distance(king).clamp(1, 6) as usize - 1;
         let zone = king_attacks(king);
         let pressure =

@@ -29,7 +29,7 @@ pub fn mating_move(position: &Position) -> Option<Move> {
     let (our_king, king) = (position.king(color), position.king(!color));
     let checking = position.checking_squares();
     let discoverers = position.blockers_and_snipers(king, us).0 & us;
-    let answers = position.check_answers() & !us;
+    let answers = position.evasion_targets() & !us;
 
     let mut candidates = ArrayVec::<(Square, Role, Bitboard), 128>::new();
     let mut offer = |from, role, reach: Bitboard| {
@@ -97,7 +97,7 @@ pub fn mating_move(position: &Position) -> Option<Move> {
     }
 }
 
-/// For searches in which this is not most of the work, so that one copy of the code serves them all.
+/// As [`mating_move`], but not inlined, for callers that do not need the speed.
 #[inline(never)]
 pub fn has_mate_in_one(position: &Position) -> bool {
     mating_move(position).is_some()

@@ -11,7 +11,7 @@ use super::prover::{MoveHistory, SearchContext};
 use super::root::{LineExtraction, RootSearch};
 use super::rules::Rules;
 use crate::board::{Game, Move, Position};
-use crate::limits::{Account, Allowance, Signals};
+use crate::limits::{Allowance, NodeBudget, Signals};
 use crate::table::{Arena, ProofTable};
 
 const FIRST_QUOTA: u64 = 40_000;
@@ -85,7 +85,7 @@ impl Attempt {
         is_full: bool,
         quota: u64,
     ) -> Option<Vec<Move>> {
-        let last_node = context.account.nodes() + self.share(search, is_full, quota);
+        let last_node = context.node_budget.nodes() + self.share(search, is_full, quota);
         while self.disproved < search.moves {
             let (moves, effort) =
                 if is_full { (self.disproved + 1, Effort::FULL) } else { (search.moves, self.effort) };
@@ -97,7 +97,7 @@ impl Attempt {
                 effort,
             };
             match context
-                .run(&root, &mut self.history, last_node.checked_sub(context.account.nodes())?)
+                .run(&root, &mut self.history, last_node.checked_sub(context.node_budget.nodes())?)
                 .ok()?
             {
                 (Outcome::Refuted, _) => self.disproved = moves,
@@ -120,12 +120,12 @@ impl Attempt {
 impl MateSearch<'_> {
     /// Calls `report` after each round but the last.
     pub fn run(&self, arena: &Arena, signals: &Signals, report: &mut dyn FnMut(&MateResult)) -> MateResult {
-        let account = Account::new(signals, self.allowance);
+        let node_budget = NodeBudget::new(signals, self.allowance);
         let table = ProofTable::new(arena, arena.megabytes());
         let context = SearchContext {
             table,
             rules: Rules::of_game(self.game),
-            account: &account,
+            node_budget: &node_budget,
             policy: self.policy,
             threads: self.threads,
         };
@@ -146,8 +146,8 @@ impl MateSearch<'_> {
                 }
             }
             result.disproved = attempts[0].disproved;
-            (result.nodes, result.table_permille) = (account.nodes(), table.fill_permille());
-            if account.is_spent() || !attempts.iter().any(|attempt| self.wants(attempt, &result)) {
+            (result.nodes, result.table_permille) = (node_budget.nodes(), table.fill_permille());
+            if node_budget.is_spent() || !attempts.iter().any(|attempt| self.wants(attempt, &result)) {
                 return result;
             }
             report(&result);

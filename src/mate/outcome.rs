@@ -1,7 +1,7 @@
 //! What a search of direct play returns, and the budget of a selective one.
 
 use crate::limits::Interrupted;
-use crate::table::Facts;
+use crate::table::ProofEntry;
 
 /// Units of effort that widen the search by a factor of e.
 pub const EFFORT_PER_NAT: f32 = 8.0;
@@ -20,7 +20,7 @@ pub type Search = Result<Outcome, Interrupted>;
 impl Outcome {
     /// What stored facts say about a search of this length and effort.
     #[inline(always)]
-    pub fn recalled(facts: Facts, moves: u8, effort: Effort) -> Option<Outcome> {
+    pub fn recalled(facts: ProofEntry, moves: u8, effort: Effort) -> Option<Outcome> {
         if (1..=moves).contains(&facts.proved) {
             Some(Outcome::Proved(facts.proved))
         } else if facts.refuted >= moves {

@@ -7,7 +7,7 @@ use super::queue::{BUSY_SLOTS, BusyMoves};
 use super::rules::Rules;
 use crate::board::Move;
 use crate::cpu::Cpu;
-use crate::limits::{Account, Interrupted, Meter, searching_thread};
+use crate::limits::{Interrupted, Meter, NodeBudget, searching_thread};
 use crate::table::ProofTable;
 
 /// A value for each length of play that remains.
@@ -36,7 +36,7 @@ impl Default for MoveHistory {
 pub struct SearchContext<'a> {
     pub table: ProofTable<'a>,
     pub rules: Rules,
-    pub account: &'a Account<'a>,
+    pub node_budget: &'a NodeBudget<'a>,
     pub policy: &'a Policy,
     pub threads: usize,
 }
@@ -68,10 +68,10 @@ impl SearchContext<'_> {
         nodes: u64,
     ) -> Result<S::Output, Interrupted> {
         const SOLO_NODES: u64 = 4096;
-        let last_node = self.account.nodes().saturating_add(nodes);
+        let last_node = self.node_budget.nodes().saturating_add(nodes);
         let is_done = AtomicBool::new(false);
         let work = |history: &mut MoveHistory, busy: BusyMoves, last_node| {
-            let meter = Meter::new(self.account, &is_done, last_node);
+            let meter = Meter::new(self.node_budget, &is_done, last_node);
             let SearchContext { table, ref rules, policy, .. } = *self;
             let _guard = StopOnPanic(&is_done);
             let output = crate::cpu::with_best_cpu!(|cpu| task.run(&mut Prover {
@@ -89,8 +89,8 @@ impl SearchContext<'_> {
         if self.threads <= 1 {
             return work(history, &[], last_node);
         }
-        let solo = work(history, &[], last_node.min(self.account.nodes() + SOLO_NODES));
-        if solo.is_ok() || self.account.is_spent() {
+        let solo = work(history, &[], last_node.min(self.node_budget.nodes() + SOLO_NODES));
+        if solo.is_ok() || self.node_budget.is_spent() {
             return solo;
         }
 

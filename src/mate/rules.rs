@@ -140,7 +140,7 @@ impl From<Aim> for Rules {
 }
 
 impl Rules {
-    /// Problems know no draws by repetition or the fifty-move rule.
+    /// The rules of a composed problem, in which repetition and the fifty-move rule do not apply.
     pub fn of_problem(play: Play, aim: Aim) -> Rules {
         let salt = aim as u64 | (play as u64) << 2;
         Rules {

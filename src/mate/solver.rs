@@ -8,7 +8,7 @@ use super::queue::MoveQueue;
 use super::rules::{Play, Rules};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
-use crate::limits::{Account, Allowance, Interrupted, Signals};
+use crate::limits::{Allowance, Interrupted, NodeBudget, Signals};
 use crate::table::{Arena, ProofTable};
 
 /// Before each length of help play, the table gets a megabyte for so many nodes of the shorter ones.
@@ -26,7 +26,7 @@ pub struct Key {
 
 pub struct Solver<'a> {
     arena: &'a Arena,
-    account: Account<'a>,
+    node_budget: NodeBudget<'a>,
     rules: Rules,
     threads: usize,
     /// Grows with the longest question asked.
@@ -86,7 +86,7 @@ impl<'a> Solver<'a> {
     ) -> Solver<'a> {
         Solver {
             arena,
-            account: Account::new(signals, allowance),
+            node_budget: NodeBudget::new(signals, allowance),
             rules: rules.into(),
             threads,
             table_megabytes: 1,
@@ -99,11 +99,11 @@ impl<'a> Solver<'a> {
     }
 
     pub fn nodes(&self) -> u64 {
-        self.account.nodes()
+        self.node_budget.nodes()
     }
 
     fn run<S: Task>(&mut self, task: &S, plies: u32) -> Result<S::Output, Interrupted> {
-        if self.account.is_spent() {
+        if self.node_budget.is_spent() {
             return Err(Interrupted);
         }
         self.prepare_for(plies);
@@ -111,7 +111,7 @@ impl<'a> Solver<'a> {
         let context = SearchContext {
             table,
             rules: self.rules.clone(),
-            account: &self.account,
+            node_budget: &self.node_budget,
             policy: Policy::embedded(),
             threads: self.threads,
         };
@@ -124,7 +124,7 @@ impl<'a> Solver<'a> {
         self.table_megabytes = self.table_megabytes.max(1 << plies.saturating_sub(7).min(20));
     }
 
-    /// Those of the attacker's `candidates` that force the goal within `moves`, at least one.
+    /// Those of the attacker's `candidates` that force the goal within `moves`, which must be at least 1.
     pub fn working(
         &mut self,
         position: &Position,

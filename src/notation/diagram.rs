@@ -145,8 +145,7 @@ fn corner(square: Square) -> (i32, i32) {
     (SQUARE * square.file() as i32, SQUARE * (7 - square.rank() as i32))
 }
 
-/// A whole SVG document. The men are in the group `men`, each a use of the shape `p`, `n`, `b`,
-/// `r`, `q` or `k`, so that a page can move them.
+/// A whole SVG document, with an arrow for each of `arrows`.
 pub fn svg(position: &Position, arrows: &[Move], title: &str) -> String {
     let (board, side) = (8 * SQUARE, 8 * SQUARE + 2 * MARGIN);
     let mut svg = format!(

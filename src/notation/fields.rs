@@ -26,7 +26,7 @@ fn closes(character: char) -> bool {
 pub fn split(text: &str) -> (String, &str) {
     let start = without_opening(text.trim_end());
     let (first, mut rest) = first_word(start);
-    let mut fields = unglued(first);
+    let mut fields = split_url_fields(first);
     loop {
         let (word, after) = first_word(rest.trim_start());
         let word = word.replace(DASHES, "-");
@@ -93,7 +93,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// The fields in a FEN's first word. Web addresses join them all with `_`, `+` or `%20`.
-fn unglued(word: &str) -> Vec<String> {
+fn split_url_fields(word: &str) -> Vec<String> {
     if !word.contains(['_', '+', '%', '.']) {
         return vec![word.strip_suffix('/').unwrap_or(word).into()];
     }

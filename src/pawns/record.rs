@@ -1,4 +1,4 @@
-//! pawn-bfs's 128-bit records, and files of them.
+//! The 128-bit records of the program pawn-bfs, each a diagram with its curve, and files of them.
 
 use std::cmp::Ordering;
 use std::fs::File;

@@ -76,7 +76,7 @@ impl Autosave {
         Ok(())
     }
 
-    /// Empties the slot. In case that was a slip, its game stays in the file returned until the next ends.
+    /// Empties the slot, and gives the path of `last.pgn`, where its game is kept until the next release.
     pub fn release(&mut self) -> io::Result<PathBuf> {
         let last = self.path.with_file_name("last.pgn");
         self.written = None;

@@ -279,8 +279,8 @@ impl LiveGame {
         }
     }
 
-    /// A copy to step through. It forgets its file, so that saving an early position there does not
-    /// pass for saving the same game again.
+    /// A copy for replaying. It forgets its file, so that saving an early position does not silently
+    /// overwrite the whole game.
     pub fn copy_to_replay(&self) -> LiveGame {
         LiveGame { origin: None, clock: None, ..self.clone() }
     }

@@ -170,7 +170,7 @@ fn danger(position: &Position, from: Square, to: Square, victim: Square) -> Opti
     let (old, by) = (checkers & position.checkers(), |men| owned_all(position, men));
     Some(if from == position.king(position.turn()) && old != checkers {
         format!("Your king would walk into check on {to}, from {}.", by(checkers))
-    } else if old == checkers || (old.any() && !position.check_answers().contains(to)) {
+    } else if old == checkers || (old.any() && !position.evasion_targets().contains(to)) {
         format!("Your king is in check from {}, and would stay in check.", by(old))
     } else if victim != to && !position.pinned().contains(from) {
         format!("Taking en passant would expose your king to check from {}.", by(checkers))

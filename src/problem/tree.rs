@@ -96,7 +96,7 @@ impl From<Interrupted> for Cut {
 }
 
 impl TreeBuilder<'_, '_> {
-    /// Gives the attacks `level` moves below this one their play.
+    /// Adds the threats and defences of every attack down to `level` moves below this one.
     pub fn grow(&mut self, position: &Position, attack: &mut Attack, level: u8) -> Result<(), Cut> {
         let after = if attack.mv.is_null() {
             position.clone()

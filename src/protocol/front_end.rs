@@ -20,13 +20,13 @@ pub trait FrontEnd {
     fn on_report(&mut self, report: Report);
     /// No more lines will come: stops every search.
     fn wind_down(&mut self);
-    /// Stops even the work that may outlast the input for a few seconds.
+    /// Also stops the work, such as perft, that `wind_down` lets run on for a few seconds.
     fn give_up(&mut self) {}
     /// Whether it has work that runs to its end, input or no input.
     fn must_finish(&self) -> bool {
         false
     }
-    /// Whether it has to catch up before it takes another line.
+    /// Whether so many jobs are queued that no further line should be read for now.
     fn is_flooded(&mut self) -> bool;
     /// Whether the client is still owed an answer.
     fn owes_answer(&self) -> bool;

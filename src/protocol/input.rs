@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crossbeam_channel::Receiver;
 
-use crate::io::lines::{Lines, Met};
+use crate::io::lines::{LineStatus, Lines};
 
 /// The moves of the longest game that the rules allow take under 100 kB.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
@@ -36,8 +36,8 @@ pub fn lines_of(input: impl Read) -> impl Iterator<Item = Line> {
         if is_too_long {
             lines.skip_rest().ok()?;
         }
-        let (met, text) = lines.read_start().ok().filter(|(met, _)| *met != Met::End)?;
-        is_too_long = met == Met::LongLine;
+        let (met, text) = lines.read_start().ok().filter(|(met, _)| *met != LineStatus::End)?;
+        is_too_long = met == LineStatus::LongLine;
         Some(Line { text: text.trim().into(), received: Instant::now(), is_too_long })
     })
 }

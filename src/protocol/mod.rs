@@ -19,10 +19,10 @@ use front_end::{Flow, FrontEnd};
 use input::Line;
 
 /// How long work that cannot be cut short may delay the end. cutechess allows five seconds.
-const PATIENCE_AT_END: Duration = Duration::from_secs(3);
-/// For the answers of work that has then been cut short.
-const LAST_MOMENT: Duration = Duration::from_millis(500);
-/// Most jobs end with no report to wake the front end.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long to wait for the last answers once that work has been stopped too.
+const FINAL_REPLY_TIMEOUT: Duration = Duration::from_millis(500);
+/// How often to check whether a backlog has cleared, since most jobs end without a report.
 const BACKLOG_POLL: Duration = Duration::from_millis(5);
 
 /// Runs the engine over UCI or XBoard, whichever the client greets it in, until `quit` or the end
@@ -83,12 +83,12 @@ impl<W: Write> Connection<W> {
         front_end.wind_down();
         let greeting = ending?;
         if greeting.is_none() {
-            self.settle(front_end, Some(PATIENCE_AT_END))?;
+            self.settle(front_end, Some(SHUTDOWN_TIMEOUT))?;
         }
         front_end.give_up();
         // The next protocol must not take this one's reports for its own, however late they are.
         let may_leave = greeting.is_none() && !front_end.must_finish();
-        self.settle(front_end, may_leave.then_some(LAST_MOMENT))?;
+        self.settle(front_end, may_leave.then_some(FINAL_REPLY_TIMEOUT))?;
         Ok(greeting)
     }
 

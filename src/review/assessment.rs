@@ -49,7 +49,7 @@ pub fn assess_game(
     limits: &Limits,
     progress: &dyn Fn(f64),
 ) -> io::Result<Vec<Assessment>> {
-    // Going backwards, each search finds in the table what became of the move that was played.
+    // The game is searched backwards, so that each search finds the next position's results in the table.
     let (mut earlier, mut found) = (game.clone(), Vec::new());
     let share_after = |ply: usize| (moves.len() - ply) as f64 / (moves.len() + 1) as f64;
     for ply in (0..=moves.len()).rev() {

@@ -42,7 +42,7 @@ pub fn is_close(loss: f64) -> bool {
     (4.0..25.0).contains(&loss)
 }
 
-/// The percentage of the point that a person with this score can expect.
+/// The expected result, from 0 to 100, of a human player whose position has this score.
 pub fn chances(score: Score) -> f64 {
     let limit = f64::from(LARGEST_LEAD);
     let lead = (f64::from(score.centipawns()) * LICHESS_SCALE).clamp(-limit, limit);

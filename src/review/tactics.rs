@@ -33,8 +33,7 @@ impl Exchange {
         for (ply, &mv) in line.iter().enumerate() {
             let has_settled = !position.in_check() && line[ply..].iter().take(2).all(is_quiet);
             // A line that is cut off before a recapture would show a gain that is not there.
-            let is_cut_off =
-                ply + 1 == line.len() && !position.exchange_reaches(mv, position.immediate_gain(mv));
+            let is_cut_off = ply + 1 == line.len() && !position.see_at_least(mv, position.immediate_gain(mv));
             if (ply >= least_plies && has_settled) || (ply >= MAX_PLIES && is_quiet(&mv)) || is_cut_off {
                 break;
             }

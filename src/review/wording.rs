@@ -62,7 +62,7 @@ impl Comparison {
         if outcome.gain < chance.gain.min(0) && -outcome.gain >= chance.gain {
             let lost = &outcome.lost;
             let is_hanging = played[1].is_capture()
-                && after.exchange_reaches(played[1], position.immediate_gain(played[0]) + 1)
+                && after.see_at_least(played[1], position.immediate_gain(played[0]) + 1)
                 && after.victim(played[1]).is_some_and(|role| lost.contains(&role));
             Some(match forked_men(&after, &played[1..]) {
                 _ if is_hanging => {

@@ -101,7 +101,7 @@ impl Book {
     }
 }
 
-/// Polyglot also castles onto the rook.
+/// Polyglot writes castling as king takes rook, as [`Move`] does, so it needs no special case.
 fn encode(mv: Move) -> u16 {
     mv.to() as u16 | (mv.from() as u16) << 6 | mv.promotion().map_or(0, |role| role as u16 - 1) << 12
 }

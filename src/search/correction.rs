@@ -1,4 +1,5 @@
-//! How far the static evaluation has been off in positions that share part of the board.
+//! Correction history: how far the static evaluation has been off in positions with the same pawns, the same
+//! pieces or the same last two moves.
 
 use bytemuck::Zeroable;
 use shakmaty::Color;
@@ -34,7 +35,7 @@ fn fade(eval: Score, position: &Position) -> Score {
 impl Corrections {
     #[inline(always)]
     pub fn correct(&self, position: &Position, line: [PieceTo; 2], eval: Score) -> Score {
-        // Against a lone king the evaluation is a guide of small steps, which corrections would drown.
+        // Against a lone king, corrections would hide the small differences that lead towards mate.
         if position.has_lone_king(Color::White) || position.has_lone_king(Color::Black) {
             return fade(eval, position);
         }

@@ -14,7 +14,7 @@ use crate::score::{Bound, Score};
 
 /// Shorter searches do not report each root move.
 const QUIET_START: Duration = Duration::from_secs(2);
-/// The most that repeated failures above the window take off the depth.
+/// The most plies by which repeated fail-highs at the root reduce the depth of the re-search.
 const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
 
 struct RootMove {
@@ -172,7 +172,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     ) -> Score {
         let (root, total, depth) = (self.root(), moves.len(), self.root_depth as u32);
         let mut probe = self.probe_table::<true>(root, 0);
-        // The root's result is never stored, but the last one serves the same purpose.
+        // The table never holds a result for the root, so the first move's latest score takes its place.
         probe.result = moves[first].line.as_ref().map(|line| (line.score, line.bound));
         let eval = self.evaluate(root, &mut probe, 0);
         let node = self.open_node(root, query, probe, eval);

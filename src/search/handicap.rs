@@ -44,7 +44,7 @@ const HANDICAPS: [Handicap; 9] = [
 /// nor stalemate, but they may wander.
 const CLUMSY_FINISH: Handicap =
     Handicap { depth: 3, nodes: 2_000, candidates: 4, temperature: 10.0, carelessness: 0.0 };
-/// How the other levels do. A step towards mate is worth so few points that any noise would hide it.
+/// How the higher levels finish. They add no noise, which would hide the few points of a step towards mate.
 const SURE_FINISH: Handicap =
     Handicap { depth: 20, nodes: 24_000, candidates: 1, temperature: 0.0, carelessness: 0.0 };
 const CLUMSY_LEVELS: u32 = 2;
@@ -60,7 +60,7 @@ const OPENING_MEN: usize = 30;
 const OVERRUN: u64 = 16;
 /// Carelessness is scaled by this for captures: even beginners mostly see that a man is defended.
 const CAPTURE_CARELESSNESS: f64 = 0.2;
-/// With fewer men than this, the habits of the opening no longer apply.
+/// With fewer men than this, only captures and castling are still favoured.
 const FULL_BOARD: usize = 22;
 
 impl Handicap {
@@ -100,11 +100,11 @@ impl Handicap {
         let mut appeal = |line: &Line| {
             let score =
                 if overlooks_reply(line) { static_score(position, line, network) } else { line.score };
-            // With Gumbel noise, taking the largest draws from the softmax distribution.
+            // Adding Gumbel noise and taking the maximum samples a move from the softmax of the scores.
             let noise = if score.is_mate() { 0.0 } else { -(-rng.f64().ln()).ln() };
             let has_habits = self.carelessness > 0.0 && !score.is_mate();
-            let habit = if has_habits { habit(position, line.moves[0]) } else { 0.0 };
-            f64::from(score.points()) + self.temperature * (noise + habit)
+            let move_bias = if has_habits { move_bias(position, line.moves[0]) } else { 0.0 };
+            f64::from(score.points()) + self.temperature * (noise + move_bias)
         };
         let candidates = analysis.lines.iter().take(self.candidates).filter(|line| !line.moves.is_empty());
         let chosen = candidates.map(&mut appeal).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
@@ -124,9 +124,9 @@ fn is_won_ending(position: &Position) -> bool {
         || (has_only_pawns && Role::ALL.into_iter().map(lead).sum::<i32>() >= exchange_value(Role::Rook))
 }
 
-/// How readily a move comes to a learner's mind, as the logarithm of a factor on its chance. Without
-/// this the many idle moves of a full board would crowd out the few natural ones.
-fn habit(position: &Position, mv: Move) -> f64 {
+/// A bias towards the moves that a beginner thinks of first, as the logarithm of a factor on the move's
+/// probability. Without it, the many aimless moves of a full board would crowd out the few natural ones.
+fn move_bias(position: &Position, mv: Move) -> f64 {
     let (from, to, home) = (mv.from(), mv.to(), position.turn().backrank());
     let is_on_edge = matches!(to.file(), File::A | File::H);
     match position.mover(mv).role {

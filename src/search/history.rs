@@ -8,7 +8,7 @@ use crate::board::{Move, Position, piece_index, role_index};
 
 pub const PIECE_TO_COUNT: usize = 12 * 64;
 const QUIET_SLOTS: usize = 8 * 64 * 64;
-/// How many plies back the moves lie that a quiet move is rated as a follow-up to.
+/// Continuation history pairs a quiet move with the moves played this many plies earlier.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
 /// A piece and the square that it moved to.
@@ -16,7 +16,7 @@ pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 pub struct PieceTo(u16);
 
 impl PieceTo {
-    /// A pass, or a move before the root. It takes the slot of a white pawn piece_to on a1.
+    /// A null move, or a move before the root. It uses the index of a white pawn on a1, which cannot occur.
     pub const NONE: PieceTo = PieceTo(6 * 64);
 
     #[inline]
@@ -36,7 +36,7 @@ pub struct MoveContext {
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// By role, the squares that a cheaper man attacks.
-    pub dangers: [Bitboard; 6],
+    pub attacked_by_lesser: [Bitboard; 6],
     /// See [`Position::checking_squares`].
     pub checks: [Bitboard; 6],
     /// The moves [`CONTINUATION_PLIES`] ago.
@@ -53,15 +53,15 @@ impl MoveContext {
     /// 1 if a quiet move escapes the attack of a cheaper man, and -1 if it walks into one.
     #[inline]
     pub fn safety_gain(&self, position: &Position, mv: Move) -> i32 {
-        let danger = self.dangers[role_index(position.mover(mv).role)];
+        let danger = self.attacked_by_lesser[role_index(position.mover(mv).role)];
         i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
     }
 }
 
-/// A quiet move, as the histories know it.
+/// The indices of a quiet move in the history tables.
 #[derive(Clone, Copy)]
 pub struct Quiet {
-    /// By colour, whether origin and target are attacked, and origin and target.
+    /// The butterfly index: the colour, whether the origin and the target are attacked, and the two squares.
     slot: u16,
     piece_to: PieceTo,
     earlier: [PieceTo; CONTINUATION_PLIES.len()],
@@ -80,9 +80,9 @@ impl Quiet {
 #[derive(Zeroable)]
 pub struct History {
     quiet: [i16; QUIET_SLOTS],
-    /// By an earlier move's piece_to, then this move's.
+    /// Indexed by the [`PieceTo`] of an earlier move, then by that of this move.
     continuation: [[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT],
-    /// By victim, then piece_to.
+    /// Capture history, indexed by the victim's role, then by the move's [`PieceTo`].
     noisy: [[i16; PIECE_TO_COUNT]; 6],
 }
 
@@ -103,7 +103,7 @@ pub fn penalty(depth: i32) -> i32 {
     -(history_penalty_per_ply() * depth + history_penalty_offset()).min(history_max_penalty())
 }
 
-/// Promotions without capture take the king's place.
+/// A promotion without capture uses the king's index, which is free because a king is never captured.
 #[inline]
 fn victim_slot(position: &Position, mv: Move) -> usize {
     position.victim(mv).map_or(5, role_index)

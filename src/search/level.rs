@@ -15,7 +15,7 @@ impl Level {
     /// The top of the option `Skill Level`, whose range is Stockfish's because clients expect that.
     pub const HIGHEST_SKILL: u32 = 20;
 
-    /// From a `Skill Level`: 0 is the weakest level, and 11 to 20 are full strength.
+    /// From a `Skill Level`: 0 and 1 give the weakest level, and 10 to 20 give full strength.
     pub const fn new(skill: u32) -> Option<Level> {
         match skill {
             0 => Some(Level(1)),

@@ -28,8 +28,8 @@ impl Line {
         }
     }
 
-    /// The line as a referee accepts it: it stops where a draw could be claimed, and an exact mate
-    /// score stands only if the moves reach that mate.
+    /// The line in a form that match runners accept: it stops where a draw could be claimed, and an exact
+    /// mate score becomes a bound unless the moves reach that mate.
     pub fn checked(&self, game: &Game) -> Line {
         let mut line = self.clone();
         let mut game = game.clone();

@@ -88,8 +88,8 @@ impl<C: Cpu> Worker<'_, C> {
         Candidate { mv, quiet, number, history, is_safe_check: context.is_safe_check(node.position, mv) }
     }
 
-    /// Principal-variation search: a move after the first is scouted, reduced if it is late, and
-    /// searched again only as far as it keeps beating alpha. `query` has the alpha reached so far.
+    /// Principal-variation search: a move after the first gets a null window, at reduced depth if it is late,
+    /// and is re-searched only if it beats alpha. `query` has the alpha reached so far.
     #[inline(always)]
     pub fn search_move<const PV: bool>(
         &mut self,
@@ -111,8 +111,10 @@ impl<C: Cpu> Worker<'_, C> {
                 candidate.reduction::<PV>(node, child.in_check(), self.frames[query.ply + 1].cutoffs);
             let reduced = (depth - reduction).min(depth).max(1);
             self.frames[query.ply].reduction = depth - reduced;
-            score = -self
-                .search::<false>(&child, query.scout(alpha, reduced, reduced < depth || !query.is_cut_node));
+            score = -self.search::<false>(
+                &child,
+                query.null_window(alpha, reduced, reduced < depth || !query.is_cut_node),
+            );
             self.frames[query.ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(query.ply > 0 && score > best_score + deeper_search_margin() + 2 * depth);
@@ -120,14 +122,15 @@ impl<C: Cpu> Worker<'_, C> {
                     query.ply > 0 && score < best_score + shallower_search_margin() && !score.is_mate(),
                 );
                 if reduced < depth {
-                    score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+                    score =
+                        -self.search::<false>(&child, query.null_window(alpha, depth, !query.is_cut_node));
                 }
             }
         } else if !(PV && is_first) {
-            score = -self.search::<false>(&child, query.scout(alpha, depth, !query.is_cut_node));
+            score = -self.search::<false>(&child, query.null_window(alpha, depth, !query.is_cut_node));
         }
         if PV && (is_first || score > alpha) {
-            // Quiescence would drop the rest of a mate that the table knows of.
+            // Along a known mate, search at least one ply, because quiescence would cut its line short.
             let follows_mate = if is_first {
                 node.probe.result.is_some_and(|(known, _)| known.is_mate())
             } else {
@@ -146,7 +149,7 @@ impl<C: Cpu> Worker<'_, C> {
         if !best.is_noisy() {
             self.frames[node.query.ply].killer = best;
         }
-        // A capture that works says little against the quiet moves.
+        // A cutoff by a capture is no evidence against the quiet moves, so they keep their history.
         for &mv in failed {
             if mv.is_noisy() || !best.is_noisy() {
                 self.histories.moves.update(node.position, context, mv, history::penalty(node.query.depth));

@@ -30,7 +30,7 @@ pub struct Query {
     pub ply: usize,
     /// Whether a cutoff is expected.
     pub is_cut_node: bool,
-    /// A move to leave out, to learn whether it is the only good one; otherwise null.
+    /// The move that a singular-extension search leaves out; otherwise null.
     pub excluded: Move,
 }
 
@@ -50,7 +50,7 @@ impl Query {
 
     /// The child's query with a null window, to learn only whether the move beats `floor`.
     #[inline(always)]
-    pub fn scout(&self, floor: Score, depth: i32, is_cut_node: bool) -> Query {
+    pub fn null_window(&self, floor: Score, depth: i32, is_cut_node: bool) -> Query {
         Query { alpha: -floor - 1, beta: -floor, is_cut_node, ..self.child(depth) }
     }
 }
@@ -127,7 +127,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn visit<const PV: bool>(&mut self, position: &Position, query: Query) -> ControlFlow<Score, Score> {
-        self.end_of_line::<PV>(position, query.alpha, query.beta, query.ply)?;
+        self.check_terminal::<PV>(position, query.alpha, query.beta, query.ply)?;
         let mut probe = self.probe_table::<PV>(position, query.ply);
         let has_no_exclusion = query.excluded.is_null();
         if !PV && has_no_exclusion && probe.depth >= query.depth {
@@ -146,7 +146,7 @@ impl<C: Cpu> Worker<'_, C> {
         if !PV && has_no_exclusion {
             self.prune_node(&node)?;
         }
-        // Without a move from the table the ordering is poor, and a shallower search will give one.
+        // Internal iterative reduction: without a table move the ordering is poor, so search less deeply.
         if (PV || query.is_cut_node)
             && probe.best_move.is_null()
             && query.depth >= internal_reduction_min_depth()
@@ -161,9 +161,9 @@ impl<C: Cpu> Worker<'_, C> {
         Continue(score)
     }
 
-    /// Draws, the ply limit, and windows that no mate from here can reach.
+    /// Ends the node on an abort, a draw or the ply limit, or by mate-distance pruning.
     #[inline(always)]
-    pub fn end_of_line<const PV: bool>(
+    pub fn check_terminal<const PV: bool>(
         &mut self,
         position: &Position,
         alpha: Score,
@@ -243,8 +243,8 @@ impl<C: Cpu> Worker<'_, C> {
         [last, before]
     }
 
-    /// What the move that led here did to the evaluation shows how good it was, and whether it
-    /// was reduced too much or too little.
+    /// Uses the change in evaluation across the previous move to update that move's history, and to add or
+    /// remove a ply if the move was reduced too much or too little.
     #[inline(always)]
     fn apply_hindsight(&mut self, node: &mut Node) {
         let parent = self.frames[node.query.ply - 1];
@@ -319,7 +319,7 @@ pub fn table_cutoff(position: &Position, probe: &Probe, beta: Score) -> EarlyExi
     }
 }
 
-/// A shallow search overstates how far it beat beta, so only `trust` 64ths of that are kept.
+/// A shallow search overstates its margin over beta, so only `trust` / 64 of that margin is kept.
 #[inline(always)]
 pub fn blend_towards_beta(score: Score, beta: Score, trust: i32) -> Score {
     if score <= beta || score.is_decisive() || beta.is_decisive() {

@@ -7,7 +7,7 @@ use super::tunables::*;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 
-/// A rank holds a score above a move's index, so that the best move is a plain maximum.
+/// A rank packs a move's score above the bits of its index, so the largest rank names the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 /// Above every history score.
 const KILLER_BONUS: i32 = 1 << 16;
@@ -93,7 +93,7 @@ impl Picker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                if !self.defers_bad_noisy || position.exchange_reaches(mv, -score / good_capture_divisor()) {
+                if !self.defers_bad_noisy || position.see_at_least(mv, -score / good_capture_divisor()) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);

@@ -80,10 +80,11 @@ impl Candidate {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
             let early_moves = late_move_base() + late_move_growth() * depth * depth / 16;
             let is_late = self.number > early_moves >> u32::from(!node.is_improving);
-            let hope = futility_base()
+            let futility_margin = futility_base()
                 + futility_per_ply() * reduced_depth
                 + self.history * futility_history() / 1024;
-            let is_futile = reduced_depth <= futility_max_depth() && falls_short(node, hope, alpha);
+            let is_futile =
+                reduced_depth <= futility_max_depth() && falls_short(node, futility_margin, alpha);
             let keeps_failing =
                 depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
             if is_late || is_futile || keeps_failing {
@@ -91,7 +92,7 @@ impl Candidate {
             }
             quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
         };
-        if node.position.exchange_reaches(self.mv, affordable_loss) { Pruning::Search } else { Pruning::Skip }
+        if node.position.see_at_least(self.mv, affordable_loss) { Pruning::Search } else { Pruning::Skip }
     }
 
     #[inline(always)]
@@ -104,22 +105,22 @@ impl Candidate {
     }
 }
 
-/// Whether even a move that gains `hope` leaves the evaluation below alpha.
+/// Whether even a move that gains `futility_margin` leaves the evaluation below alpha.
 #[inline(always)]
-fn falls_short(node: &Node, hope: i32, alpha: Score) -> bool {
-    !alpha.is_win() && node.eval.is_some_and(|eval| eval + hope <= alpha)
+fn falls_short(node: &Node, futility_margin: i32, alpha: Score) -> bool {
+    !alpha.is_win() && node.eval.is_some_and(|eval| eval + futility_margin <= alpha)
 }
 
 impl<C: Cpu> Worker<'_, C> {
-    /// Gives up on a node whose evaluation is far outside the window. Never returns a mate that it
-    /// has not searched.
+    /// Reverse futility pruning, razoring, null move and ProbCut. Never returns a mate that it has not
+    /// searched.
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node) -> EarlyExit {
         let Query { alpha, beta, depth, ply, .. } = node.query;
         let Some(eval) = node.eval.filter(|_| !beta.is_mate() && !alpha.is_mate()) else {
             return Continue(());
         };
-        if bare_king::is_blind_to_threat(node.position) {
+        if bare_king::lone_king_attacks_a_man(node.position) {
             return Continue(());
         }
         let guess = node.probe.refine(eval);
@@ -131,9 +132,9 @@ impl<C: Cpu> Worker<'_, C> {
         if depth <= reverse_futility_max_depth() && !node.probe.was_pv && guess - margin >= beta {
             return Break(blend_towards_beta(guess, beta, reverse_futility_trust()));
         }
-        // Quiescence sees no quiet mate, which is all that can improve on a won game.
-        let is_open = alpha < Score::estimate(razoring_max_alpha());
-        if depth <= razoring_max_depth() && is_open && guess + razoring_per_ply() * depth < alpha {
+        // No razoring when far ahead: only a mate could raise alpha then, and quiescence misses quiet mates.
+        let is_not_winning = alpha < Score::estimate(razoring_max_alpha());
+        if depth <= razoring_max_depth() && is_not_winning && guess + razoring_per_ply() * depth < alpha {
             let score = self.quiesce::<false>(node.position, alpha, beta, ply);
             if score <= alpha {
                 return Break(score);
@@ -161,14 +162,15 @@ impl<C: Cpu> Worker<'_, C> {
         let mut picker = Picker::tactical(position, probe.best_move);
         let context = self.plain_context(query.ply);
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
-            if !position.exchange_reaches(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {
+            if !position.see_at_least(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {
                 continue;
             }
             let mut child = position.clone();
             self.make_move(&mut child, mv, query.ply);
             let mut score = -self.quiesce::<false>(&child, -threshold, -threshold + 1, query.ply + 1);
             if score >= threshold && depth > 0 {
-                score = -self.search::<false>(&child, query.scout(threshold - 1, depth, !query.is_cut_node));
+                score = -self
+                    .search::<false>(&child, query.null_window(threshold - 1, depth, !query.is_cut_node));
             }
             self.unmake_move();
             if self.aborted {
@@ -185,7 +187,7 @@ impl<C: Cpu> Worker<'_, C> {
         Continue(())
     }
 
-    /// If passing still holds beta, a real move almost surely does.
+    /// Null-move pruning: if the score reaches beta even after a pass, a real move almost surely does too.
     #[inline(always)]
     fn try_null_move(&mut self, node: &Node, guess: Score) -> EarlyExit {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
@@ -200,7 +202,7 @@ impl<C: Cpu> Worker<'_, C> {
         self.frames[ply].begin(PieceTo::NONE);
         let passed = node.position.pass();
         self.table.prefetch(passed.key());
-        let score = -self.search::<false>(&passed, node.query.scout(beta - 1, reduced, !is_cut_node));
+        let score = -self.search::<false>(&passed, node.query.null_window(beta - 1, reduced, !is_cut_node));
         if score < beta {
             return Continue(());
         }
@@ -216,8 +218,8 @@ impl<C: Cpu> Worker<'_, C> {
         Break(if score.is_mate() { beta } else { score })
     }
 
-    /// How many plies to add for the table's move: some if no other move comes close to it, and
-    /// fewer than none if others do. If another move holds beta too, the node is settled.
+    /// Singular extension: the plies to add for the table move if no other move comes close to it, or a
+    /// negative number if others do. If another move also reaches beta, the node is cut off (multi-cut).
     #[inline(always)]
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, i32> {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;

@@ -1,4 +1,4 @@
-//! Playing out the captures at the end of a line, so that only calm positions are evaluated.
+//! Quiescence search: playing out captures at the end of a line, so that only quiet positions are evaluated.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -37,12 +37,12 @@ impl<C: Cpu> Worker<'_, C> {
         beta: Score,
         ply: usize,
     ) -> ControlFlow<Score, Score> {
-        self.end_of_line::<PV>(position, alpha, beta, ply)?;
+        self.check_terminal::<PV>(position, alpha, beta, ply)?;
         let mut probe = self.probe_table::<PV>(position, ply);
         if !PV {
             table_cutoff(position, &probe, beta)?;
         }
-        // Out of check the mover may decline every capture; in check it is mated until it escapes.
+        // Out of check the mover may stand pat. In check it counts as mated until an evasion is found.
         let eval = self.evaluate(position, &mut probe, ply);
         let mut best_score = eval.map_or(Score::mated_in(ply), |eval| probe.refine(eval));
         if eval.is_some() {
@@ -102,5 +102,5 @@ impl<C: Cpu> Worker<'_, C> {
 #[inline(always)]
 fn is_promising(position: &Position, mv: Move, eval: Option<Score>, alpha: Score) -> bool {
     let is_behind = eval.is_some_and(|eval| eval + quiescence_futility() <= alpha);
-    position.exchange_reaches(mv, if is_behind { 1 } else { quiescence_exchange() })
+    position.see_at_least(mv, if is_behind { 1 } else { quiescence_exchange() })
 }

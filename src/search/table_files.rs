@@ -66,7 +66,7 @@ impl TableFiles {
         self.files.iter().filter(|name| is_of(&kind, name)).count()
     }
 
-    /// Notes a failure. A table that the user does not have is none.
+    /// Gives the probe's result, and records a table that failed to read. A missing table is not recorded.
     pub fn readable<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
         if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &probed {
             let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
@@ -84,7 +84,7 @@ impl TableFiles {
     }
 }
 
-/// Mapped files keep no descriptor open, and six men have a thousand files.
+/// Tables are memory-mapped, because the thousand files for six men would use up the file descriptors.
 #[cfg(target_pointer_width = "64")]
 #[expect(unsafe_code)]
 fn no_tables() -> Tablebase<Chess> {

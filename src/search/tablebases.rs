@@ -149,10 +149,10 @@ impl Tablebases {
         })
     }
 
-    /// While the count leaves room and no position has come twice, every win is as good, and the
-    /// search picks the natural one. After that only the quickest will do.
+    /// All winning moves rank equally, and the search chooses among them, unless the fifty-move limit is near
+    /// or a position has repeated. Then the move with the shortest distance ranks first.
     fn ranked(&self, mv: Move, plies: i32, root: &Position, has_repeated: bool) -> RankedMove {
-        // A move that resets the count is not bound by it.
+        // A capture or pawn move resets the fifty-move count, so the plies so far do not matter.
         let counted = if root.play(mv).halfmoves() == 0 { 0 } else { i32::from(root.halfmoves()) };
         let spare = i32::from(FIFTY_MOVE_PLIES) - counted - plies.abs();
         let is_hurried = spare < SPARE_PLIES || (has_repeated && plies > 0);

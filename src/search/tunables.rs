@@ -68,7 +68,7 @@ tunables! {
     reverse_futility_max_depth = 8, 3, 14;
     reverse_futility_per_ply = 70, 20, 160;
     reverse_futility_improving = 70, 0, 160;
-    /// In 64ths, as are all shares and trusts.
+    /// In 64ths, as are the `_trust` and `unanswered_` values.
     reverse_futility_correction = 32, 0, 128;
     reverse_futility_trust = 32, 0, 64;
     reverse_futility_min_margin = 20, 0, 80;
@@ -150,7 +150,7 @@ tunables! {
     history_penalty_per_ply = 260, 100, 600;
     history_penalty_offset = -120, -150, 200;
     history_max_penalty = 2200, 500, 4000;
-    /// Of the bonus, for a quiet move to which no answer was found.
+    /// The share of the history bonus that a quiet move gets when every reply to it fails low.
     unanswered_share = 16, 0, 128;
     unanswered_cut_share = 48, 0, 128;
     /// A quiet move's history grows by a quarter of this for each point that it gains.
@@ -160,7 +160,7 @@ tunables! {
     safety_bonus = 10_000, 0, 30_000;
     safe_check_bonus = 12_000, 0, 24000;
     victim_weight = 16, 4, 32;
-    /// A capture may lose its ordering score over this and still be tried early.
+    /// A capture is tried before the quiet moves if it loses at most its ordering score divided by this.
     good_capture_divisor = 64, 16, 256;
 
     // Corrections to the static evaluation; the weights are out of 1024.

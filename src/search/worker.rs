@@ -53,7 +53,7 @@ impl Frame {
         killer: Move::NULL,
     };
 
-    /// Begins a move, or a pass, that is not reduced and teaches the histories nothing.
+    /// Records the move or null move being searched, and resets `quiet` and `reduction`.
     #[inline(always)]
     pub fn begin(&mut self, piece_to: PieceTo) {
         (self.piece_to, self.quiet, self.reduction) = (piece_to, None, 0);
@@ -126,7 +126,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.evaluator.push(position, mv);
         position.make(mv);
         self.table.prefetch(position.key());
-        // A step that was cut short may be followed by one more move before the node unwinds.
+        // After an abort one more move may be made before the search unwinds, and it is not counted.
         self.nodes += u64::from(!self.aborted);
         if self.nodes >= self.next_poll {
             self.poll();
@@ -189,20 +189,20 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let [pawns, minor, rooks, threats] = position.attacks_by_value(!position.turn());
         MoveContext {
             threats,
-            dangers: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],
+            attacked_by_lesser: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],
             checks: position.checking_squares(),
             ..self.plain_context(ply)
         }
     }
 
-    /// Without the attack maps, which do not pay where few quiet moves are searched.
+    /// A context without the attack maps, which cost too much where few quiet moves are searched.
     #[inline(always)]
     pub fn plain_context(&self, ply: usize) -> MoveContext {
         let earlier = CONTINUATION_PLIES
             .map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to));
         MoveContext {
             threats: Bitboard::EMPTY,
-            dangers: [Bitboard::EMPTY; 6],
+            attacked_by_lesser: [Bitboard::EMPTY; 6],
             checks: [Bitboard::EMPTY; 6],
             earlier,
         }

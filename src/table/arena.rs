@@ -1,4 +1,4 @@
-//! The memory that `Hash` pays for.
+//! The transposition table's memory, whose size the `Hash` option sets.
 
 #![allow(unsafe_code)]
 
@@ -37,11 +37,11 @@ impl Arena {
         Ok(Arena { memory: memory.into(), resident: false })
     }
 
-    /// On failure the old size stands, and mostly the old contents.
+    /// On failure the old size is kept if possible, but the old contents may be lost.
     pub fn resize(&mut self, megabytes: usize) -> io::Result<()> {
         let old = self.megabytes();
         *self = match Arena::new(megabytes) {
-            // It may fit in place of the old one, if not beside it.
+            // There may be room for the new table once the old one is freed.
             Err(_) if megabytes <= 2 * old => {
                 *self = Arena::new(1)?;
                 Arena::new(megabytes).inspect_err(|_| _ = Arena::new(old).map(|arena| *self = arena))?

@@ -13,11 +13,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub use arena::Arena;
 use arena::CacheLine;
 pub use play::{Entry, PlayTable};
-pub use proof::{Facts, ProofKey, ProofTable};
+pub use proof::{ProofEntry, ProofKey, ProofTable};
 
 const PROOF_TAG: u64 = 1 << 47;
 
-/// The entries that the high bits of `key` choose.
+/// The bucket for `key`: the four entries on the cache line that its high bits select.
 #[inline]
 fn slots(lines: &[CacheLine], key: u64) -> &[[AtomicU64; 2]] {
     lines[((u128::from(key) * lines.len() as u128) >> 64) as usize].as_chunks().0

@@ -11,11 +11,11 @@ use crate::cpu::prefetch;
 use crate::score::Bound;
 
 const GENERATIONS: u8 = 32;
-/// When choosing what to replace, each search of age counts as this many plies less depth.
+/// When choosing what to replace, an entry loses this much depth for each search since it was written.
 const DEPTH_PER_GENERATION: i32 = 4;
 /// A shallower result replaces a position's old one unless it falls this many plies short.
 const REPLACEMENT_SLACK: i32 = 4;
-/// Makes every estimate positive, and keeps it in the 15 bits below the proofs' tag.
+/// Added to a stored evaluation, so that it is positive and fits in the 15 bits below `PROOF_TAG`.
 const EVAL_OFFSET: i16 = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

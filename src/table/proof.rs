@@ -19,12 +19,12 @@ const PROOF_WORTH: u8 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProofKey(pub u64, pub u64);
 
-/// Lengths are in moves, at most 127, and zero where nothing is known.
+/// What is known of one position. Lengths are in moves, at most 127, and zero where nothing is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Facts {
+pub struct ProofEntry {
     /// The goal can be forced within this length.
     pub proved: u8,
-    /// It cannot within this one.
+    /// The goal cannot be forced within this length.
     pub refuted: u8,
     /// The move that proves it, or the defence that last held.
     pub best_move: Move,
@@ -33,7 +33,7 @@ pub struct Facts {
     pub needed_effort: u8,
 }
 
-impl Facts {
+impl ProofEntry {
     #[inline(always)]
     fn pack(self, key: ProofKey) -> u64 {
         key.1 & CHECK_BITS
@@ -46,9 +46,9 @@ impl Facts {
     }
 
     #[inline(always)]
-    fn unpack(data: u64) -> Facts {
+    fn unpack(data: u64) -> ProofEntry {
         let length = |shift: u32| (data >> shift) as u8 & 127;
-        Facts {
+        ProofEntry {
             proved: length(18),
             refuted: length(25),
             tried: length(32),
@@ -65,14 +65,14 @@ impl Facts {
 
 /// Mixes the data, so that a change of any of its bits spoils the check word.
 #[inline(always)]
-fn seal(data: u64) -> u64 {
+fn scramble(data: u64) -> u64 {
     data.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
 #[inline(always)]
 fn holds(check: &AtomicU64, data: u64, key: ProofKey) -> bool {
     data & (CHECK_BITS | PROOF_TAG) == key.1 & CHECK_BITS | PROOF_TAG
-        && check.load(Relaxed) ^ seal(data) == key.0
+        && check.load(Relaxed) ^ scramble(data) == key.0
 }
 
 #[derive(Clone, Copy)]
@@ -97,35 +97,35 @@ impl<'a> ProofTable<'a> {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: ProofKey) -> Facts {
+    pub fn probe(&self, key: ProofKey) -> ProofEntry {
         for [check, data] in self.slots(key) {
             let data = data.load(Relaxed);
             if holds(check, data, key) {
-                return Facts::unpack(data);
+                return ProofEntry::unpack(data);
             }
         }
-        Facts::default()
+        ProofEntry::default()
     }
 
     /// Applies `learn` to what is known. Of two threads' updates one may be lost, never garbled.
     #[inline(always)]
-    pub fn update(&self, key: ProofKey, learn: impl FnOnce(&mut Facts)) {
+    pub fn update(&self, key: ProofKey, learn: impl FnOnce(&mut ProofEntry)) {
         let slots = self.slots(key);
-        let (mut target, mut least_worth, mut facts) = (&slots[0], u8::MAX, Facts::default());
+        let (mut target, mut least_worth, mut facts) = (&slots[0], u8::MAX, ProofEntry::default());
         for slot in slots {
             let data = slot[1].load(Relaxed);
             if holds(&slot[0], data, key) {
-                (target, facts) = (slot, Facts::unpack(data));
+                (target, facts) = (slot, ProofEntry::unpack(data));
                 break;
             }
-            let worth = if data & PROOF_TAG == 0 { 0 } else { 1 + Facts::unpack(data).worth() };
+            let worth = if data & PROOF_TAG == 0 { 0 } else { 1 + ProofEntry::unpack(data).worth() };
             if worth < least_worth {
                 (target, least_worth) = (slot, worth);
             }
         }
         learn(&mut facts);
         let data = facts.pack(key);
-        target[0].store(key.0 ^ seal(data), Relaxed);
+        target[0].store(key.0 ^ scramble(data), Relaxed);
         target[1].store(data, Relaxed);
     }
 
@@ -139,7 +139,7 @@ mod tests {
     use super::*;
     use crate::table::PlayTable;
 
-    const FACTS: Facts = Facts {
+    const FACTS: ProofEntry = ProofEntry {
         proved: 127,
         refuted: 126,
         best_move: Move::from_bits(0xfffe),
@@ -169,7 +169,7 @@ mod tests {
         let arena = Arena::new(1).unwrap();
         let (table, key) = (ProofTable::new(&arena, 1), ProofKey(5, 6));
         table.update(key, |facts| *facts = FACTS);
-        arena.lines()[0][1].store(Facts { proved: 1, ..FACTS }.pack(key), Relaxed);
-        assert_eq!(table.probe(key), Facts::default());
+        arena.lines()[0][1].store(ProofEntry { proved: 1, ..FACTS }.pack(key), Relaxed);
+        assert_eq!(table.probe(key), ProofEntry::default());
     }
 }

@@ -1,9 +1,9 @@
 //! A position in which each mobile piece is known only by the region in which it stands.
 //!
-//! Kings, pawns, pieces with few squares and the turn stay exact, so stalemate and the lack of a waiting move
-//! still count, which they do not in ranges. An abstract position stands for every position that has its
-//! exact men, and any of its mobile pieces somewhere in their regions. Each legal move of such a position
-//! leads to a position for which one of the abstract successors stands.
+//! Kings, pawns, pieces with few squares and the side to move stay exact, so stalemate and zugzwang still
+//! count, which `reachability` ignores. An abstract position stands for every position that has its exact
+//! men, and any of its mobile pieces somewhere in their regions. Each legal move of such a position leads to
+//! a position for which one of the abstract successors stands.
 
 use arrayvec::ArrayVec;
 use shakmaty::attacks::{between, pawn_attacks};

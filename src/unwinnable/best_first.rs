@@ -13,7 +13,7 @@ use crate::mate::mating_move;
 
 /// Each position takes about 100 bytes.
 const MAX_POSITIONS: usize = 6_000_000;
-/// Computing the ranges takes about as long as generating this many positions.
+/// Computing the men's ranges ([`Reachability`]) takes about as long as generating this many positions.
 const NODES_PER_REACHABILITY: u64 = 20;
 const NONE: u32 = u32::MAX;
 

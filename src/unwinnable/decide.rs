@@ -14,7 +14,7 @@ use super::question::{Question, Reason, Winnability};
 use super::quick_proof::QuickProof;
 use crate::board::{Move, Position};
 use crate::cpu::{Cpu, with_best_cpu};
-use crate::limits::{Account, Allowance, Interrupted, Meter, Signals};
+use crate::limits::{Allowance, Interrupted, Meter, NodeBudget, Signals};
 use crate::mate::{Aim, MAX_MATE_MOVES, Solver};
 use crate::table::Arena;
 
@@ -49,11 +49,11 @@ pub struct Answer {
 }
 
 impl Question<'_> {
-    /// Searches until it has the answer or `account` is spent.
-    pub fn answer(&self, account: &Account) -> Winnability {
+    /// Searches until it has the answer or `node_budget` is spent.
+    pub fn answer(&self, node_budget: &NodeBudget) -> Winnability {
         self.for_both_readings(|question| {
             let is_done = AtomicBool::new(false);
-            let meter = &mut Meter::new(account, &is_done, u64::MAX);
+            let meter = &mut Meter::new(node_budget, &is_done, u64::MAX);
             with_best_cpu!(|cpu| question.search(cpu, meter)).unwrap_or(Winnability::Undetermined)
         })
     }
@@ -69,8 +69,8 @@ impl Question<'_> {
             });
             (winnability, proof.nodes)
         } else {
-            let account = Account::new(&signals, Allowance { nodes: Some(budget), time: None });
-            (self.answer(&account), account.nodes())
+            let node_budget = NodeBudget::new(&signals, Allowance { nodes: Some(budget), time: None });
+            (self.answer(&node_budget), node_budget.nodes())
         };
         let mut is_shortest = None;
         if let (Method::Shortest(arena), Winnability::Winnable(line)) = (method, &mut winnability) {

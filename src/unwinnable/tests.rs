@@ -13,7 +13,7 @@ use super::reachability::Reachability;
 use super::{DEFAULT_NODES, Method, Question, Winnability, is_dead, material};
 use crate::board::samples::position;
 use crate::board::{Move, Position};
-use crate::limits::{Account, Allowance, Interrupted, Meter, Signals};
+use crate::limits::{Allowance, Interrupted, Meter, NodeBudget, Signals};
 use crate::notation::fen;
 use crate::table::Arena;
 
@@ -56,8 +56,8 @@ fn assert_mates(start: &Position, winner: Color, line: &[Move]) {
 
 fn metered<R>(nodes: u64, search: impl FnOnce(&mut Meter) -> Result<R, Interrupted>) -> Option<R> {
     let (signals, is_done) = (Signals::new(Instant::now()), AtomicBool::new(false));
-    let account = Account::new(&signals, Allowance { nodes: Some(nodes), time: None });
-    search(&mut Meter::new(&account, &is_done, u64::MAX)).ok()
+    let node_budget = NodeBudget::new(&signals, Allowance { nodes: Some(nodes), time: None });
+    search(&mut Meter::new(&node_budget, &is_done, u64::MAX)).ok()
 }
 
 /// The names of the methods that each, on its own, call the position unwinnable.

@@ -1,4 +1,4 @@
-//! Analyse: side lines, the engine's live lines, and the review. Each call brings the game as PGN.
+//! The Analyse tab: variations, the engine's live lines, and the review. Each request sends the game as PGN.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -87,7 +87,7 @@ pub struct Reviewed {
     best: Vec<[String; 2]>,
 }
 
-/// Its progress is the share of the work done. Stopped, it gives nothing.
+/// Reports the share of the work done as its progress. Gives `None` if it is stopped.
 pub fn review(request: Request, job: &Job) -> Outcome<Option<Reviewed>> {
     let mut record = Tree::read(&request.pgn)?.record;
     let is_stopped = || job.is_stopped();

@@ -138,7 +138,7 @@ pub fn problems(bytes: &[u8]) -> Outcome<Listing> {
 
 fn posed(problem: Problem) -> Item {
     let Problem { options, line, .. } = &problem;
-    // The page keeps only the position and the stipulation, and without these it would be another problem.
+    // The page keeps only the position and the stipulation, and these options would change the problem.
     if options.is_post_key
         || options.provisos.is_quodlibet
         || !options.provisos.exclusive_castlings.is_empty()

@@ -290,7 +290,7 @@ impl Session {
         if is_accepted && state.revision == revision && !job.is_stopped() {
             state.live.declare(Finish::Agreement);
             state.note_change();
-        } else {
+        } else if !is_accepted {
             state.notice = Some("Proofmate declines the draw, and plays on.".into());
         }
         Ok(state.view())

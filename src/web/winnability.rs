@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::{Job, Outcome};
 use super::scene::Scene;
-use crate::limits::{Account, Allowance};
+use crate::limits::{Allowance, NodeBudget};
 use crate::notation::fen::{self, Rules};
 use crate::notation::words;
 use crate::unwinnable::{DEFAULT_NODES, Question, Reason, Winnability, chess960};
@@ -30,7 +30,7 @@ pub fn answer(request: Request, job: &Job) -> Outcome<Answer> {
     let as_chess960 = chess960::other_reading(&request.fen, &position);
     let question = Question { as_chess960: as_chess960.as_ref(), ..Question::new(&position, winner) };
     let found =
-        question.answer(&Account::new(&job.signals, Allowance { nodes: Some(DEFAULT_NODES), time: None }));
+        question.answer(&NodeBudget::new(&job.signals, Allowance { nodes: Some(DEFAULT_NODES), time: None }));
     let side = words::side(winner);
     let (heading, text, helpmate) = match &found {
         Winnability::Winnable(line) if line.is_empty() => {

@@ -47,7 +47,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), Failure> {
     let standard_input = [PathBuf::from("-")];
     let files = if arguments.files.is_empty() { &standard_input[..] } else { &arguments.files };
-    let corrected = arguments.pgn_out.as_deref().map(|path| begin_apart(path, files)).transpose()?;
+    let corrected = arguments.pgn_out.as_deref().map(|path| begin_pgn_out(path, files)).transpose()?;
     let progress = progress_bar(files);
     let mut audit =
         Audit { arguments, out, corrected, progress, tally: Tally::default(), has_bad_file: false };
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
     audit.progress.finish_and_clear();
     let _ = writeln!(io::stderr(), "{}", batch::summary(&audit.tally));
     if let Some(file) = audit.corrected {
-        // What was found in part of the input is worth a new file, but replaces no old one.
+        // Findings from incomplete input may go into a new file, but must not replace an existing one.
         if audit.has_bad_file && (file.path().is_file() || audit.tally.wrong.is_empty()) {
             return Err(Failure::in_file(file.path(), "not written, since some input could not be read"));
         }
@@ -66,9 +66,9 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
     if audit.has_bad_file || audit.tally.broken > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// The file gets only the corrected games, so it cannot be meant to replace an input. A mistyped input is
-/// reported before any long work.
-fn begin_apart(path: &Path, inputs: &[PathBuf]) -> Result<OutputFile, Failure> {
+/// Opens the `--pgn-out` file. It must not be one of the inputs, because it gets only the corrected games. A
+/// missing input is reported here, before any long work.
+fn begin_pgn_out(path: &Path, inputs: &[PathBuf]) -> Result<OutputFile, Failure> {
     let existing = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     for input in inputs {
         let handle = if is_standard_input(input) {

@@ -142,7 +142,7 @@ fn explain(review: &MoveReview, spell: Spell) -> String {
         let taking = after.victim(reply).map(|victim| format!(", taking the {}", words::role(victim)));
         format!("It allows {}{}.", spell(&after, reply), taking.unwrap_or_default())
     });
-    // The standing has named a mate in one already, so only its move is left to give.
+    // The evaluation already says "mate in 1", so the reason only names the mating move.
     let is_plain = comparison.allowed_mate == Some(1) && comparison.missed_mate.is_none();
     let reason = comparison.tactical_reason(spell).filter(|_| !is_plain).or(reply);
     format!(

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::io::lines::{Lines, Met};
+use crate::io::lines::{LineStatus, Lines};
 use crate::notation::text::{one_line, wrap};
 
 const MAX_WIDTH: usize = 100;
@@ -86,9 +86,9 @@ impl<'a> Console<'a> {
             Source::Pipe(lines) => {
                 let mut line = String::new();
                 Ok(match lines.read_or_skip(&mut line)? {
-                    Met::Line => Input::Line(line.trim().into()),
-                    Met::LongLine => Input::Line("(a line too long to read)".into()),
-                    Met::End => Input::End,
+                    LineStatus::Line => Input::Line(line.trim().into()),
+                    LineStatus::LongLine => Input::Line("(a line too long to read)".into()),
+                    LineStatus::End => Input::End,
                 })
             }
         }

@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
         })?;
         match games.fault() {
             None => {}
-            // What the files hold may be the only whole review that the user has.
+            // An incomplete review must not replace output files that may hold a complete one.
             Some(cause) if writes_files => return Err(unwritten(Failure::in_file(path, cause))),
             Some(cause) => {
                 progress.suspend(|| warn(Failure::in_file(path, cause)));

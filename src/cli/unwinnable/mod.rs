@@ -53,7 +53,7 @@ pub struct Arguments {
 }
 
 /// Adds the second dash to the long options that the Dead Draw Detector (D3) spells with one.
-pub fn respell(mut words: Vec<OsString>) -> Vec<OsString> {
+pub fn translate_arguments(mut words: Vec<OsString>) -> Vec<OsString> {
     if words.get(1).is_some_and(|command| command == "unwinnable") {
         for word in &mut words {
             if ["-min", "-quick", "-limit", "-show-info"].iter().any(|flag| word == flag) {

@@ -24,9 +24,9 @@ pub const BISHOP_MOBILITY: Group = KNIGHT_MOBILITY.then(12);
 pub const ROOK_MOBILITY: Group = BISHOP_MOBILITY.then(14);
 pub const QUEEN_MOBILITY: Group = ROOK_MOBILITY.then(22);
 pub const PAWNS_ON_BISHOPS_COLOUR: Group = QUEEN_MOBILITY.then(7);
-/// None, one, a pair, or one on the other colour than the opponent's only one.
+/// No bishop, one, the bishop pair, or opposite-coloured bishops.
 pub const BISHOPS: Group = PAWNS_ON_BISHOPS_COLOUR.then(4);
-/// Up to two on open files, by up to two on half-open ones.
+/// The number of rooks on open files and the number on half-open files, each up to two.
 pub const ROOK_FILES: Group = BISHOPS.then(9);
 /// By the victim, the kind of its weakest attacker, and whether it is defended.
 pub const THREATS: Group = ROOK_FILES.then(5 * 5 * 2);
@@ -37,13 +37,14 @@ pub const WEAK_SQUARES_BY_KING: Group = KING_ZONE_ATTACKS.then(5);
 /// A bit each for knight, bishop, rook and queen.
 pub const SAFE_CHECKS: Group = WEAK_SQUARES_BY_KING.then(16);
 pub const KING_FLIGHTS: Group = SAFE_CHECKS.then(7);
-/// Of the files round the king: those with no pawn of its own ahead, by those with no pawn at all.
+/// Of the files at and beside the king: how many have no friendly pawn ahead, and how many of those have no
+/// enemy pawn either.
 pub const SHELTER: Group = KING_FLIGHTS.then(16);
 pub const ISOLATED_PAWNS: Group = SHELTER.then(5);
 pub const DOUBLED_PAWNS: Group = ISOLATED_PAWNS.then(3);
 pub const CONNECTED_PAWNS: Group = DOUBLED_PAWNS.then(9);
 pub const BACKWARD_PAWNS: Group = CONNECTED_PAWNS.then(4);
-/// By rank, and how free the way is.
+/// By rank, and by how far the pawn's path is free of blockers and attacks.
 pub const PASSED_PAWNS: Group = BACKWARD_PAWNS.then(6 * 4);
 /// By rank, and the distance of each king from the square ahead.
 pub const PASSED_PAWN_ESCORT: Group = PASSED_PAWNS.then(6 * 6);

@@ -58,7 +58,7 @@ impl Active {
 #[inline(always)]
 pub fn find(men: &Men) -> [Active; 2] {
     let [mut black, mut white] = [const { Active { inputs: [0; MAX_ACTIVE], count: 0 } }; 2];
-    // With the colours written out, every direction is a constant.
+    // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
     let mut whites = Side { men, color: Color::White, inputs: &mut white.inputs, count: 0 };
     let mut blacks = Side { men, color: Color::Black, inputs: &mut black.inputs, count: 0 };
     let (white_reach, black_reach) = (whites.pieces(), blacks.pieces());
@@ -82,7 +82,7 @@ impl Side<'_> {
         self.count += 1;
     }
 
-    /// For a value that is mostly zero, which then costs no input.
+    /// As `note`, but adds no input for the value zero, which is the usual one.
     #[inline(always)]
     fn note_any(&mut self, group: Group, value: usize) {
         self.note(group, value);

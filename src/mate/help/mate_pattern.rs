@@ -63,7 +63,7 @@ impl PatternBound<'_> {
     }
 }
 
-/// Castling does in one move what takes the rook one and the king a walk, so that walk is added.
+/// Castling moves the rook and the king at once, so the king's steps are added to the moves available.
 fn with_castling(position: &Position, color: Color, moves: u8) -> u8 {
     let king = position.king(color);
     let walk = |rook| king.distance(CastlingSide::from_king_side(rook > king).king_to(color)) as u8;

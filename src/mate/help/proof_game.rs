@@ -63,8 +63,8 @@ impl DiagramBound {
             places: Default::default(),
             steps: 0,
         };
-        // A man that stands on a place of its kind may as well keep it: for another to come there while
-        // it goes on to a second place is no quicker than for the other to go there itself.
+        // A man already on a target square for its kind keeps that square. Moving it to a second target and
+        // another man to the first is never quicker than sending the other man to the second.
         for role in Role::ALL.into_iter().rev() {
             let (present, wanted) = (men.by_piece(role.of(color)), self.diagram.by_piece(role.of(color)));
             assignment.men.extend((present & !wanted).into_iter().map(|square| (role, square)));

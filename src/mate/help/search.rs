@@ -74,7 +74,7 @@ impl Task for LineSearch<'_> {
     /// Up to `most` solutions and one more, to show that there are more.
     type Output = Vec<Vec<Move>>;
 
-    /// The search is not generic, so that it is compiled once and not for each instruction set.
+    /// [`Lister`] is not generic over the [`Cpu`], so that it is compiled only once.
     fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Self::Output, Interrupted> {
         let pattern_bound = match self.target {
             Target::King { loser, routes } => {

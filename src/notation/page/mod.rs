@@ -31,7 +31,8 @@ impl Page<'_> {
         let title = escape_markup(self.title);
         // Only a string of the JSON can hold a `<`, and there it could close the element.
         let data = self.data.trim_end().replace('<', "\\u003c");
-        // Joined into one module, they have nothing left to import. The block keeps the script's names apart.
+        // The modules are joined into one, so their imports are dropped. The braces give the script its own
+        // scope, so that its names cannot clash with theirs.
         let joined = format!("{}{{\n{}}}", self.modules.concat(), self.script);
         let lines: Vec<_> = joined.lines().filter(|line| !line.starts_with("import ")).collect();
         let script = lines.join("\n");

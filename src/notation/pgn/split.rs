@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::draft::{Draft, RawGame};
-use crate::io::lines::{Lines, Met};
+use crate::io::lines::{LineStatus, Lines};
 
 /// How far to look for the end of a comment in which another game seems to begin.
 const MAX_LOOKAHEAD_BYTES: usize = 1 << 16;
@@ -100,10 +100,10 @@ impl<R: Read> Splitter<R> {
 fn read_line(lines: &mut Lines<impl Read>, line: &mut String) -> io::Result<bool> {
     line.clear();
     let met = lines.read_or_skip(line)?;
-    if met == Met::Line {
+    if met == LineStatus::Line {
         line.push('\n');
     }
-    Ok(met != Met::End)
+    Ok(met != LineStatus::End)
 }
 
 impl<R: Read> Iterator for Splitter<R> {

@@ -204,7 +204,7 @@ fn tag_value(text: &str) -> Option<(&str, &str)> {
         }
         let before = before.trim_end_matches([' ', '\t']);
         let Some(value) = before.strip_suffix(['"', '”', '“']) else { continue };
-        // After a curly or escaped close, a bare mark opens the value of the next tag on the line.
+        // An unescaped quotation mark after a doubtful close opens the value of the next tag on the line.
         if last_close.replace(bracket).is_some_and(|close| has_bare_mark(&value[close..])) {
             break;
         }

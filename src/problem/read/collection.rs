@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 
 use super::{epd, olive, pgn, popeye};
-use crate::io::lines::{Lines, Met, is_remark, too_long};
+use crate::io::lines::{LineStatus, Lines, is_remark, too_long};
 use crate::notation::fen;
 use crate::notation::pgn::Splitter;
 use crate::notation::text::abridge;
@@ -54,9 +54,9 @@ impl<'a> Collection<'a> {
                 let mut text = String::new();
                 self.line = lines.number + 1;
                 match lines.read_or_skip(&mut text)? {
-                    Met::End => State::End,
-                    Met::Line => State::Pending(lines, text),
-                    Met::LongLine => {
+                    LineStatus::End => State::End,
+                    LineStatus::Line => State::Pending(lines, text),
+                    LineStatus::LongLine => {
                         self.ready.push_back(Err(Fault { line: self.line, cause: too_long().to_string() }));
                         State::Line(lines)
                     }

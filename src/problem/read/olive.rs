@@ -139,7 +139,7 @@ fn draft(document: &Value, line: usize, imposed: Option<Stipulation>) -> Result<
     }
     for (color, pieces) in field("algebraic").entries("'algebraic'")? {
         for piece in pieces.texts() {
-            // The editor wrote this letter, so it is no slip for a knight.
+            // Olive writes S for a knight, so an N is a nightrider and not a typing error.
             if piece.starts_with('N') && piece.len() == 3 {
                 return Err(format!("'{piece}' is a nightrider, which is not orthodox; the knight is S"));
             }

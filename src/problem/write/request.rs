@@ -44,7 +44,7 @@ impl Request<'_> {
         let mut questioned = questioned.map_err(|cause| Fault { line: problem.line, cause })?;
         let mut solver = ProblemSolver::new(problem, resources);
 
-        // The question comes first where it can, because the search for every key could use up the time.
+        // `--why` is answered first if possible, because the search for every key could use up the time.
         let is_forced = problem.stipulation.is_some_and(|stipulation| stipulation.is_forced());
         let early = questioned
             .take_if(|_| is_forced)

@@ -27,7 +27,7 @@ use crate::search::{Analysis, Progress};
 use command::Command;
 use prompt::Prompt;
 
-const PATIENCE_IN_FLOOD: Duration = Duration::from_secs(3);
+const BACKLOG_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A `go`, or a like command, that has not had its answer.
 struct Pending {
@@ -100,7 +100,8 @@ impl<'a> Uci<'a> {
         self.tell(format_args!("error: {cause}"));
     }
 
-    /// A line that may have been meant to set the position leaves none.
+    /// Reports a bad line. If it may have been a `position` command, the old position is dropped, so that no
+    /// search starts on the wrong one.
     fn refuse_line(&mut self, line: &Line, cause: impl Display) {
         self.complain(cause);
         if ["position", "startpos", "fen"].iter().any(|word| split_at_keyword(&line.text, word).is_some()) {
@@ -180,7 +181,7 @@ impl<'a> Uci<'a> {
     }
 
     fn start_listing(&mut self) -> Arc<Signals> {
-        self.make_way();
+        self.stop_open_ended_searches();
         let signals = Arc::new(Signals::new(Instant::now()));
         let (mode, state) = (CastlingMode::Standard, State::Listing);
         self.pending.push_back(Pending { signals: Arc::clone(&signals), mode, is_infinite: false, state });
@@ -188,7 +189,7 @@ impl<'a> Uci<'a> {
     }
 
     /// A search that only the client can end would block the next job for ever.
-    fn make_way(&self) {
+    fn stop_open_ended_searches(&self) {
         self.stop_if(Pending::waits_for_client);
     }
 
@@ -197,7 +198,7 @@ impl<'a> Uci<'a> {
     }
 
     fn go(&mut self, text: &str, received: Instant) {
-        self.make_way();
+        self.stop_open_ended_searches();
         let (game, mode) = match &self.game {
             Some((game, mode)) => (Some(game.recent()), *mode),
             None => (None, CastlingMode::Standard),
@@ -331,7 +332,7 @@ impl FrontEnd for Uci<'_> {
         self.release_moves();
     }
 
-    /// A count goes on, since scripts send `quit` right behind `go perft`.
+    /// Perft, `bench` and `genfens` keep running, since scripts send `quit` right after them.
     fn wind_down(&mut self) {
         self.stop_if(|go| !matches!(go.state, State::Counting | State::Listing));
         self.release_moves();
@@ -345,14 +346,14 @@ impl FrontEnd for Uci<'_> {
         self.pending.iter().any(Pending::is_listing)
     }
 
-    /// A script that is merely ahead is left to wait. If nothing moves, its `stop` may be stuck
-    /// behind the flood, so the searches are ended for it.
+    /// A script that sends commands faster than they run simply waits. If the backlog does not clear, the
+    /// script's `stop` may be among the unread lines, so every search is stopped.
     fn is_flooded(&mut self) -> bool {
         if self.engine.backlog().max(self.pending.len()) < MAX_BACKLOG {
             self.flooded_since = None;
             return false;
         }
-        let is_stuck = self.flooded_since.get_or_insert_with(Instant::now).elapsed() >= PATIENCE_IN_FLOOD
+        let is_stuck = self.flooded_since.get_or_insert_with(Instant::now).elapsed() >= BACKLOG_TIMEOUT
             || self.pending.front().is_some_and(Pending::waits_for_client);
         if is_stuck && self.pending.iter().any(|go| !go.signals.is_stopped()) {
             self.complain(format_args!("{MAX_BACKLOG} commands are waiting; stopping every search"));

@@ -7,7 +7,7 @@ use shakmaty::{File, Rank, Square};
 use super::output::info_string;
 use crate::board::Position;
 use crate::engine::bench;
-use crate::engine::openings::Order;
+use crate::engine::openings::OpeningsRequest;
 use crate::notation::fen;
 use crate::protocol::words::{split_at_keyword, split_first};
 use crate::score::Score;
@@ -62,12 +62,12 @@ pub fn bench_depth(text: &str) -> Result<u32, String> {
 }
 
 /// From `N seed S book FILE`. OpenBench may add words of a test's own, which are ignored.
-pub fn genfens_order(text: &str) -> Result<Order, &'static str> {
+pub fn genfens_order(text: &str) -> Result<OpeningsRequest, &'static str> {
     let after = |keyword| split_at_keyword(text, keyword).map(|(_, rest)| split_first(rest).0);
     match (split_first(text).0.parse(), after("seed").unwrap_or("0").parse()) {
         (Ok(count), Ok(seed)) => {
             let book = after("book").filter(|name| !name.eq_ignore_ascii_case("none")).map(PathBuf::from);
-            Ok(Order { count, seed, book })
+            Ok(OpeningsRequest { count, seed, book })
         }
         _ => Err("genfens needs 'N seed S book FILE', with whole numbers, and None for no book"),
     }

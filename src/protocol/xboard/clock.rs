@@ -82,7 +82,7 @@ impl Timekeeper {
                 let stated = self.remaining.filter(|_| self.is_confirmed && self.timer == Timer::Wall);
                 limits.move_time = Some(stated.map_or(time, |stated| stated.min(time)));
             }
-            // In a game to a fixed depth, a stated time is only there not to be overstepped.
+            // With a fixed depth, the clock is only an upper limit on the search.
             None if self.depth.is_some() => {
                 limits.saves_time = false;
                 limits.move_time = self.remaining.map(|remaining| remaining / 2);

@@ -64,7 +64,7 @@ impl XBoard<'_> {
             Command::Time(remaining) => self.timekeeper.set_remaining(remaining),
 
             Command::Set(setting) => self.configure(Ok(setting))?,
-            // xboard names its default folder whether or not that exists, so the comment must do.
+            // xboard sends its default folder even if that is missing, so a failure gives only a comment.
             Command::Tablebases(folders) => _ = self.configure(Ok(Setting::SyzygyPath(folders.into()))),
             Command::Option { name, value } => {
                 let setting = options::read_clamping_strength(name, value).map(|(setting, remark)| {
@@ -219,7 +219,7 @@ impl FrontEnd for XBoard<'_> {
         self.drop_search();
     }
 
-    /// The jobs may wait behind a search that only the client would end.
+    /// The queued jobs may be stuck behind a search that only the client would stop, so it is stopped here.
     fn is_flooded(&mut self) -> bool {
         let is_flooded = self.engine.backlog() >= MAX_BACKLOG;
         if is_flooded && self.abandoned == 0 {

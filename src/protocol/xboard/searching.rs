@@ -19,7 +19,7 @@ impl XBoard<'_> {
         self.search.as_ref().is_some_and(|search| !search.is_awaited())
     }
 
-    /// Ends the search, if there is one, without a word.
+    /// Stops any search and discards its result.
     pub(super) fn drop_search(&mut self) {
         if let Some(search) = self.search.take() {
             search.signals.stop();
@@ -158,7 +158,7 @@ impl XBoard<'_> {
         {
             self.post(analysis.clone());
         }
-        // Analysis would bury a proof's lines, so it resumes only when something changes.
+        // Analysis does not resume at once, because its output would push the proof's lines out of sight.
         if self.search.take_if(|search| matches!(search.purpose, Purpose::Proof)).is_some() {
             self.pings.on_thinking_over(self.engine);
         }
@@ -181,8 +181,8 @@ impl XBoard<'_> {
         }
         game.play(mv);
         let ending = game.ending();
-        // An offer before the move is a claim that the opponent's reply cannot overtake. A dead
-        // position is only ever offered: a GUI that cannot see it takes the claim for a forfeit.
+        // A draw is claimed by offering it before the move, so that the opponent cannot reply first. A dead
+        // position gets only an offer, since a GUI that does not detect it would punish a claim.
         let offers_draw = self.score_history.offers_draw(prospects);
         if ending.map_or(offers_draw, |ending| ending.is_claim()) {
             self.outbox.send("offer draw");

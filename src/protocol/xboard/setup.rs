@@ -45,7 +45,7 @@ impl XBoard<'_> {
             }
             Err(error) => {
                 self.comment(error);
-                // pychess sends an empty board on purpose, and shows a dialog unless it is quoted.
+                // pychess sends an empty board on purpose, and shows a dialog unless the error quotes it.
                 self.outbox.send_abridged(format_args!("tellusererror Illegal position: {text}"));
                 self.set_position(None);
             }

@@ -24,7 +24,8 @@ const MAX_SOLUTIONS: usize = 200;
 
 #[derive(Clone, Deserialize, PartialEq)]
 pub struct Diagram {
-    /// If it has only the men, or the other side to move, king and rook may castle wherever they are at home.
+    /// A FEN. If it has only the board field, or its side to move is not the one wanted, castling is allowed
+    /// wherever king and rook are on their home squares.
     fen: String,
     /// Who is to move; `None` follows the convention of the stipulation.
     turn: Option<String>,
@@ -105,7 +106,7 @@ struct Memory {
 pub struct Solver(Mutex<Option<Memory>>);
 
 impl Solver {
-    /// Its progress is a sentence.
+    /// Judges the requested line, and reports its progress as a sentence for the user.
     pub fn step(&self, request: Request, job: &Job) -> Outcome<Step> {
         let problem = request.diagram.problem()?;
         let mut memory = match lock(&self.0).take().filter(|memory| memory.diagram == request.diagram) {

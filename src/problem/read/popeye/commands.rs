@@ -246,7 +246,7 @@ impl Draft {
         Ok(())
     }
 
-    /// The diagram and each twin, for each colour that is to try.
+    /// One problem for the diagram and for each twin, or two in a duplex.
     pub fn problems(mut self, imposed: Option<Stipulation>) -> Problems {
         self.notes
             .extend(self.has_read_n.then(|| "reading N as a knight; to Popeye it is a nightrider".into()));
