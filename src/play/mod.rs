@@ -1,5 +1,5 @@
 //! A person's game: moves and refusals, the clock, takebacks, draws, the engine as an opponent, and saved
-//! games. Nothing here reads a key or prints, so any front end can sit on it.
+//! games. Nothing here reads the keyboard or prints, so any front end can sit on it.
 
 mod autosave;
 pub mod chess960;

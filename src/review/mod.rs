@@ -1,4 +1,4 @@
-//! Judging positions and the moves of a game. Nothing here reads a key or prints.
+//! Judging positions and the moves of a game. Nothing here reads the keyboard or prints.
 
 mod analyst;
 mod annotation;
