@@ -8,7 +8,7 @@ use crate::board::{Move, Position};
 use crate::notation::fen;
 
 /// Each is a few moves from an end that needs one of the rarer rules.
-pub const SEEDS: [&str; 19] = [
+pub const SEEDS: [&str; 22] = [
     // Castling by the winner, and by the loser.
     "8/8/8/8/8/8/R7/R3K2k w Q",
     "4k2r/5ppp/8/8/8/8/8/KQ6 b k",
@@ -25,7 +25,11 @@ pub const SEEDS: [&str; 19] = [
     "k7/1rP5/K7/8/8/8/8/5B2 w",
     "kn6/8/1K6/7p/8/8/7P/6R1 b",
     "7k/5K2/8/p7/8/6P1/P7/8 w",
-    // Double check.
+    // A pawn promotes, and captures on the square that it came from.
+    "3K4/1kP2r2/8/8/8/8/8/8 w",
+    // Double check, by a promotion too; and a defender that must be pinned or shut off.
+    "2r5/R2Pk3/3ppp2/8/8/8/8/4K3 b",
+    "5rk1/5ppp/2q5/3N4/8/8/B7/K5R1 b",
     "6rk/6pp/8/8/8/7N/8/K6R w",
     // Selfmates.
     "8/8/8/8/8/kp6/p1R5/K7 w",

@@ -200,13 +200,17 @@ impl<'a> Solver<'a> {
             play if play.is_series() => (1, 1),
             _ => (2 - plies % 2, 2),
         };
+        // A quarter of the memory is for the patterns, and the rest for the table.
+        let max_bytes = (self.arena.megabytes() << 20) / 4 / self.threads;
         let mut solutions = Vec::new();
         for plies in (shortest..=plies).step_by(step) {
             // How much the bounds save cannot be foreseen, so the table grows with the work done so far.
             let megabytes = (self.nodes() / NODES_PER_MEGABYTE).next_power_of_two();
-            self.table_megabytes = self.table_megabytes.max(megabytes.try_into().unwrap_or(usize::MAX));
+            let megabytes = megabytes.min(self.arena.megabytes() as u64 * 3 / 4) as usize;
+            self.table_megabytes = self.table_megabytes.max(megabytes);
             let most = most - solutions.len();
-            let task = LineSearch { position, target, plies, most, unfinished: Default::default() };
+            let task =
+                LineSearch { position, target, plies, most, max_bytes, unfinished: Default::default() };
             let (mut found, outcome) = match self.run(&task, 0) {
                 Ok(found) => (found, Ok(())),
                 Err(Interrupted) => (task.unfinished.into_inner().unwrap_or_default(), Err(Interrupted)),

@@ -4,8 +4,8 @@
 //! that the aim is too far away. Every bound ignores some of the rules, such as checks and most
 //! obstacles, which can only make the aim look nearer. So no solution is lost.
 
-mod guards;
-mod mate_pattern;
+mod distances;
+mod patterns;
 mod proof_game;
 mod routes;
 mod search;

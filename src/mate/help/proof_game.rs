@@ -1,7 +1,7 @@
 //! Whether a side can still bring its men to their places in a diagram, by counting moves and captures.
 
 use shakmaty::attacks::pawn_attacks;
-use shakmaty::{ByColor, CastlingSide, Color, Rank, Role, Square};
+use shakmaty::{Bitboard, ByColor, CastlingSide, Color, Rank, Role, Square};
 
 use super::routes::RouteTable;
 use crate::board::{Men, Position};
@@ -28,6 +28,13 @@ impl DiagramBound {
 
     pub fn is_reached(&self, position: &Position) -> bool {
         **position == self.diagram
+    }
+
+    /// False only if no move reaches the diagram. A move changes at most four squares, when it castles.
+    pub fn is_one_move_away(&self, position: &Position) -> bool {
+        let differences = |color| (position.by_color(color) ^ self.diagram.by_color(color)).count();
+        let mover = position.turn();
+        differences(mover) <= 4 && differences(!mover) <= 1 && self.allows(position, mover, 1)
     }
 
     /// False only if `color` cannot do its part in `moves`.
@@ -57,21 +64,25 @@ impl DiagramBound {
         moves: u8,
         captures: usize,
     ) -> bool {
+        // A man that stands on a place of its kind may as well keep it: for another to come there while
+        // it goes on to a second place is no quicker than for the other to go there itself.
+        let alike = Role::ALL
+            .into_iter()
+            .fold(Bitboard::EMPTY, |all, role| all | men.by_role(role) & self.diagram.by_role(role));
+        let (present, wanted) = (men.by_color(color), self.diagram.by_color(color));
+        let (misplaced, places) = (present & !(alike & wanted), wanted & !(alike & present));
+        if places.count() > usize::from(moves) + extra.len() {
+            return false;
+        }
         let mut assignment = Assignment {
             routes: self.routes.get(color),
+            diagram: &self.diagram,
             men: Default::default(),
-            places: Default::default(),
             steps: 0,
         };
-        // A man already on a target square for its kind keeps that square. Moving it to a second target and
-        // another man to the first is never quicker than sending the other man to the second.
-        for role in Role::ALL.into_iter().rev() {
-            let (present, wanted) = (men.by_piece(role.of(color)), self.diagram.by_piece(role.of(color)));
-            assignment.men.extend((present & !wanted).into_iter().map(|square| (role, square)));
-            assignment.places.extend((wanted & !present).into_iter().map(|square| (role, square)));
-        }
-        assignment.men.extend(extra.iter().copied());
-        assignment.fills(0, 0, moves, captures)
+        let misplaced = misplaced.into_iter().map(|square| (Role::ALL[men.role_index_at(square)], square));
+        misplaced.chain(extra.iter().copied()).for_each(|man| assignment.men.push(man));
+        assignment.fills(places, 0, moves, captures)
     }
 }
 
@@ -79,17 +90,16 @@ impl DiagramBound {
 struct Assignment<'a> {
     routes: &'a RouteTable,
     men: arrayvec::ArrayVec<(Role, Square), 64>,
-    places: arrayvec::ArrayVec<(Role, Square), 64>,
+    diagram: &'a Men,
     steps: u32,
 }
 
 impl Assignment<'_> {
-    /// Whether the places from `first` on can be filled. `used` has a bit for each man that is taken.
-    fn fills(&mut self, first: usize, used: u64, moves: u8, captures: usize) -> bool {
+    /// Whether the `places` can be filled. `used` has a bit for each man that is taken.
+    fn fills(&mut self, mut places: Bitboard, used: u64, moves: u8, captures: usize) -> bool {
         self.steps += 1;
-        let Some(&(role, place)) = self.places.get(first).filter(|_| self.steps <= MAX_STEPS) else {
-            return true;
-        };
+        let Some(place) = places.pop_front().filter(|_| self.steps <= MAX_STEPS) else { return true };
+        let role = Role::ALL[self.diagram.role_index_at(place)];
         (0..self.men.len()).any(|index| {
             let (own_role, from) = self.men[index];
             if used >> index & 1 == 1 || (own_role != role && own_role != Role::Pawn) {
@@ -100,7 +110,7 @@ impl Assignment<'_> {
             let crossed = if role == Role::Pawn { from.file().distance(place.file()) as usize } else { 0 };
             needed <= moves
                 && crossed <= captures
-                && self.fills(first + 1, used | 1 << index, moves - needed, captures - crossed)
+                && self.fills(places, used | 1 << index, moves - needed, captures - crossed)
         })
     }
 }

@@ -10,35 +10,16 @@ use crate::board::sliders::attacks;
 
 const UNREACHABLE: u8 = u8::MAX;
 
-/// A square on which a man can end, what it is by then, and the moves that this takes.
-#[derive(Clone, Copy)]
-pub struct Destination {
-    pub moves: u8,
-    pub role: Role,
-    pub square: Square,
-}
-
 /// Where one man can go.
 pub struct Routes {
     /// By the role in which it arrives, then by square.
     moves: [[u8; 64]; 6],
-    moves_in_any_role: [u8; 64],
-    /// The nearest come first.
-    destinations: Vec<Destination>,
 }
 
 impl Routes {
     /// The moves needed to stand on `square` as a `role`; 255 if that is impossible.
     pub fn moves_to(&self, role: Role, square: Square) -> u8 {
         self.moves[role_index(role)][square as usize]
-    }
-
-    pub fn moves_in_any_role(&self, square: Square) -> u8 {
-        self.moves_in_any_role[square as usize]
-    }
-
-    pub fn within(&self, moves: u8) -> impl Iterator<Item = Destination> {
-        self.destinations.iter().copied().take_while(move |destination| destination.moves <= moves)
     }
 }
 
@@ -81,24 +62,14 @@ impl RouteTable {
                     continue;
                 }
                 for promoted in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
-                    let onward = &self.of(promoted, square).moves_in_any_role;
+                    let onward = &self.of(promoted, square).moves[role_index(promoted)];
                     for (best, onward) in moves[role_index(promoted)].iter_mut().zip(onward) {
                         *best = to_promote.saturating_add(*onward).min(*best);
                     }
                 }
             }
         }
-        let (mut destinations, mut moves_in_any_role) = (Vec::new(), [UNREACHABLE; 64]);
-        for (role, by_square) in Role::ALL.into_iter().zip(&moves) {
-            for (square, &moves) in Square::ALL.into_iter().zip(by_square) {
-                if moves != UNREACHABLE {
-                    destinations.push(Destination { moves, role, square });
-                    moves_in_any_role[square as usize] = moves_in_any_role[square as usize].min(moves);
-                }
-            }
-        }
-        destinations.sort_by_key(|destination| destination.moves);
-        Box::new(Routes { moves, moves_in_any_role, destinations })
+        Box::new(Routes { moves })
     }
 
     /// A breadth-first search, in which a pawn stops on the last rank.
