@@ -57,7 +57,8 @@ pub fn moves(bytes: &[u8]) {
 
 /// What is written of a game reads back as the same moves.
 pub fn pgn(bytes: &[u8]) {
-    let (.., letters) = Letters::languages().cycle().nth(bytes.len() % 64).expect("there are languages");
+    let language = Letters::languages().nth(bytes.len() % Letters::languages().count());
+    let (.., letters) = language.expect("there are languages");
     let parse = |game: RawGame| game.parse().or_else(|_| game.parse_with(letters)).ok();
     for record in Splitter::new(bytes).filter_map(|game| parse(game.ok()?)) {
         let written = record.to_string();

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use fastrand::Rng;
-use shakmaty::{CastlingMode, Chess, Position as _};
+use shakmaty::{ByColor, CastlingMode, Chess, Position as _};
 
+use super::patterns::Patterns;
 use super::search::Target;
 use crate::board::samples::position;
 use crate::board::{Move, Position};
-use crate::limits::{Allowance, Signals};
+use crate::limits::{Allowance, Meter, NodeBudget, Signals};
 use crate::mate::rules::{Aim, Play, Rules};
 use crate::mate::samples::{SEEDS, children, random_moves, random_problem};
 use crate::mate::solver::Solver;
@@ -114,7 +115,7 @@ fn every_genre_agrees_with_brute_force() {
 /// Gives the number of problems that had a solution.
 fn compare_with_and_without_pruning(seed: u64, problems: usize) -> usize {
     let (mut rng, mut solved) = (Rng::with_seed(seed), 0);
-    let [pruned, unpruned] = [(); 2].map(|()| Arena::new(1).unwrap());
+    let [pruned, unpruned] = [(); 2].map(|()| Arena::new(8).unwrap());
     for _ in 0..problems {
         let (start, (play, aim), plies) =
             (random_problem(&mut rng), rng.choice(GENRES).unwrap(), rng.u8(3..=5));
@@ -137,6 +138,54 @@ fn pruning_loses_no_solution_of_20_000_problems() {
     let solved = compare_with_and_without_pruning(3, 20_000);
     assert!(solved >= 4000);
     println!("{solved} had a solution");
+}
+
+/// A random game that takes any mate or stalemate, and often the rarer moves; `None` if it meets neither.
+fn game_to_an_end(rng: &mut Rng) -> Option<Vec<(Position, Move)>> {
+    let (mut position, mut game) =
+        (if rng.bool() { Position::default() } else { random_problem(rng) }, Vec::new());
+    for _ in 0..150 {
+        let moves = position.legal_moves();
+        let ends = |mv: &Move| !position.play(*mv).has_legal_move();
+        if let Some(last) = rng.choice(moves.iter().copied().filter(ends).collect::<Vec<_>>()) {
+            game.push((position, last));
+            return Some(game);
+        }
+        let rare = moves.iter().copied().find(|mv| mv.castling_side().is_some() || mv.is_en_passant());
+        let mv = rare.or(rng.choice(moves))?;
+        game.push((position.clone(), mv));
+        position = position.play(mv);
+    }
+    None
+}
+
+/// This reaches the full boards and long lines that a brute force cannot.
+#[test]
+fn some_pattern_stays_within_reach_along_every_real_line() {
+    let (mut rng, signals, is_done) = (Rng::with_seed(6), Signals::new(Instant::now()), Default::default());
+    let budget = NodeBudget::new(&signals, Allowance::default());
+    let (mut meter, mut checked) = (Meter::new(&budget, &is_done, u64::MAX), [0; 2]);
+    for game in (0..700).filter_map(|_| game_to_an_end(&mut rng)) {
+        let (last, mv) = game.last().unwrap();
+        let aim = if last.play(*mv).in_check() { Aim::Mate } else { Aim::Stalemate };
+        for plies in 1..=game.len().min(6) as u8 {
+            let line = &game[game.len() - usize::from(plies)..];
+            let start = &line[0].0;
+            let Target::King(goal) = Target::new(&Rules::of_problem(Play::Help, aim), start, plies) else {
+                unreachable!()
+            };
+            let moves = ByColor::new_with(|color| (plies + u8::from(color == start.turn())) / 2);
+            let mut patterns = Patterns::new(&goal, 1 << 24);
+            let Some(mut candidates) = patterns.find(start, moves, 3000, &mut meter) else { break };
+            for (position, mv) in &line[..line.len() - 1] {
+                let left = patterns.after(&candidates, position, *mv);
+                candidates = left.unwrap_or_else(|| panic!("{} {aim:?} {plies}", fen::write(start)));
+            }
+            assert!(candidates.count() > 0, "{} {aim:?} {plies}", fen::write(start));
+            checked[usize::from(aim == Aim::Mate)] += 1;
+        }
+    }
+    assert!(checked.iter().all(|&count| count >= 200), "{checked:?}");
 }
 
 #[test]
