@@ -33,11 +33,11 @@ pub const SEEDS: [&str; 22] = [
     "6rk/6pp/8/8/8/7N/8/K6R w",
     // Selfmates.
     "8/8/8/8/8/kp6/p1R5/K7 w",
-    "8/8/8/8/1p4R1/k7/p1Q5/K7 w",
-    "8/8/8/8/8/1k6/7r/KB4Q1 w",
+    "8/8/8/6R1/8/kp6/p7/K7 w",
+    "8/8/8/8/7R/kp6/p7/K4N2 w",
     // Self-stalemates, and a reflex mate.
-    "8/8/8/8/8/p1k5/P5R1/K6b w",
-    "8/8/8/8/p7/8/P1k3p1/K6N w",
+    "8/8/8/8/8/4Q3/p1q5/K2k4 w",
+    "8/8/8/8/4p3/1q6/Q7/K2k4 w",
     "8/8/8/8/7r/1k6/7P/K3N3 w",
 ];
 

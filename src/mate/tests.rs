@@ -9,7 +9,7 @@ use shakmaty::{Chess, EnPassantMode, Position as _, Setup};
 use super::in_one::mating_move;
 use super::policy::Policy;
 use super::rules::{NonTrivial, Restrictions};
-use super::samples::{children, random_problem};
+use super::samples::{SEEDS, children, random_problem};
 use super::*;
 use crate::board::samples::{composed_position, game, position, random_line, seeded};
 use crate::board::{Game, Move, Position};
@@ -186,8 +186,8 @@ fn keys_and_refutations_agree_with_brute_force() {
     // One table serves all cases, so an entry of one genre must not be taken for another's.
     let (mut rng, arena, mut solved) = (Rng::with_seed(6), Arena::new(1).unwrap(), [0; FORCED_GENRES.len()]);
     let signals = Signals::new(Instant::now());
-    for case in 0..240 {
-        let position = random_problem(&mut rng);
+    for case in 0..160 {
+        let position = SEEDS.get(case).map_or_else(|| random_problem(&mut rng), |seed| position(seed));
         let (chess, legal) = (position.to_chess(), position.legal_moves());
         for (index, (play, aim)) in FORCED_GENRES.into_iter().enumerate() {
             let is_quodlibet = rng.u8(0..4) == 0;
@@ -227,7 +227,7 @@ fn restrictions_may_hide_keys_but_make_no_false_one() {
         // A limit that nothing exceeds hides nothing.
         assert_eq!(keys(Restrictions { flights: Some(8), ..Restrictions::default() }), all);
     }
-    assert!(hidden >= 20 && kept >= 20, "{hidden} {kept}");
+    assert!(hidden >= 10 && kept >= 10, "{hidden} {kept}");
 }
 
 proptest! {

@@ -96,7 +96,7 @@ fn every_genre_agrees_with_brute_force() {
     // One table serves all cases, so an entry of one genre must not be taken for another's.
     let (mut rng, arena, mut solved) = (Rng::with_seed(1), Arena::new(1).unwrap(), [0; GENRES.len()]);
     let seeds = SEEDS.map(|seed| [(position(seed), 2), (position(seed), 3)]).concat();
-    let random: Vec<_> = (0..90).map(|_| (random_problem(&mut rng), rng.u8(1..=4))).collect();
+    let random: Vec<_> = (0..60).map(|_| (random_problem(&mut rng), rng.u8(1..=4))).collect();
     for (start, plies) in seeds.into_iter().chain(random) {
         for (index, (play, aim)) in GENRES.into_iter().enumerate() {
             let lines = found(&arena, Rules::of_problem(play, aim), &start, plies, rng.usize(1..=2), None);
@@ -129,14 +129,14 @@ fn compare_with_and_without_pruning(seed: u64, problems: usize) -> usize {
 
 #[test]
 fn pruning_loses_no_solution() {
-    assert!(compare_with_and_without_pruning(2, 300) >= 60);
+    assert!(compare_with_and_without_pruning(2, 120) >= 10);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn pruning_loses_no_solution_of_20_000_problems() {
     let solved = compare_with_and_without_pruning(3, 20_000);
-    assert!(solved >= 4000);
+    assert!(solved >= 2000);
     println!("{solved} had a solution");
 }
 

@@ -158,6 +158,9 @@ fn draft(document: &Value, line: usize, imposed: Option<Stipulation>) -> Result<
         draft.obey_text(Command::Option, option)?;
     }
     for (name, changes) in field("twins").entries("'twins'")? {
+        if changes.texts().last().is_some_and(|text| text.to_lowercase().ends_with("stipulation")) {
+            return Err(format!("twin {name} lacks its stipulation; in YAML, a line with a # needs quotes"));
+        }
         // The diagram is twin a, unless that name has changes of its own.
         let command = if name == "a" { Command::ZeroPosition } else { Command::Twin };
         draft.obey_text(command, &changes.texts().join(" "))?;
