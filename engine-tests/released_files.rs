@@ -53,14 +53,15 @@ fn a_saved_game_keeps_its_moves_sides_and_level() {
 #[test]
 fn games_and_a_policy_are_trained_from() {
     let folder = tempfile::tempdir().unwrap();
-    let [out, problems] = ["out", "problems"].map(|name| folder.path().join(name).display().to_string());
+    let [out, trained, problems] =
+        ["out", "trained", "problems"].map(|name| folder.path().join(name).display().to_string());
     let [games, policy] = ["games-1.pmg", "policy-1.bin"].map(|name| released(name).display().to_string());
     let (status, fitted, damage) = run(&["train", "fit", &games, "--out", &out, "--epochs", "1"]);
     assert!(status == 0 && fitted.starts_with("3 games") && damage.is_empty(), "{fitted}{damage}");
 
     fs::write(&problems, "6k1/8/8/5K2/8/8/8/Q7 w - - bm #4;\n".repeat(2)).unwrap();
     assert!(
-        output(&["train", "mates", &problems, "--start", &policy, "--out", &out])
+        output(&["train", "mates", &problems, "--start", &policy, "--out", &trained])
             .starts_with("2 of 2 proved")
     );
 }

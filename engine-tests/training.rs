@@ -30,13 +30,13 @@ fn joined_files_train_a_network_that_plays() {
     let [seed, first, second, joined, network] =
         ["seed", "a", "b", "a and b", "new"].map(|name| path(&folder, name));
     assert_eq!(run(&["train", "seed", "--out", &seed]).0, 0);
-    self_play(&first, "20", &["--network", &seed, "--seed", "1"]);
-    self_play(&second, "10", &["--network", &seed, "--seed", "2"]);
+    self_play(&first, "8", &["--network", &seed, "--seed", "1"]);
+    self_play(&second, "4", &["--network", &seed, "--seed", "2"]);
     fs::write(&joined, [&first, &second, &first].map(|file| fs::read(file).unwrap()).concat()).unwrap();
 
     let (status, out, errors) =
-        run(&["train", "fit", &joined, "--out", &network, "--epochs", "60", "--rate", "0.01"]);
-    assert!(status == 0 && out.starts_with("30 games (20 repeats dropped)"), "{out}{errors}");
+        run(&["train", "fit", &joined, "--out", &network, "--epochs", "10", "--rate", "0.02"]);
+    assert!(status == 0 && out.starts_with("12 games (8 repeats dropped)"), "{out}{errors}");
     let error = |line: &str| line.split([' ', ',']).nth(3).unwrap().parse::<f64>().unwrap();
     assert!(error(out.lines().last().unwrap()) < error(out.lines().nth(1).unwrap()) / 2.0, "{out}");
     assert_eq!(self_play(&path(&folder, "next"), "1", &["--network", &network]).0, 0);

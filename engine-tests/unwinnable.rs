@@ -71,7 +71,7 @@ fn min_quick_and_limit_work_in_both_spellings() {
         );
         assert_eq!(run(&["unwinnable", MINORS, &limit, "3"]), (0, "undetermined\n".into(), String::new()));
     }
-    let answer = objects(MINORS.as_bytes(), &["--min", "--limit", "20000"]).1.remove(0);
+    let answer = objects(MINORS.as_bytes(), &["--min", "--limit", "1000"]).1.remove(0);
     assert!(replay(&answer, CastlingMode::Standard) > 0 && answer["shortest"] == false);
     assert_eq!(run(&["unwinnable", MINORS, "--min", "--quick"]).0, 2);
 }

@@ -184,8 +184,10 @@ fn chess960_castles_with_the_letter_o_until_new() {
 
 /// Starts pondering after 1. e4 e5, and gives the guessed move.
 fn start_pondering(client: &mut XBoardClient, limits: &str) -> String {
+    // The table is cleared off the clock.
+    client.replies("new");
     // With one move to choose from, the line is always that of a whole iteration.
-    client.ask(&format!("new\nhard\npost\n{limits}\nforce\ne2e4\nexclude all\ninclude e7e5\ngo"));
+    client.ask(&format!("hard\npost\n{limits}\nforce\ne2e4\nexclude all\ninclude e7e5\ngo"));
     client.send("hint");
     client.process.expect("Hint: ").pop().unwrap().split_off("Hint: ".len())
 }
@@ -193,7 +195,7 @@ fn start_pondering(client: &mut XBoardClient, limits: &str) -> String {
 #[test]
 fn a_ponder_hit_carries_the_search_on() {
     let mut client = XBoardClient::start();
-    let guess = start_pondering(&mut client, "st 0.3");
+    let guess = start_pondering(&mut client, "st 0.1");
     let line = client.process.read_until(|line| field(line, 0) >= 13).pop().unwrap();
     assert_eq!(client.referee.legal(line.split(' ').nth(4).unwrap()), client.referee.legal(&guess));
     assert!(no_moves(&client.synchronise()));
@@ -212,10 +214,10 @@ fn a_ponder_search_that_has_ended_still_waits_for_the_move() {
 #[test]
 fn pondering_is_dropped_silently() {
     let mut client = XBoardClient::start();
-    let guess = start_pondering(&mut client, "st 0.3");
+    let guess = start_pondering(&mut client, "st 0.1");
     client.ask(if guess == "a2a3" { "usermove h2h3" } else { "usermove a2a3" });
     for command in ["easy", "force", "undo", "new", "result 1-0"] {
-        start_pondering(&mut client, "st 0.3");
+        start_pondering(&mut client, "st 0.1");
         assert!(no_moves(&client.replies(command)));
         // Anything still searching would go on printing.
         std::thread::sleep(std::time::Duration::from_millis(100));

@@ -67,9 +67,8 @@ impl Arena {
     }
 
     pub fn clear(&mut self) {
-        for word in self.lines().as_flattened() {
-            word.store(0, Ordering::Relaxed);
-        }
+        // SAFETY: the mapping has this length, and `&mut self` rules out any other use of it.
+        unsafe { self.memory.as_mut_ptr().write_bytes(0, self.memory.len()) };
         self.resident = true;
     }
 
