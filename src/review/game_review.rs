@@ -20,7 +20,7 @@ use crate::table::Arena;
 use crate::unwinnable::{Method, Question};
 
 /// For the first look at each position.
-const DEFAULT_NODES: u64 = 15_000;
+const DEFAULT_NODES: u64 = 12_000;
 /// Mating more slowly is worth a remark only if the mate that was passed over was this short.
 const PLAIN_MATE: u32 = 3;
 /// Of a best line that is no mate, only so many plies are sure enough to show.

@@ -8,8 +8,10 @@ use crate::score::Score;
 const SLOPE: f64 = 0.00368;
 /// A lead beyond this many of Lichess's centipawns counts as no larger.
 const LARGEST_LEAD: i32 = 1000;
-/// In club games our centipawns are smaller than Lichess's by this factor.
-const LICHESS_SCALE: f64 = 1.6;
+/// In club games a small lead is this many times as large in Lichess's centipawns as in ours,
+const LICHESS_SCALE: f64 = 2.0;
+/// but the factor falls as the lead grows, to half of that at this many of ours.
+const HALVING_LEAD: f64 = 700.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,7 +47,8 @@ pub fn is_close(loss: f64) -> bool {
 /// The expected result, from 0 to 100, of a human player whose position has this score.
 pub fn chances(score: Score) -> f64 {
     let limit = f64::from(LARGEST_LEAD);
-    let lead = (f64::from(score.centipawns()) * LICHESS_SCALE).clamp(-limit, limit);
+    let ours = f64::from(score.centipawns());
+    let lead = (ours * LICHESS_SCALE / (1.0 + ours.abs() / HALVING_LEAD)).clamp(-limit, limit);
     100.0 / (1.0 + (-SLOPE * lead).exp())
 }
 
@@ -81,11 +84,11 @@ mod tests {
         let judge = |before, after| {
             Judgement::of_loss(chances(Score::of_centipawns(before)) - chances(Score::of_centipawns(after)))
         };
-        assert_eq!([-30, -40, -80, -120].map(|after| judge(0, after)), {
+        assert_eq!([-25, -40, -80, -120].map(|after| judge(0, after)), {
             [None, Some(Judgement::Inaccuracy), Some(Judgement::Mistake), Some(Judgement::Blunder)]
         });
         assert_eq!(judge(620, 500), None);
-        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(700)));
+        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(2000)));
     }
 
     #[test]

@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Add a summary over this player's games
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Nodes for each position, and four times as many where a verdict is close [default: 15000]
+    /// Nodes for each position, and four times as many where a verdict is close [default: 12000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Time for each position, likewise; the verdicts may then differ from run to run
