@@ -4,12 +4,12 @@
 //! result never waits for further input, and one thread runs as a plain loop. rayon's bridge from an
 //! iterator would neither keep the order nor stop reading while one item is slow.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::limits::searching_thread;
+use crate::limits::with_helpers;
 
 /// No more is read while this many results wait for a slow one.
 const MAX_WAITING: usize = 4096;
@@ -17,7 +17,8 @@ const MAX_WAITING: usize = 4096;
 /// Holds finished results until all earlier ones have been emitted.
 struct ReorderBuffer<R, E> {
     next: usize,
-    waiting: BTreeMap<usize, R>,
+    /// From result `next` on, with gaps for those that are not ready.
+    waiting: VecDeque<Option<R>>,
     emit: E,
     outcome: io::Result<()>,
 }
@@ -30,7 +31,7 @@ pub fn in_order<T, R: Send>(
     emit: impl FnMut(R) -> io::Result<()> + Send,
 ) -> io::Result<()> {
     let items = Mutex::new(items.fuse().enumerate());
-    let results = Mutex::new(ReorderBuffer { next: 0, waiting: BTreeMap::new(), emit, outcome: Ok(()) });
+    let results = Mutex::new(ReorderBuffer { next: 0, waiting: VecDeque::new(), emit, outcome: Ok(()) });
     let has_room = Condvar::new();
     let serve = || {
         loop {
@@ -53,21 +54,18 @@ pub fn in_order<T, R: Send>(
             }
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system refuses a thread, the others do its share.
-            let _ = searching_thread("worker").spawn_scoped(scope, serve);
-        }
-        serve();
-    });
+    let serve: &(dyn Fn() + Sync) = &serve;
+    with_helpers("worker", threads.saturating_sub(1), serve, &mut || serve());
     results.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
 }
 
 impl<R, E: FnMut(R) -> io::Result<()>> ReorderBuffer<R, E> {
     fn accept(&mut self, number: usize, result: R) {
-        self.waiting.insert(number, result);
+        let index = number - self.next;
+        self.waiting.resize_with(self.waiting.len().max(index + 1), || None);
+        self.waiting[index] = Some(result);
         while self.outcome.is_ok()
-            && let Some(result) = self.waiting.remove(&self.next)
+            && let Some(result) = self.waiting.pop_front_if(|first| first.is_some()).flatten()
         {
             self.outcome = (self.emit)(result);
             self.next += 1;

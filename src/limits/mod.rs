@@ -15,6 +15,17 @@ pub fn searching_thread(name: &str) -> std::thread::Builder {
     std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
+/// Runs `help` on so many new threads, or as many as the system grants, while this one runs `own`.
+/// It is not generic, because the code that starts threads is slow to compile for every caller.
+pub fn with_helpers(name: &str, helpers: usize, help: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
+    std::thread::scope(|scope| {
+        for _ in 0..helpers {
+            let _ = searching_thread(name).spawn_scoped(scope, help);
+        }
+        own();
+    });
+}
+
 /// How many of `threads` a search of at most `nodes` should use. Each looks at the shared count only
 /// every thousand or two of its own nodes, so many threads would far overrun a small limit.
 pub fn useful_threads(threads: usize, nodes: u64) -> usize {

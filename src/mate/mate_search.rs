@@ -141,7 +141,7 @@ impl MateSearch<'_> {
                     {
                         attempt.root_moves.retain(|&mv| mv != line[0]);
                         result.lines.push(line);
-                        result.lines.sort_by_key(Vec::len);
+                        result.lines.sort_by_cached_key(Vec::len);
                     }
                 }
             }

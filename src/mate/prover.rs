@@ -1,13 +1,14 @@
 //! The state of one proving thread, and running a task on several.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use super::policy::Policy;
 use super::queue::{BUSY_SLOTS, BusyMoves};
 use super::rules::Rules;
 use crate::board::Move;
 use crate::cpu::Cpu;
-use crate::limits::{Interrupted, Meter, NodeBudget, searching_thread};
+use crate::limits::{Interrupted, Meter, NodeBudget, with_helpers};
 use crate::table::ProofTable;
 
 /// A value for each length of play that remains.
@@ -95,20 +96,16 @@ impl SearchContext<'_> {
         }
 
         let busy: Vec<AtomicU64> = (0..BUSY_SLOTS).map(|_| AtomicU64::new(0)).collect();
-        let (work, busy) = (&work, &busy[..]);
-        std::thread::scope(|scope| {
-            let spawned = (1..self.threads).map_while(|_| {
-                let mut history = history.clone();
-                searching_thread("prover")
-                    .spawn_scoped(scope, move || work(&mut history, busy, last_node))
-                    .ok()
-            });
-            let helpers: Vec<_> = spawned.collect();
-            let own = work(history, busy, last_node);
-            helpers.into_iter().fold(own, |best, helper| {
-                best.or(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })
+        let (first_history, found) = (history.clone(), Mutex::new(Err(Interrupted)));
+        let take_part = |history: &mut MoveHistory| {
+            if let Ok(output) = work(history, &busy, last_node) {
+                *found.lock().unwrap_or_else(PoisonError::into_inner) = Ok(output);
+            }
+        };
+        with_helpers("prover", self.threads - 1, &|| take_part(&mut first_history.clone()), &mut || {
+            take_part(history)
+        });
+        found.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

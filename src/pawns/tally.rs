@@ -66,7 +66,7 @@ pub fn summarise(input: &Input, memory_bytes: usize) -> Result<Summary> {
     }
     let mut categories: Vec<_> =
         tally.by_category.iter().rev().map(|(&each, &count)| (each, Count(count))).collect();
-    categories.sort_by_key(|(category, _)| category.deficit(width));
+    categories.sort_by_cached_key(|(category, _)| usize::from(category.deficit(width)));
     Ok(Summary {
         diagrams: Count(tally.diagrams()),
         classes: Count(tally.classes),

@@ -132,7 +132,7 @@ impl LiveGame {
         let steps =
             self.game.earlier().iter().zip(self.played()).filter(|(before, _)| before.turn() == color);
         let mut men: Vec<_> = steps.filter_map(|(before, &mv)| before.victim(mv)).collect();
-        men.sort_by(|first, second| second.cmp(first));
+        men.sort_by_cached_key(|&role| Role::King as usize - role as usize);
         men.into_iter().map(|role| role.of(!color)).collect()
     }
 

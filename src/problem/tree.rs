@@ -167,6 +167,6 @@ pub fn variations(solver: &mut Solver, position: &Position, moves: u8) -> Result
 /// The allowed moves with each man's together, as a reader expects them.
 pub fn moves_in_board_order(rules: &Rules, position: &Position, is_attacker: bool) -> Vec<Move> {
     let mut moves = rules.allowed_moves(position, is_attacker).to_vec();
-    moves.sort_by_key(|mv| (mv.from(), mv.to()));
+    moves.sort_by_cached_key(|mv| 64 * mv.from() as usize + mv.to() as usize);
     moves
 }

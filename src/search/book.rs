@@ -71,7 +71,7 @@ impl Book {
             .filter(|entry| entry.weight > 0)
             .filter_map(|entry| Some((*legal.iter().find(|&&mv| encode(mv) == entry.mv)?, entry.weight)))
             .collect();
-        moves.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
+        moves.sort_by_cached_key(|&(_, weight)| usize::from(u16::MAX - weight));
         let mut listed = std::collections::HashSet::new();
         moves.retain(|(mv, _)| listed.insert(mv.bits()));
         moves

@@ -149,7 +149,7 @@ fn attacks_along(
     let slider = if is_straight { Attacker::Straight } else { Attacker::Diagonal };
     let mut ray: Vec<Square> = (attacks::ray(king, neighbour) & variant.squares()).into_iter().collect();
     ray.retain(|&square| square.cmp(&king) == neighbour.cmp(&king));
-    ray.sort_by_key(|&square| king.distance(square));
+    ray.sort_by_cached_key(|&square| king.distance(square) as usize);
 
     let (mut found, mut squares) = (Vec::new(), Bitboard::EMPTY);
     for square in ray.into_iter().filter(|&square| !case.empty.contains(square)) {

@@ -81,7 +81,7 @@ fn proof(position: &Position, attack: &Attack, is_keys_only: bool) -> Node {
         None => {}
     }
     let mut defences: Vec<_> = play.defences.iter().collect();
-    defences.sort_by_key(|defence| std::cmp::Reverse(defence.length()));
+    defences.sort_by_cached_key(|defence| usize::from(u8::MAX - defence.length()));
     for defence in defences {
         let defended = after.play(defence.mv);
         let mut answer = defence.answers.first().map(|answer| proof(&defended, answer, false));

@@ -115,7 +115,7 @@ impl Report<'_> {
         let firsts = self.solution.answer.lines().into_iter().map(|line| line[0]);
         let mut arrows: Vec<Move> =
             firsts.filter(|mv| !mv.is_null() && !self.problem.is_proof_game()).collect();
-        arrows.sort_by_key(|mv| mv.squares());
+        arrows.sort_by_cached_key(|mv| mv.squares());
         arrows.dedup_by_key(|mv| mv.squares());
         diagram::svg(
             &self.problem.position,
