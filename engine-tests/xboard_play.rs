@@ -185,7 +185,8 @@ fn chess960_castles_with_the_letter_o_until_new() {
 /// Starts pondering after 1. e4 e5, and gives the guessed move.
 fn start_pondering(client: &mut XBoardClient, limits: &str) -> String {
     // The table is cleared off the clock.
-    client.replies("new");
+    client.send("new");
+    client.synchronise();
     // With one move to choose from, the line is always that of a whole iteration.
     client.ask(&format!("hard\npost\n{limits}\nforce\ne2e4\nexclude all\ninclude e7e5\ngo"));
     client.send("hint");

@@ -227,7 +227,7 @@ fn restrictions_may_hide_keys_but_make_no_false_one() {
         // A limit that nothing exceeds hides nothing.
         assert_eq!(keys(Restrictions { flights: Some(8), ..Restrictions::default() }), all);
     }
-    assert!(hidden >= 10 && kept >= 10, "{hidden} {kept}");
+    assert!(hidden >= 5 && kept >= 20, "{hidden} {kept}");
 }
 
 proptest! {

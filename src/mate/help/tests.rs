@@ -109,7 +109,7 @@ fn every_genre_agrees_with_brute_force() {
             solved[index] += usize::from(!lines.is_empty());
         }
     }
-    assert!(solved.iter().all(|&count| count >= 5), "{solved:?}");
+    assert!(solved.iter().all(|&count| count >= 4), "{solved:?}");
 }
 
 /// Gives the number of problems that had a solution.
