@@ -21,6 +21,7 @@ fn completions_and_the_manual_know_the_inner_commands_and_flags() {
 #[test]
 fn every_command_reads_a_file_with_spaces_and_accents_in_its_name() {
     let folder = tempfile::tempdir().unwrap();
+    #[cfg_attr(not(target_os = "linux"), expect(unused_mut))]
     let mut names = vec![std::ffi::OsString::from("mes études")];
     #[cfg(target_os = "linux")]
     names.push(std::os::unix::ffi::OsStringExt::from_vec(b"caf\xe9".into()));

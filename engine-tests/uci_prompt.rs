@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::command_line::run_on;
-use crate::support::process::{Process, spawn_piped};
+use crate::support::process::Process;
 use crate::support::uci::UciClient;
 
 fn replies(commands: &str) -> Vec<String> {
@@ -116,6 +116,8 @@ fn a_node_limit_holds_on_many_threads() {
 #[cfg(unix)]
 fn a_closed_output_ends_work_that_writes_nothing() {
     use std::io::Write;
+
+    use crate::support::process::spawn_piped;
 
     for (arguments, commands) in
         [(&[][..], "go perft 40\n"), (&[], "xboard\nst 99999\ngo\n"), (&["perft", "40"], "")]
