@@ -137,3 +137,10 @@ fn a_long_helpmate_keeps_to_its_time() {
         objects[0]["remarks"]
     );
 }
+
+#[test]
+fn popeyes_format_leaves_out_a_mate_that_comes_before_the_last_move() {
+    let out = written("8/8/8/2p3p1/2R3P1/kp6/p7/K7 s#2", &["--format", "popeye"]);
+    assert!(out.contains("1.Rc4-e4 !") && !out.contains("1...b3-b2"), "{out}");
+    assert!(written("8/8/8/8/8/kp6/p1R5/K7 s#1", &["--format", "popeye"]).contains("1...b3-b2 #"));
+}

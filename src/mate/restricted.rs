@@ -70,8 +70,9 @@ impl<C: Cpu> Prover<'_, C> {
         mut spare: u8,
     ) -> Result<bool, Interrupted> {
         let mut defences = likeliest_first(position);
-        if let Some(limit) = self.rules.provisos.restrictions.non_trivial.filter(|limit| limit.moves < moves)
-        {
+        // As in Popeye, the limit starts only where more than one move is left beyond the trivial length.
+        let non_trivial = self.rules.provisos.restrictions.non_trivial;
+        if let Some(limit) = non_trivial.filter(|limit| limit.moves < moves - 1) {
             for mv in std::mem::take(&mut defences) {
                 if !self.meets_restricted(position, mv, limit.moves, spare)? {
                     defences.push(mv);

@@ -217,7 +217,7 @@ fn restrictions_may_hide_keys_but_make_no_false_one() {
             with_solver(rules, 1, |solver| solver.working(&position, &position.legal_moves(), 3).unwrap())
         };
         let mut limit = || rng.bool().then(|| rng.u8(0..3));
-        let non_trivial = limit().map(|spare| NonTrivial { spare, moves: 1 });
+        let non_trivial = limit().map(|spare| NonTrivial { spare, moves: 0 });
         let (all, some) = (
             keys(Restrictions::default()),
             keys(Restrictions { threat: limit(), flights: limit(), non_trivial }),

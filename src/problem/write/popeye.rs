@@ -169,6 +169,8 @@ impl Writer<'_> {
                 _ if self.layout.hides_short_variations => attack.length - 1,
                 threat => threat.map_or(0, |threat| threat.length),
             };
+            // In self play, Popeye shows a defence that mates at once only where no other is left.
+            let shortest = shortest.max(u8::from(attack.length > 1));
             for defence in play
                 .defences
                 .iter()
