@@ -41,6 +41,8 @@ fn origin(to: Square, step: u32) -> Square {
 }
 
 impl Position {
+    /// Inlined, so that the long list is made in its place and not copied.
+    #[inline(always)]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.generate(MoveKinds::Noisy, &mut moves);
@@ -96,7 +98,7 @@ impl Position {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn generate_pawns(&self, kinds: MoveKinds, pawns: Bitboard, allowed: Bitboard, moves: &mut MoveList) {
         let steps = PawnSteps::of(self.turn());
         let empty = !self.occupied();
@@ -167,7 +169,7 @@ impl Position {
     }
 
     /// The squares that a side attacks, cumulatively: by pawns, up to minor pieces, up to rooks, by all men.
-    #[inline]
+    #[inline(always)]
     pub fn attacks_by_value(&self, color: Color) -> [Bitboard; 4] {
         let (them, occupied) = (self.by_color(color), self.occupied());
         let pawns = self.pawn_threats(color);

@@ -69,7 +69,7 @@ pub fn rook_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(along(LINES[square as usize].file, square, occupied) | u64::from(on_rank) << rank_start)
 }
 
-#[inline]
+#[inline(always)]
 pub fn attacks(square: Square, piece: Piece, occupied: Bitboard) -> Bitboard {
     match piece.role {
         Role::Pawn => pawn_attacks(piece.color, square),

@@ -110,8 +110,11 @@ fn talk_to_gui(input: impl Read + Send + 'static) -> ExitCode {
 ///
 /// The status is 0 when the job was done, 1 for bad input and 2 for bad usage.
 pub fn run_cli() -> ExitCode {
-    // OpenBench passes this command of the engine's as an argument.
     let call: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    if call.is_empty() {
+        return talk_to_gui(io::stdin());
+    }
+    // OpenBench passes this command of the engine's as an argument.
     if call.first().is_some_and(|first| first.split_whitespace().next() == Some("genfens")) {
         return talk_to_gui(io::Cursor::new(call.join(" ")));
     }

@@ -107,7 +107,7 @@ impl<'a> PlayTable<'a> {
         prefetch(&self.slots(key)[0]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, key: u64) -> Option<Entry> {
         for [check, data] in self.slots(key) {
             let data = data.load(Relaxed);
@@ -118,7 +118,7 @@ impl<'a> PlayTable<'a> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let slots = self.slots(key);
         let (mut target, mut least_worth) = (&slots[0], i32::MAX);

@@ -292,8 +292,8 @@ impl Side<'_> {
                 + usize::from(!way.intersects(occupied | hostile));
             self.note(PASSED_PAWNS, 4 * rank + freedom);
             let stop = Square::new(stop.0.trailing_zeros() & 63);
-            self.note(PASSED_PAWN_ESCORT, 6 * rank + self.men.king(us).distance(stop).min(5) as usize);
-            self.note(PASSED_PAWN_CHASE, 6 * rank + self.men.king(!us).distance(stop).min(5) as usize);
+            self.note(PASSED_PAWN_ESCORT, 6 * rank + king_steps(self.men.king(us), stop).min(5));
+            self.note(PASSED_PAWN_CHASE, 6 * rank + king_steps(self.men.king(!us), stop).min(5));
         }
     }
 }
@@ -305,6 +305,13 @@ fn piece_bits([knight, bishop, rook, queen]: [Bitboard; 4]) -> usize {
         | usize::from(bishop.any()) << 1
         | usize::from(rook.any()) << 2
         | usize::from(queen.any()) << 3
+}
+
+/// shakmaty's `Square::distance` is a call into another crate, which is too slow here.
+#[inline(always)]
+fn king_steps(from: shakmaty::Square, to: shakmaty::Square) -> usize {
+    let (from, to) = (from as usize, to as usize);
+    (from % 8).abs_diff(to % 8).max((from / 8).abs_diff(to / 8))
 }
 
 #[cfg(test)]
