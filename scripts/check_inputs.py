@@ -75,7 +75,11 @@ def faults(case: Case, engine: Path, data: Path) -> Iterator[str]:
         for path in (data / "inputs").iterdir():
             shutil.copyfile(path, Path(folder, path.name))
         (Path(folder) / "syzygy").symlink_to(data / "syzygy")
-        names = {"P": str(engine), "SCRIPTS": str(Path(__file__).parent.resolve()), "PYTHON": sys.executable}
+        names = {
+            "P": str(engine),
+            "SCRIPTS": str(Path(__file__).parent.resolve()),
+            "PYTHON": sys.executable,
+        }
         with subprocess.Popen(
             ["bash", "-ec", case.run],
             cwd=folder,
