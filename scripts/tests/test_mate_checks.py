@@ -43,6 +43,6 @@ def test_reported_mates_are_replayed(best, mate, line, fault):
 
 
 def test_an_outline_ignores_order_but_not_what_answers_what():
-    tree = outline("key\n a\n  x\n b\n  y")
-    assert tree == outline("key\n b\n  y\n a\n  x")
-    assert tree != outline("key\n a\n  y\n b\n  x")
+    tree = outline("key\n a\n  x\n b\n  y".splitlines())
+    assert tree == outline("key\n b\n  y\n a\n  x".splitlines())
+    assert tree != outline("key\n a\n  y\n b\n  x".splitlines())
