@@ -20,6 +20,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+UNTRACKED = {"target", "node_modules"}
 PAGES = ["README.md", "docs/library.md"]
 
 
@@ -49,7 +50,7 @@ def check_embedded_files(crate: Path) -> None:
 def check_one_program() -> None:
     """`cargo install --git` looks in all folders but hidden ones, and refuses to choose."""
     for folder, subfolders, files in os.walk(ROOT):
-        subfolders[:] = [name for name in subfolders if name[0] != "." and name != "target"]
+        subfolders[:] = [name for name in subfolders if name[0] != "." and name not in UNTRACKED]
         if "Cargo.toml" in files and Path(folder) != ROOT:
             facts = run("cargo", "metadata", "--no-deps", "--format-version=1", folder=Path(folder))
             [package] = json.loads(facts)["packages"]
