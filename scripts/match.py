@@ -145,6 +145,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--openings", type=Path, required=True, help="a file of FEN or EPD lines")
     add("--games", type=int, default=100, help="an even number; with --sprt, the most to play")
     add("--tc", default="1+0.01", help="[MOVES/]SECONDS[+INCREMENT] (default: %(default)s)")
+    add("--nodes", type=int, help="for each move, with no clock, so a busy machine does no harm")
     add("--concurrency", type=int, default=1, help="games at once")
     add("--chess960", action="store_true", help="the openings are Chess960")
     add("--ponder", action="store_true", help="let the engines think on each other's time")
@@ -182,7 +183,7 @@ def main() -> int:
             sys.exit(f"match.py: {error}")
         random.Random(arguments.seed).shuffle(boards)
         openings = enumerate(itertools.islice(itertools.cycle(boards), arguments.games // 2), 1)
-        referee = Referee(control, arguments.adjudicate, arguments.ponder)
+        referee = Referee(control, arguments.adjudicate, arguments.ponder, arguments.nodes)
         match = Match(specs, referee, openings, arguments.sprt, pgn)
         try:
             asyncio.run(run(match, arguments.concurrency))

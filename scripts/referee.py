@@ -112,6 +112,8 @@ class Referee:
     control: TimeControl
     adjudicates: bool
     ponders: bool
+    nodes: int | None = None
+    """For each move, in place of the clock."""
 
     async def play(self, opening: chess.Board, players: dict[chess.Color, Player]) -> Outcome:
         engines = {color: await player.engine() for color, player in players.items()}
@@ -136,6 +138,8 @@ class Referee:
             black_inc=control.increment,
             remaining_moves=to_go,
         )
+        if self.nodes:
+            limit = chess.engine.Limit(nodes=self.nodes)
         info = chess.engine.INFO_SCORE if self.adjudicates else chess.engine.INFO_NONE
         started = time.perf_counter()
         try:
@@ -147,7 +151,8 @@ class Referee:
             return forfeited(board, Forfeit.CRASH)
         except chess.engine.EngineError:
             return forfeited(board, Forfeit.ILLEGAL_MOVE)
-        game.clocks[board.turn] -= time.perf_counter() - started
+        if not self.nodes:
+            game.clocks[board.turn] -= time.perf_counter() - started
 
         if game.clocks[board.turn] < 0:
             return forfeited(board, Forfeit.TIME)

@@ -207,6 +207,12 @@ impl Position {
         (self.us() & !self.by_role(Role::Pawn)).more_than_one()
     }
 
+    /// Whether every pawn of the mover has a man on the square ahead.
+    #[inline]
+    pub fn pawns_are_blocked(&self) -> bool {
+        self.by_piece(self.turn.pawn()).shift(self.turn.fold_wb(8, -8)).is_subset(self.occupied())
+    }
+
     /// Bare kings, one knight, or only bishops of one colour: the draws that every GUI knows.
     #[inline]
     pub fn lacks_mating_material(&self) -> bool {

@@ -129,7 +129,7 @@ impl Engine {
                 self.submit(Job::SetNetwork(self.network.clone()));
             }
             #[cfg(feature = "tune")]
-            Setting::Tunable(tunable, value) => tunable.set(value),
+            Setting::Tunable(tunable, value) => self.submit(Job::Tune(tunable, value)),
             Setting::Ponder(_)
             | Setting::Opponent(_)
             | Setting::ShowWdl(_)

@@ -22,6 +22,8 @@ pub enum Job {
     },
     SetThreads(usize),
     SetMateMoves(u32),
+    #[cfg(feature = "tune")]
+    Tune(&'static crate::search::tunables::Tunable, i32),
     /// `None` for the embedded one.
     SetNetwork(Option<Arc<Network>>),
     Forget,

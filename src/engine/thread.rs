@@ -61,6 +61,8 @@ impl SearchThread {
                     loaded = network;
                     self.forget();
                 }
+                #[cfg(feature = "tune")]
+                Job::Tune(tunable, value) => self.searcher.tuning.set(tunable, value),
                 Job::Forget => self.forget(),
                 Job::Synchronise => {
                     self.arena.make_resident();

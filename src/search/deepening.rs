@@ -111,6 +111,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.root_depth = depth as i32;
         self.selective_depth = 0;
         let wanted = self.shared.request.lines.clamp(1, moves.len());
+        // A move that took many nodes to refute is the likeliest to become the best, so it is reduced least.
+        moves[wanted..].sort_by_key(|root| Reverse((root.rank, root.nodes)));
         let mut settled = 0;
         while settled < wanted {
             let expected =
@@ -215,7 +217,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 }
 
-/// Equal moves without a line keep their order.
+/// Moves without a line keep their order.
 fn sort_best_first(moves: &mut [RootMove]) {
     moves.sort_by_key(|root| Reverse((root.rank, root.line.as_ref().map(|line| line.score))));
 }

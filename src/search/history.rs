@@ -1,13 +1,14 @@
 //! Which moves have caused cutoffs lately, for ordering, pruning and reducing.
 
 use bytemuck::Zeroable;
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Square};
 
 use super::tunables::*;
 use crate::board::{Move, Position, piece_index, role_index};
 
 pub const PIECE_TO_COUNT: usize = 12 * 64;
 const QUIET_SLOTS: usize = 8 * 64 * 64;
+const PAWN_SLOTS: usize = 256;
 /// Continuation history pairs a quiet move with the moves played this many plies earlier.
 pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
@@ -22,6 +23,11 @@ impl PieceTo {
     #[inline]
     pub fn of(position: &Position, mv: Move) -> PieceTo {
         PieceTo((piece_index(position.mover(mv)) * 64 + mv.to() as usize) as u16)
+    }
+
+    #[inline]
+    pub fn lands_on(self, square: Square) -> bool {
+        self != PieceTo::NONE && self.index() % 64 == square as usize
     }
 
     #[inline]
@@ -41,6 +47,8 @@ pub struct MoveContext {
     pub checks: [Bitboard; 6],
     /// The moves [`CONTINUATION_PLIES`] ago.
     pub earlier: [PieceTo; CONTINUATION_PLIES.len()],
+    /// The key of the pawn structure.
+    pub pawns: u16,
 }
 
 impl MoveContext {
@@ -63,6 +71,7 @@ impl MoveContext {
 pub struct Quiet {
     /// The butterfly index: the colour, whether the origin and the target are attacked, and the two squares.
     slot: u16,
+    pawns: u16,
     piece_to: PieceTo,
     earlier: [PieceTo; CONTINUATION_PLIES.len()],
 }
@@ -73,7 +82,7 @@ impl Quiet {
         let attacked = |square| usize::from(context.threats.contains(square));
         let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
         let slot = (kind * 64 * 64 + mv.squares()) as u16;
-        Quiet { slot, piece_to: PieceTo::of(position, mv), earlier: context.earlier }
+        Quiet { slot, pawns: context.pawns, piece_to: PieceTo::of(position, mv), earlier: context.earlier }
     }
 }
 
@@ -82,6 +91,8 @@ pub struct History {
     quiet: [i16; QUIET_SLOTS],
     /// Indexed by the [`PieceTo`] of an earlier move, then by that of this move.
     continuation: [[i16; PIECE_TO_COUNT]; PIECE_TO_COUNT],
+    /// Indexed by the pawn structure, then by the move's [`PieceTo`].
+    by_pawns: [[i16; PIECE_TO_COUNT]; PAWN_SLOTS],
     /// Capture history, indexed by the victim's role, then by the move's [`PieceTo`].
     noisy: [[i16; PIECE_TO_COUNT]; 6],
 }
@@ -115,7 +126,8 @@ impl History {
         let after = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][mv.piece_to.index()]);
         let [one_back, two_back, four_back] =
             [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
-        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + one_back + two_back + four_back / 2
+        let by_pawns = i32::from(self.by_pawns[usize::from(mv.pawns) % PAWN_SLOTS][mv.piece_to.index()]);
+        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + one_back + two_back + (four_back + by_pawns) / 2
     }
 
     #[inline]
@@ -136,6 +148,8 @@ impl History {
     #[inline]
     pub fn update_quiet(&mut self, mv: Quiet, bonus: i32) {
         self.update_butterfly(mv, bonus);
+        let by_pawns = &mut self.by_pawns[usize::from(mv.pawns) % PAWN_SLOTS][mv.piece_to.index()];
+        update_with_gravity(by_pawns, bonus, HISTORY_LIMIT);
         for earlier in mv.earlier {
             if earlier != PieceTo::NONE {
                 update_with_gravity(

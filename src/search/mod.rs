@@ -16,14 +16,18 @@ mod node;
 mod picker;
 mod pruning;
 mod quiescence;
+mod repetition;
 mod request;
 mod shared;
 mod table_files;
+mod table_key;
 mod tablebases;
 #[cfg(test)]
 mod tests;
 mod time;
 pub mod tunables;
+#[cfg(feature = "tune")]
+mod tuning;
 mod worker;
 
 use std::io;
@@ -40,6 +44,8 @@ pub use request::{MAX_DEPTH, Request};
 use shared::Shared;
 pub use tablebases::{Probing, Tablebases};
 pub use time::TimeManager;
+#[cfg(feature = "tune")]
+pub use tuning::Tuning;
 use worker::{Histories, Worker};
 
 /// What the search keeps from move to move, apart from the table.
@@ -49,11 +55,16 @@ pub struct Searcher {
     searches: u8,
     /// For the levels below full strength.
     rng: fastrand::Rng,
+    #[cfg(feature = "tune")]
+    pub tuning: Tuning,
 }
 
 impl Default for Searcher {
     fn default() -> Searcher {
-        Searcher { per_thread: vec![bytemuck::zeroed_box()], searches: 0, rng: fastrand::Rng::new() }
+        Searcher { per_thread: vec![bytemuck::zeroed_box()], searches: 0, rng: fastrand::Rng::new(),
+#[cfg(feature = "tune")]
+tuning: Tuning::DEFAULT,
+ }
     }
 }
 
@@ -113,27 +124,35 @@ impl Searcher {
         signals: &Signals,
         report: &mut dyn FnMut(Progress),
     ) -> Analysis {
+        #[cfg(feature = "tune")]
+        self.tuning.install();
         self.searches = self.searches.wrapping_add(1);
-        let shared = Shared::new(request, signals, network, PlayTable::new(arena, self.searches));
-        let lines = with_best_cpu!(|cpu| run_threads(cpu, &shared, &mut self.per_thread, report));
+        let (table, time_manager) = (PlayTable::new(arena, self.searches), TimeManager::new(request, signals));
+        log::info!("{time_manager}");
+        let shared = Shared::new(request, signals, network, table, time_manager.node_limit());
+        let lines = with_best_cpu!(|cpu| run_threads(cpu, &shared, time_manager, &mut self.per_thread, report));
         shared.analysis(&lines)
     }
 }
 
-fn run_threads(
+fn run_threads<'a>(
     cpu: impl Cpu,
-    shared: &Shared,
-    per_thread: &mut [Box<Histories>],
+    shared: &'a Shared<'a>,
+    time_manager: TimeManager<'a>,
+    per_thread: &'a mut [Box<Histories>],
     report: &mut dyn FnMut(Progress),
 ) -> Vec<Line> {
     let (first, others) = per_thread.split_first_mut().expect("a searcher has at least one thread");
-    let time_manager = TimeManager::new(shared.request, shared.signals);
-    log::info!("{time_manager}");
+    #[cfg(feature = "tune")]
+    let tuning = Tuning::installed();
     let helpers = useful_threads(1 + others.len(), shared.node_limit) - 1;
     std::thread::scope(|scope| {
         let spawned = others[..helpers].iter_mut().map_while(|histories| {
             searching_thread("helper")
-                .spawn_scoped(scope, move || Worker::new(cpu, shared, histories, None).deepen(&mut |_| {}))
+                .spawn_scoped(scope, move || {
+#[cfg(feature = "tune")]
+tuning.install();
+Worker::new(cpu, shared, histories, None).deepen(&mut |_| {})})
                 .inspect_err(|error| log::warn!("searching with fewer threads: {error}"))
                 .ok()
         });

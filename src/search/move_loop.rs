@@ -8,6 +8,7 @@ use super::history::{self, MoveContext, Quiet};
 use super::node::{Node, Query, blend_towards_beta};
 use super::picker::Picker;
 use super::pruning::{Candidate, Pruning};
+use super::table_key::likely_table_key_after;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
@@ -32,14 +33,14 @@ impl<C: Cpu> Worker<'_, C> {
                 continue;
             }
             number += 1;
-            self.table.prefetch(position.likely_key_after(mv));
+            self.table.prefetch(likely_table_key_after(position, mv));
             let candidate = self.candidate(node, &context, mv, number);
             if !best_score.is_loss() && position.mover_has_pieces() {
                 match candidate.pruning(node, query.alpha) {
                     Pruning::Search => {}
                     Pruning::Skip => continue,
                     Pruning::SkipQuiets => {
-                        picker.skip_quiets();
+                        picker.keep_quiet_checks(position, &context);
                         continue;
                     }
                 }
@@ -60,12 +61,15 @@ impl<C: Cpu> Worker<'_, C> {
                 self.update_pv(query.ply, mv);
             }
             if score >= query.beta {
-                self.reward_cutoff(node, &context, mv, &failed);
+                self.frames[query.ply].cutoffs += 1;
                 break;
             }
             query.alpha = score;
         }
 
+        if !best_move.is_null() {
+            self.reward_best_move(node, &context, best_move, &failed);
+        }
         match number {
             0 if !query.excluded.is_null() => Break(query.alpha),
             0 if position.in_check() => Break(Score::mated_in(query.ply)),
@@ -85,7 +89,8 @@ impl<C: Cpu> Worker<'_, C> {
             Some(quiet) => history.quiet(quiet),
             None => history.noisy(node.position, mv),
         };
-        Candidate { mv, quiet, number, history, is_safe_check: context.is_safe_check(node.position, mv) }
+        let is_quiet_check = quiet.is_some() && node.position.checks_directly(mv, &context.checks);
+        Candidate { mv, quiet, number, history, is_quiet_check }
     }
 
     /// Principal-variation search: a move after the first gets a null window, at reduced depth if it is late,
@@ -108,8 +113,8 @@ impl<C: Cpu> Worker<'_, C> {
 
         if !is_first && query.depth >= 2 {
             let reduction =
-                candidate.reduction::<PV>(node, child.in_check(), self.frames[query.ply + 1].cutoffs);
-            let reduced = (depth - reduction).min(depth).max(1);
+                candidate.reduction::<PV>(node, alpha, child.in_check(), self.frames[query.ply + 1].cutoffs);
+            let reduced = (depth - reduction).min(depth + i32::from(PV && query.ply > 0)).max(1);
             self.frames[query.ply].reduction = depth - reduced;
             score = -self.search::<false>(
                 &child,
@@ -143,16 +148,18 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn reward_cutoff(&mut self, node: &Node, context: &MoveContext, best: Move, failed: &[Move]) {
-        self.frames[node.query.ply].cutoffs += 1;
+    fn reward_best_move(&mut self, node: &Node, context: &MoveContext, best: Move, failed: &[Move]) {
         self.histories.moves.update(node.position, context, best, history::bonus(node.query.depth));
         if !best.is_noisy() {
             self.frames[node.query.ply].killer = best;
         }
         // A cutoff by a capture is no evidence against the quiet moves, so they keep their history.
+        let mut penalty = history::penalty(node.query.depth);
         for &mv in failed {
             if mv.is_noisy() || !best.is_noisy() {
-                self.histories.moves.update(node.position, context, mv, history::penalty(node.query.depth));
+                self.histories.moves.update(node.position, context, mv, penalty);
+                // Later moves were searched less deeply, so their failure says less.
+                penalty = penalty * history_penalty_fade() / 64;
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::history::{self, PieceTo};
+use super::history::{self, MoveContext, PieceTo};
+use super::table_key::table_key;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -10,7 +11,7 @@ use crate::cpu::Cpu;
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::table::Entry;
 
-/// The key leaves out the fifty-move count, so stored scores mislead as the limit nears.
+/// The key has the fifty-move count only coarsely, so stored scores mislead as the limit nears.
 const LAST_TRUSTED_HALFMOVE: u16 = 89;
 
 /// A tablebase result is stored as if it were searched this much deeper.
@@ -130,8 +131,8 @@ impl<C: Cpu> Worker<'_, C> {
         self.check_terminal::<PV>(position, query.alpha, query.beta, query.ply)?;
         let mut probe = self.probe_table::<PV>(position, query.ply);
         let has_no_exclusion = query.excluded.is_null();
-        if !PV && has_no_exclusion && probe.depth >= query.depth {
-            table_cutoff(position, &probe, query.beta)?;
+        if !PV && has_no_exclusion {
+            self.try_table_cutoff(position, &probe, &query)?;
         }
 
         if has_no_exclusion {
@@ -180,6 +181,9 @@ impl<C: Cpu> Worker<'_, C> {
         if ply >= MAX_PLY {
             return Break(self.evaluator.evaluate(self.cpu, position));
         }
+        if !PV && beta <= Score::DRAW && self.earlier.can_repeat(position, ply) {
+            return Break(Score::DRAW);
+        }
         if !PV && Score::mated_in(ply) >= beta {
             return Break(Score::mated_in(ply));
         }
@@ -191,7 +195,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     pub fn probe_table<const PV: bool>(&self, position: &Position, ply: usize) -> Probe {
-        let Some(entry) = self.table.probe(position.key()) else {
+        let Some(entry) = self.table.probe(table_key(position)) else {
             return Probe { best_move: Move::NULL, result: None, depth: 0, was_pv: PV, eval: None };
         };
         let horizon = FIFTY_MOVE_PLIES.saturating_sub(position.halfmoves()).into();
@@ -204,6 +208,22 @@ impl<C: Cpu> Worker<'_, C> {
         }
     }
 
+    /// A shallow result that goes against the expected kind of node is searched again.
+    #[inline(always)]
+    fn try_table_cutoff(&mut self, position: &Position, probe: &Probe, query: &Query) -> EarlyExit {
+        let Break(score) = table_cutoff(position, probe, query.beta) else { return Continue(()) };
+        let (fails_high, mv) = (score >= query.beta, probe.best_move);
+        if probe.depth < query.depth || (fails_high != query.is_cut_node && query.depth <= expected_cutoff_max_depth()) {
+            return Continue(());
+        }
+        if fails_high && !mv.is_null() && !mv.is_noisy() && position.us().contains(mv.from()) {
+            let context = MoveContext { threats: position.threats(), ..self.plain_context(position, query.ply) };
+            let bonus = history::bonus(query.depth) * table_cutoff_share() / 64;
+            self.histories.moves.update(position, &context, mv, bonus);
+        }
+        Break(score)
+    }
+
     /// The result is stored as if searched more deeply, since a probe may go to the disk.
     #[inline(always)]
     fn tablebase_cutoff(&self, position: &Position, query: &Query) -> EarlyExit {
@@ -213,7 +233,7 @@ impl<C: Cpu> Worker<'_, C> {
         let (stored, depth) =
             (score.to_stored(query.ply), (query.depth + TABLEBASE_PLIES).min(u8::MAX.into()) as u8);
         let entry = Entry { score: stored, depth, bound: Some(Bound::Exact), ..Entry::BLANK };
-        self.table.store(position.key(), entry);
+        self.table.store(table_key(position), entry);
         Break(score)
     }
 
@@ -228,7 +248,7 @@ impl<C: Cpu> Worker<'_, C> {
             None => {
                 let raw = *probe.eval.insert(self.evaluator.evaluate(self.cpu, position));
                 if probe.result.is_none() {
-                    self.table.store(position.key(), probe.entry());
+                    self.table.store(table_key(position), probe.entry());
                 }
                 raw
             }
@@ -239,7 +259,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn last_moves(&self, ply: usize) -> [PieceTo; 2] {
-        let [last, before, _] = self.plain_context(ply).earlier;
+        let [last, before, _] = self.earlier_moves(ply);
         [last, before]
     }
 
@@ -294,7 +314,7 @@ impl<C: Cpu> Worker<'_, C> {
             bound: Some(bound),
             ..node.probe.entry()
         };
-        self.table.store(node.position.key(), entry);
+        self.table.store(table_key(node.position), entry);
         if bound == Bound::Upper
             && let Some(last) = self.frames[ply - 1].quiet
         {

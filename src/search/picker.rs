@@ -67,6 +67,13 @@ impl Picker {
         self.skips_quiets = true;
     }
 
+    /// Drops the quiet moves still to come, except those that give check.
+    #[inline(always)]
+    pub fn keep_quiet_checks(&mut self, position: &Position, context: &MoveContext) {
+        let moves = &self.moves;
+        self.ranks.retain(|rank| position.checks_directly(moves[move_index(*rank)], &context.checks));
+    }
+
     #[inline(always)]
     pub fn next(
         &mut self,
@@ -152,6 +159,11 @@ impl Picker {
             }
         }
         self.ranks.swap_remove(place);
-        Some((self.moves[best as usize & ((1 << INDEX_BITS) - 1)], best >> INDEX_BITS))
+        Some((self.moves[move_index(best)], best >> INDEX_BITS))
     }
+}
+
+#[inline(always)]
+fn move_index(rank: i32) -> usize {
+    rank as usize & ((1 << INDEX_BITS) - 1)
 }

@@ -3,12 +3,15 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::LazyLock;
 
+use shakmaty::{Bitboard, Role};
+
 use super::history::{PieceTo, Quiet};
 use super::node::{EarlyExit, Node, Query, blend_towards_beta};
+use super::table_key::table_key;
 use super::picker::Picker;
 use super::tunables::*;
 use super::worker::Worker;
-use crate::board::Move;
+use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::bare_king;
 use crate::score::{Bound, Score};
@@ -26,13 +29,14 @@ pub struct Candidate {
     /// Its place in the order, from 1.
     pub number: i32,
     pub history: i32,
-    pub is_safe_check: bool,
+    /// Whether it is a quiet move that checks with the man that it moves.
+    pub is_quiet_check: bool,
 }
 
 pub enum Pruning {
     Search,
     Skip,
-    /// Later quiet moves would fare no better.
+    /// Later quiet moves would fare no better, unless they give check.
     SkipQuiets,
 }
 
@@ -50,12 +54,16 @@ impl Candidate {
 
     /// How many plies less to search this move at first.
     #[inline(always)]
-    pub fn reduction<const PV: bool>(&self, node: &Node, gives_check: bool, child_cutoffs: i32) -> i32 {
+    pub fn reduction<const PV: bool>(&self, node: &Node, alpha: Score, gives_check: bool, child_cutoffs: i32) -> i32 {
+        let failed_low = node.probe.result.is_some_and(|(score, _)| score <= alpha);
+        let is_deep_pv = node.probe.was_pv && node.probe.depth >= node.query.depth;
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(self.mv.is_noisy(), reduction_noisy())
             + term(PV, reduction_pv())
             + term(node.probe.was_pv, reduction_was_pv())
+            + term(is_deep_pv, reduction_deep_pv())
+            + term(failed_low, reduction_table_failed_low())
             + term(node.query.is_cut_node, reduction_cut_node())
             + term(!node.is_improving, reduction_not_improving())
             + term(child_cutoffs > 2, reduction_many_cutoffs())
@@ -74,7 +82,7 @@ impl Candidate {
                 return Pruning::Skip;
             }
             noisy_exchange_per_ply() * depth
-        } else if self.is_safe_check {
+        } else if node.position.in_check() {
             return Pruning::Search;
         } else {
             let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
@@ -87,12 +95,18 @@ impl Candidate {
                 reduced_depth <= futility_max_depth() && falls_short(node, futility_margin, alpha);
             let keeps_failing =
                 depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
-            if is_late || is_futile || keeps_failing {
+            if !self.is_quiet_check && (is_late || is_futile) {
                 return Pruning::SkipQuiets;
+            }
+            // Killers and escapes sort ahead whatever their history, so later moves may have a better one.
+            if !self.is_quiet_check && keeps_failing {
+                return Pruning::Skip;
             }
             quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
         };
-        if node.position.see_at_least(self.mv, affordable_loss) { Pruning::Search } else { Pruning::Skip }
+        let is_kept = node.position.see_at_least(self.mv, affordable_loss)
+            || (alpha < Score::DRAW && is_desperado(node.position, self.mv));
+        if is_kept { Pruning::Search } else { Pruning::Skip }
     }
 
     #[inline(always)]
@@ -103,6 +117,13 @@ impl Candidate {
             && falls_short(node, noisy_futility_base() + noisy_futility_per_ply() * depth + gain, alpha)
             && !node.position.play(self.mv).in_check()
     }
+}
+
+/// Whether the move offers the mover's last piece while its pawns are blocked, which may force stalemate.
+#[inline(always)]
+fn is_desperado(position: &Position, mv: Move) -> bool {
+    let pieces = position.us() & !(position.by_role(Role::Pawn) | position.by_role(Role::King));
+    pieces == Bitboard::from_square(mv.from()) && position.pawns_are_blocked()
 }
 
 /// Whether even a move that gains `futility_margin` leaves the evaluation below alpha.
@@ -140,6 +161,10 @@ impl<C: Cpu> Worker<'_, C> {
                 return Break(score);
             }
         }
+        // Where every move is expected to fail low, looking for a quick cutoff is mostly wasted.
+        if !node.query.is_cut_node {
+            return Continue(());
+        }
         if guess - null_move_margin() >= beta && depth >= null_move_min_depth() {
             self.try_null_move(node, guess)?;
         }
@@ -160,7 +185,7 @@ impl<C: Cpu> Worker<'_, C> {
             return Continue(());
         }
         let mut picker = Picker::tactical(position, probe.best_move);
-        let context = self.plain_context(query.ply);
+        let context = self.plain_context(position, query.ply);
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             if !position.see_at_least(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {
                 continue;
@@ -180,7 +205,7 @@ impl<C: Cpu> Worker<'_, C> {
                 let (stored, depth, bound) =
                     (score.to_stored(query.ply), depth as u8 + 1, Some(Bound::Lower));
                 let entry = Entry { best_move: mv, score: stored, depth, bound, ..probe.entry() };
-                self.table.store(position.key(), entry);
+                self.table.store(table_key(position), entry);
                 return Break(if score.is_decisive() { score } else { score - probcut_margin() });
             }
         }
@@ -201,7 +226,7 @@ impl<C: Cpu> Worker<'_, C> {
         // No repetition reaches back across a pass, so the list of keys needs no entry for it.
         self.frames[ply].begin(PieceTo::NONE);
         let passed = node.position.pass();
-        self.table.prefetch(passed.key());
+        self.table.prefetch(table_key(&passed));
         let score = -self.search::<false>(&passed, node.query.null_window(beta - 1, reduced, !is_cut_node));
         if score < beta {
             return Continue(());
@@ -223,7 +248,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, i32> {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
-        let Some((expected, Bound::Lower | Bound::Exact)) = node.probe.result else { return Continue(0) };
+        let Some((expected, bound @ (Bound::Lower | Bound::Exact))) = node.probe.result else { return Continue(0) };
         if depth < singular_min_depth()
             || node.probe.depth < depth - singular_entry_slack()
             || expected.is_mate()
@@ -232,7 +257,8 @@ impl<C: Cpu> Worker<'_, C> {
         {
             return Continue(0);
         }
-        let threshold = expected - singular_margin_per_ply() * depth / 16;
+        let per_ply = if bound == Bound::Exact { singular_exact_margin_per_ply() } else { singular_margin_per_ply() };
+        let threshold = expected - per_ply * depth / 16;
         let others = Query {
             alpha: threshold - 1,
             beta: threshold,
@@ -242,7 +268,9 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let second_best = self.search::<false>(node.position, others);
         if second_best < threshold {
-            Continue(1 + i32::from(!PV && second_best < threshold - double_extension_margin()))
+            let lead = threshold - second_best - if PV { pv_extension_margin() } else { 0 };
+            let is_triple = !PV && !node.probe.best_move.is_noisy() && lead > triple_extension_margin();
+            Continue(1 + i32::from(lead > double_extension_margin()) + i32::from(is_triple))
         } else if !PV && second_best >= beta && !second_best.is_mate() {
             Break(second_best)
         } else if expected >= beta || is_cut_node {

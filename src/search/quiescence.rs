@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::node::{blend_towards_beta, table_cutoff};
 use super::picker::Picker;
+use super::table_key::{likely_table_key_after, table_key};
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{Move, Position};
@@ -53,7 +54,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         let mut picker = Picker::tactical(position, probe.best_move);
-        let context = self.plain_context(ply);
+        let context = self.plain_context(position, ply);
         let (mut best_move, mut searched) = (Move::NULL, 0);
         loop {
             let is_safe = !best_score.is_loss();
@@ -61,10 +62,11 @@ impl<C: Cpu> Worker<'_, C> {
                 picker.skip_quiets();
             }
             let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) else { break };
-            if is_safe && searched >= quiescence_moves() {
-                break;
+            let is_recapture = self.frames[ply - 1].piece_to.lands_on(mv.to());
+            if is_safe && searched >= quiescence_moves() && !is_recapture && !position.checks_directly(mv, &position.checking_squares()) {
+                continue;
             }
-            self.table.prefetch(position.likely_key_after(mv));
+            self.table.prefetch(likely_table_key_after(position, mv));
             if is_safe && !is_promising(position, mv, eval, alpha) {
                 continue;
             }
@@ -91,7 +93,7 @@ impl<C: Cpu> Worker<'_, C> {
         best_score = blend_towards_beta(best_score, beta, quiescence_trust());
         let bound = if best_score >= beta { Bound::Lower } else { Bound::Upper };
         self.table.store(
-            position.key(),
+            table_key(position),
             Entry { best_move, score: best_score.to_stored(ply), bound: Some(bound), ..probe.entry() },
         );
         Continue(best_score)

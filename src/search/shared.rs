@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::tablebases::RankedMove;
-use super::{Analysis, Line, Request, TimeManager};
+use super::{Analysis, Line, Request};
 use crate::board::{Move, Position};
 use crate::eval::Network;
 use crate::limits::Signals;
@@ -34,6 +34,7 @@ impl<'a> Shared<'a> {
         signals: &'a Signals,
         network: &'a Network,
         table: PlayTable<'a>,
+        node_limit: u64,
     ) -> Shared<'a> {
         let (tablebases, allowed) = (request.tablebases.as_ref(), request.playable_moves());
         let ranked_moves = tablebases.and_then(|tablebases| tablebases.rank(&request.game, &allowed));
@@ -50,7 +51,7 @@ impl<'a> Shared<'a> {
             network,
             table,
             nodes,
-            node_limit: TimeManager::new(request, signals).node_limit(),
+            node_limit,
             stops_helpers,
             ranked_moves,
             playable,

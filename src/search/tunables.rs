@@ -1,37 +1,6 @@
 //! The search's numbers. Margins are in points of the evaluation, depths in plies, and reductions in 1/1024 ply.
 
-#[cfg(feature = "tune")]
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-
-/// A number that the `tune` feature makes a UCI option, for all engines of the process.
-#[cfg(feature = "tune")]
-#[derive(Debug)]
-pub struct Tunable {
-    pub name: &'static str,
-    pub default: i32,
-    pub min: i32,
-    pub max: i32,
-    value: &'static AtomicI32,
-}
-
-#[cfg(feature = "tune")]
-impl Tunable {
-    pub fn set(&self, value: i32) {
-        self.value.store(value, Relaxed);
-    }
-}
-
-#[cfg(feature = "tune")]
-impl PartialEq for Tunable {
-    fn eq(&self, other: &Tunable) -> bool {
-        self.name == other.name
-    }
-}
-
-#[cfg(feature = "tune")]
-impl Eq for Tunable {}
-
-/// Declares `name = default, min, max` as a function, which is a constant without the feature.
+/// Declares `name = default, min, max` as a function, which is a constant without the `tune` feature.
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $default:expr, $min:expr, $max:expr;)*) => {
         $(
@@ -39,23 +8,33 @@ macro_rules! tunables {
             #[inline]
             pub fn $name() -> i32 {
                 #[cfg(feature = "tune")]
-                return VALUES.$name.load(Relaxed);
+                return super::tuning::current(Index::$name as usize);
                 #[cfg(not(feature = "tune"))]
                 return $default;
             }
         )*
 
         #[cfg(feature = "tune")]
-        struct Values { $($name: AtomicI32,)* }
+        #[expect(non_camel_case_types)]
+        enum Index { $($name,)* }
 
         #[cfg(feature = "tune")]
-        static VALUES: Values = Values { $($name: AtomicI32::new($default),)* };
-
-        #[cfg(feature = "tune")]
-        pub static TUNABLES: &[Tunable] = &[$(
-            Tunable { name: stringify!($name), default: $default, min: $min, max: $max, value: &VALUES.$name },
+        pub const TUNABLES: &[Tunable] = &[$(
+            Tunable { name: stringify!($name), default: $default, min: $min, max: $max, index: Index::$name as usize },
         )*];
     };
+}
+
+/// A number that the `tune` feature lets each player set.
+#[cfg(feature = "tune")]
+#[derive(Debug, PartialEq, Eq)]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    /// Its place in [`TUNABLES`].
+    pub index: usize,
 }
 
 tunables! {
@@ -65,6 +44,7 @@ tunables! {
     aspiration_score_divisor = 12_000, 4000, 40000;
 
     // Pruning a whole node.
+    expected_cutoff_max_depth = 5, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
     reverse_futility_per_ply = 70, 20, 160;
     reverse_futility_improving = 70, 0, 160;
@@ -115,7 +95,11 @@ tunables! {
     singular_entry_slack = 3, 1, 5;
     /// In 16ths.
     singular_margin_per_ply = 20, 8, 64;
+    singular_exact_margin_per_ply = 12, 4, 64;
     double_extension_margin = 16, 8, 60;
+    triple_extension_margin = 100, 40, 400;
+    /// On the principal variation a double extension takes this much more.
+    pv_extension_margin = 260, 50, 600;
 
     // Late move reductions.
     reduction_base = 870, 0, 2048;
@@ -128,6 +112,8 @@ tunables! {
     reduction_noisy = -1024, -2048, 0;
     reduction_pv = -600, -2048, 0;
     reduction_was_pv = -700, -2048, 0;
+    reduction_deep_pv = -700, -2048, 0;
+    reduction_table_failed_low = 500, 0, 2048;
     reduction_cut_node = 1400, 0, 3072;
     reduction_not_improving = 700, 0, 2048;
     reduction_check = -900, -2048, 0;
@@ -150,6 +136,10 @@ tunables! {
     history_penalty_per_ply = 260, 100, 600;
     history_penalty_offset = -120, -150, 200;
     history_max_penalty = 2200, 500, 4000;
+    /// Each move that failed gets this many 64ths of the penalty of the one before.
+    history_penalty_fade = 60, 40, 64;
+    /// In 64ths of the history bonus, for a quiet move that cuts off from the table.
+    table_cutoff_share = 32, 0, 128;
     /// The share of the history bonus that a quiet move gets when every reply to it fails low.
     unanswered_share = 16, 0, 128;
     unanswered_cut_share = 48, 0, 128;

@@ -8,6 +8,8 @@ use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
 use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Quiet};
+use super::repetition::EarlierPositions;
+use super::table_key::table_key;
 use super::shared::Shared;
 use super::time::TimeManager;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -73,8 +75,7 @@ pub struct Worker<'a, C> {
     pub frames: [Frame; MAX_PLY + 3],
     /// For each ply, the best line found from there.
     pub pv_table: Vec<ArrayVec<Move, MAX_PLY>>,
-    /// The keys of the positions before the current one, the game's included.
-    keys: Vec<u64>,
+    pub earlier: EarlierPositions,
     pub nodes: u64,
     nodes_shared: u64,
     next_poll: u64,
@@ -106,7 +107,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             caps: ByColor::new_with(|color| shared.request.score_caps(color)),
             frames: [Frame::EMPTY; MAX_PLY + 3],
             pv_table: (0..MAX_PLY + 2).map(|_| ArrayVec::new()).collect(),
-            keys: game.repeatable().iter().map(Position::key).collect(),
+            earlier: EarlierPositions::of(game),
             nodes: 0,
             nodes_shared: 0,
             next_poll,
@@ -122,10 +123,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[inline(always)]
     pub fn make_move(&mut self, position: &mut Position, mv: Move, ply: usize) {
         self.frames[ply].begin(PieceTo::of(position, mv));
-        self.keys.push(position.key());
+        self.earlier.push(position);
         self.evaluator.push(position, mv);
         position.make(mv);
-        self.table.prefetch(position.key());
+        self.table.prefetch(table_key(position));
         // After an abort one more move may be made before the search unwinds, and it is not counted.
         self.nodes += u64::from(!self.aborted);
         if self.nodes >= self.next_poll {
@@ -135,7 +136,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn unmake_move(&mut self) {
-        self.keys.pop();
+        self.earlier.pop();
         self.evaluator.pop();
     }
 
@@ -156,32 +157,16 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.next_poll = self.nodes + interval;
     }
 
-    /// Whether the rules end the line here in a draw, stalemate apart.
+    /// Whether the rules end the line here in a draw. Stalemate is looked for only where it is likely, since
+    /// a node that is pruned on its evaluation would otherwise miss it.
     #[inline(always)]
     pub fn is_draw(&self, position: &Position, ply: usize) -> bool {
         if position.halfmoves() >= FIFTY_MOVE_PLIES {
             return !position.is_checkmate();
         }
-        position.lacks_mating_material() || self.repeats(position, ply)
-    }
-
-    /// One repetition inside the search is a draw, since it could be repeated again. A position
-    /// from the game must really stand for the third time.
-    #[inline(always)]
-    fn repeats(&self, position: &Position, ply: usize) -> bool {
-        let span = position.reversible_plies().min(self.keys.len());
-        let mut seen = false;
-        let mut distance = 4;
-        while distance <= span {
-            if self.keys[self.keys.len() - distance] == position.key() {
-                if distance < ply || seen {
-                    return true;
-                }
-                seen = true;
-            }
-            distance += 2;
-        }
-        false
+        position.lacks_mating_material()
+            || (!position.mover_has_pieces() && position.pawns_are_blocked() && !position.in_check() && !position.has_legal_move())
+            || self.earlier.is_repeated(position, ply)
     }
 
     #[inline(always)]
@@ -191,21 +176,26 @@ impl<'a, C: Cpu> Worker<'a, C> {
             threats,
             attacked_by_lesser: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],
             checks: position.checking_squares(),
-            ..self.plain_context(ply)
+            ..self.plain_context(position, ply)
         }
     }
 
     /// A context without the attack maps, which cost too much where few quiet moves are searched.
     #[inline(always)]
-    pub fn plain_context(&self, ply: usize) -> MoveContext {
-        let earlier = CONTINUATION_PLIES
-            .map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to));
+    pub fn plain_context(&self, position: &Position, ply: usize) -> MoveContext {
         MoveContext {
             threats: Bitboard::EMPTY,
             attacked_by_lesser: [Bitboard::EMPTY; 6],
             checks: [Bitboard::EMPTY; 6],
-            earlier,
+            earlier: self.earlier_moves(ply),
+            pawns: position.structure_keys()[0],
         }
+    }
+
+    /// The moves [`CONTINUATION_PLIES`] ago.
+    #[inline(always)]
+    pub fn earlier_moves(&self, ply: usize) -> [PieceTo; CONTINUATION_PLIES.len()] {
+        CONTINUATION_PLIES.map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to))
     }
 
     /// The line from `ply` becomes `mv` and the line that its search found.
