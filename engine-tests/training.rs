@@ -75,6 +75,22 @@ fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+#[cfg(feature = "tune")]
+#[test]
+fn a_match_gives_each_player_its_own_tunables() {
+    let result =
+        |settings: &[&str]| run(&[&["train", "match", "--games", "20", "--nodes", "300"], settings].concat());
+    assert!(result(&[]).1.contains(" +0 Elo"));
+    assert_ne!(result(&["--set", "futility_base=20"]).1, result(&[]).1);
+    assert!(result(&["--set", "futility_base=1"]).2.contains("from 20 to 300"));
+    assert!(
+        run(&["train", "spsa"])
+            .1
+            .lines()
+            .any(|line| line.starts_with("futility_base, int, ") && line.ends_with(", 20, 300, 14, 0.002"))
+    );
+}
+
 #[test]
 fn a_match_favours_the_trained_network_and_its_games_calibrate_the_scores() {
     let folder = tempfile::tempdir().unwrap();

@@ -243,5 +243,6 @@ fn chances_follow_the_score_and_a_dead_position_has_none() {
     let knight_odds = chances("fen r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
     assert!(knight_odds[0] > 500 && knight_odds[2] < start[2], "{knight_odds:?}");
     assert_eq!(chances("fen 6k1/8/8/5K2/8/8/8/Q7 b - - 0 1"), [0, 0, 1000]);
+    assert_eq!(chances("fen 8/8/4k3/8/8/8/8/KNN5 w - - 0 1"), [0, 1000, 0]);
     assert_eq!(chances("fen 4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 b - - 0 1"), [0, 1000, 0]);
 }

@@ -7,7 +7,8 @@ Examples:
 
 The tables choose the positions, and the defender always has them. The engine has them too for
 random four-man endings, all of which it must win. With --elementary it has none, and must win 95%
-of each of the four elementary mates. The exit status is 1 if it falls short.
+of each of the four elementary mates; with --unaided, 95% of the random endings. The exit status is
+1 if it falls short.
 """
 
 import argparse
@@ -56,6 +57,7 @@ def main() -> int:
     parser.add_argument("defender", help="a UCI engine with SyzygyPath")
     parser.add_argument("tables", type=Path)
     parser.add_argument("--elementary", action="store_true")
+    parser.add_argument("--unaided", action="store_true", help="four men, without the tables")
     parser.add_argument("--count", type=int, default=100, help="of each kind")
     parser.add_argument("--seconds", type=float, default=0.1, help="for each of the engine's moves")
     parser.add_argument("--seed", type=int, default=1)
@@ -67,7 +69,8 @@ def main() -> int:
         chess.engine.SimpleEngine.popen_uci(arguments.engine) as engine,
         chess.engine.SimpleEngine.popen_uci(arguments.defender) as defender,
     ):
-        for player in [defender] if arguments.elementary else [engine, defender]:
+        is_unaided = arguments.elementary or arguments.unaided
+        for player in [defender] if is_unaided else [engine, defender]:
             player.configure({"SyzygyPath": str(arguments.tables)})
         for men in ELEMENTARY if arguments.elementary else [""]:
             boards = [won_position(rng, tables, men) for _ in range(arguments.count)]
@@ -75,7 +78,7 @@ def main() -> int:
             print(
                 f"{f'K{men} against K' if men else 'Four men'}: {won} of {len(boards)}", flush=True
             )
-            passes &= won >= len(boards) * (0.95 if men else 1)
+            passes &= won >= len(boards) * (0.95 if is_unaided else 1)
     return 0 if passes else 1
 
 

@@ -21,6 +21,7 @@ import chess.engine
 from positions import read_text
 
 HASH_MEGABYTES = 256
+LONG_MOVES = 10
 
 
 def read_mates(path: Path) -> list[tuple[chess.Board, int]]:
@@ -59,7 +60,9 @@ def attempt(
                 mate = info["score"].relative.mate()
                 if mate is not None and (fault := fault_of(board, best, mate, info.get("pv", []))):
                     events.add(fault)
-    return events | ({"best"} if mate == best else set())
+    if mate == best:
+        events |= {"best", "long"} if abs(best) >= LONG_MOVES else {"best"}
+    return events | ({"any"} if mate else set())
 
 
 def main() -> int:
@@ -68,14 +71,17 @@ def main() -> int:
     )
     parser.add_argument("engine", help="the proofmate program")
     parser.add_argument("problems", type=Path)
-    parser.add_argument("--peer", help="a UCI engine that takes turns with ours")
+    parser.add_argument(
+        "--peer", action="append", default=[], help="a UCI engine that takes turns with ours"
+    )
+    parser.add_argument("--plain", action="store_true", help="send `go movetime T` instead")
     parser.add_argument("--count", type=int, default=300)
     parser.add_argument("--seconds", type=float, default=1.0)
     parser.add_argument("--nodes", type=int, help="run an ordinary search of this size instead")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    commands = [arguments.engine, *filter(None, [arguments.peer])]
+    commands = [arguments.engine, *arguments.peer]
     engines: list[chess.engine.SimpleEngine] = []
     tallies = [collections.Counter[str]() for _ in commands]
     try:
@@ -85,13 +91,15 @@ def main() -> int:
             engines.append(chess.engine.SimpleEngine.popen_uci(command))
             engines[-1].configure({"Hash": HASH_MEGABYTES, "Threads": arguments.threads})
         for board, best in mates:
-            limit = chess.engine.Limit(mate=abs(best), time=arguments.seconds)
+            limit = chess.engine.Limit(
+                mate=None if arguments.plain else abs(best), time=arguments.seconds
+            )
             if arguments.nodes:
                 limit = chess.engine.Limit(nodes=arguments.nodes)
             for engine, tally in zip(engines, tallies, strict=True):
                 events = attempt(engine, board, best, limit)
                 tally.update(events)
-                if engine is engines[0] and (wrong := events - {"best"}):
+                if engine is engines[0] and (wrong := events - {"best", "long", "any"}):
                     print(f"{', '.join(wrong)}: {board.fen()} #{best}", file=sys.stderr)
     except (OSError, ValueError, chess.engine.EngineError) as error:
         sys.exit(f"mate_benchmark.py: {error}")
@@ -99,11 +107,14 @@ def main() -> int:
         for engine in engines:
             engine.close()
 
+    long_mates = sum(abs(best) >= LONG_MOVES for _, best in mates)
     for command, tally in zip(commands, tallies, strict=True):
-        faults = f"{tally['false scores']} false scores, {tally['broken lines']} broken lines"
-        print(f"{command}: the best known length on {tally['best']} of {len(mates)}; {faults}")
-    if arguments.peer and tallies[1]["best"]:
-        print(f"{tallies[0]['best'] / tallies[1]['best']:.2f}x as many as the peer")
+        print(
+            f"{command}: the best known length on {tally['best']} of {len(mates)}, and on "
+            f"{tally['long']} of the {long_mates} from {LONG_MOVES} moves; "
+            f"any mate on {tally['any']}; "
+            f"{tally['false scores']} false scores, {tally['broken lines']} broken lines"
+        )
     return int(tallies[0]["false scores"] + tallies[0]["broken lines"] > 0)
 
 

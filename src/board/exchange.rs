@@ -12,6 +12,12 @@ pub const fn exchange_value(role: Role) -> i32 {
     [100, 320, 330, 500, 950, 0][role_index(role)]
 }
 
+/// What a man is worth as beginners count it, in pawns.
+#[inline]
+pub const fn worth(role: Role) -> i32 {
+    [1, 3, 3, 5, 9, 0][role_index(role)]
+}
+
 impl Position {
     /// The material that a move takes or promotes to, before any recapture.
     #[inline]

@@ -21,7 +21,7 @@ pub mod sliders;
 #[cfg(test)]
 mod tests;
 
-pub use exchange::exchange_value;
+pub use exchange::{exchange_value, worth};
 pub use game::{Ending, Game};
 pub use generate::MoveKinds;
 pub use keys::{STRUCTURE_KEYS, mix};
@@ -30,12 +30,19 @@ pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 pub use position::{FIFTY_MOVE_PLIES, Position};
 
-use shakmaty::{Piece, Role};
+use shakmaty::{Piece, Role, Square};
 
 /// Numbers the roles from 0 (pawn) to 5 (king).
 #[inline]
 pub const fn role_index(role: Role) -> usize {
     role as usize - 1
+}
+
+/// shakmaty's `Square::distance` is a call into another crate, which is too slow for the searches.
+#[inline(always)]
+pub fn king_steps(from: Square, to: Square) -> usize {
+    let (from, to) = (from as usize, to as usize);
+    (from % 8).abs_diff(to % 8).max((from / 8).abs_diff(to / 8))
 }
 
 /// Numbers the twelve kinds of piece.

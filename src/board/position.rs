@@ -285,12 +285,18 @@ impl Position {
 
     /// The position after a null move. The mover must not be in check.
     pub fn pass(&self) -> Position {
-        debug_assert!(!self.in_check());
         let mut next = self.clone();
-        next.end_turn();
-        next.reversible = 0;
-        next.find_checks_and_pins();
+        next.make_pass();
         next
+    }
+
+    /// [`Position::pass`] in place.
+    #[inline(always)]
+    pub fn make_pass(&mut self) {
+        debug_assert!(!self.in_check());
+        self.end_turn();
+        self.reversible = 0;
+        self.find_checks_and_pins();
     }
 
     #[inline]

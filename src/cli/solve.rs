@@ -109,7 +109,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         .or_else(|error| smaller.find_map(|megabytes| Arena::new(megabytes).ok()).ok_or(error))
         .map_err(|error| Failure::Input(format!("cannot allocate {wanted} MB: {error}")))?;
     if arguments.maxmem.is_some() {
-        writeln!(out, "Proofmate {} ({} MB)", env!("CARGO_PKG_VERSION"), arena.megabytes())?;
+        writeln!(out, "{} ({} MB)", crate::engine::NAME, arena.megabytes())?;
     }
 
     let (mut count, mut has_fault) = (0, false);

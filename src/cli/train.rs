@@ -18,8 +18,10 @@ use crate::train::data::samples::{Dataset, Labelling};
 use crate::train::data::selfplay;
 use crate::train::network::calibration::Calibration;
 use crate::train::network::{fit, seed};
-use crate::train::policy;
 use crate::train::tuning::duel;
+use crate::train::{bitbase, policy};
+#[cfg(feature = "tune")]
+use crate::{search::tunables::Tunable, train::tuning::settings};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -39,6 +41,10 @@ pub enum Command {
     /// Play two networks against each other at equal nodes
     #[command(after_help = "Example: proofmate train match new.nnue --games 2000")]
     Match(Match),
+    /// Print the tunables as the inputs of an SPSA test on OpenBench
+    #[cfg(feature = "tune")]
+    #[command(after_help = "Example: proofmate train spsa")]
+    Spsa,
     /// Fit the curve of winning chances, which sets the scale of centipawns, to files of games
     #[command(after_help = "Example: proofmate train calibrate games.pmg")]
     Calibrate {
@@ -49,6 +55,13 @@ pub enum Command {
     /// Train the prover's policy on the proofs that it finds for a file of direct mates
     #[command(after_help = "Example: proofmate train mates problems.epd --out policy.bin")]
     Mates(Mates),
+    /// Solve all endings of three and four men, and write the decision trees that the engine has built in
+    #[command(after_help = "Example: proofmate train bitbase --out bitbase.bin")]
+    Bitbase {
+        /// The file to write, which must not exist
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -110,10 +123,14 @@ pub struct Fit {
 
 #[derive(Args)]
 pub struct Match {
-    /// The network whose results are given
-    network: PathBuf,
+    /// The network whose results are given [default: the built-in one]
+    network: Option<PathBuf>,
     /// Its opponent [default: the built-in one]
     opponent: Option<PathBuf>,
+    /// A tunable of the first player; may be repeated
+    #[cfg(feature = "tune")]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = settings::read_setting)]
+    set: Vec<(&'static Tunable, i32)>,
     /// Rounded up to an even number, since each opening is played with both colours
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     games: u64,
@@ -158,8 +175,11 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Selfplay(arguments) => play(&arguments, out),
         Command::Fit(arguments) => train(&arguments, out),
         Command::Match(arguments) => play_match(&arguments, out),
+        #[cfg(feature = "tune")]
+        Command::Spsa => Ok(settings::spsa_inputs().try_for_each(|line| writeln!(out, "{line}"))?),
         Command::Calibrate { files } => calibrate(&files, out),
         Command::Mates(arguments) => train_policy(&arguments, out),
+        Command::Bitbase { out: path } => build_bitbase(&path, out),
     }
 }
 
@@ -180,11 +200,20 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn play_match(arguments: &Match, out: &mut impl Write) -> Result<(), Failure> {
-    let Match { network, opponent, games, nodes, seed, threads } = arguments;
-    let (network, opponent) = (read_network(network)?, opponent.as_deref().map(read_network).transpose()?);
-    let networks = [&*network, opponent.as_deref().unwrap_or_else(|| Network::embedded())];
+    let Match { network, opponent, games, nodes, seed, threads, .. } = arguments;
+    let [network, opponent] = [network, opponent].map(|path| path.as_deref().map(read_network).transpose());
+    let loaded = [network?, opponent?];
+    let networks = loaded.each_ref().map(|network| network.as_deref().unwrap_or_else(|| Network::embedded()));
     let openings = games.div_ceil(2);
-    let plan = duel::Pairing { networks, openings, nodes: *nodes, threads: threads.count(), seed: *seed };
+    let plan = duel::Pairing {
+        networks,
+        #[cfg(feature = "tune")]
+        tuning: settings::with_settings(&arguments.set),
+        openings,
+        nodes: *nodes,
+        threads: threads.count(),
+        seed: *seed,
+    };
     let outcome = duel::run(&plan)?;
     let ([won, drawn, lost], [elo, low, high]) = (outcome.counts(), outcome.elo());
     let games = won + drawn + lost;
@@ -270,6 +299,11 @@ fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> 
     let (total, costs) = (problems.len(), costs.unwrap_or_default());
     writeln!(out, "{solved} of {total} proved in three moves or more, {examples} examples{costs}")?;
     destination.write(&policy.as_file())
+}
+
+fn build_bitbase(path: &Path, out: &mut impl Write) -> Result<(), Failure> {
+    let destination = WeightsFile::reserve::<()>(path, |path| Err(Failure::in_file(path, "exists")))?;
+    destination.write(&bitbase::build(|ending, nodes| _ = writeln!(out, "{ending}: {nodes} nodes")))
 }
 
 fn read_network(path: &Path) -> Result<Box<Network>, Failure> {

@@ -15,7 +15,7 @@ use super::options::{self, OptionError, Setting};
 use super::{log_file, thread};
 use crate::board::{Game, Move, Position};
 use crate::cpu::Portable;
-use crate::eval::{Evaluator, Network};
+use crate::eval::{Evaluator, Network, endings};
 use crate::io::plain_file;
 use crate::limits::{Limits, Signals, searching_thread};
 use crate::score::Score;
@@ -151,7 +151,7 @@ impl Engine {
     /// The static evaluation for the side to move, which takes no time.
     pub fn evaluate(&self, position: &Position) -> Score {
         let network = self.network.as_deref().unwrap_or_else(|| Network::embedded());
-        Evaluator::new(network, position).evaluate(Portable, position)
+        endings::fade(Evaluator::new(network, position).evaluate(Portable, position), position)
     }
 
     /// With their weights; `None` without a book.

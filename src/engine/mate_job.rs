@@ -1,13 +1,11 @@
 //! A search for mate: the prover first, and the playing search for a move if it finds none.
 
 use std::fmt;
-use std::time::Duration;
 
-use crate::board::Move;
 use crate::limits::{Allowance, Limits, Signals, useful_threads};
 use crate::mate::policy::Policy;
 use crate::mate::{MAX_MATE_MOVES, MateResult, MateSearch};
-use crate::score::{Bound, Score};
+use crate::score::Score;
 use crate::search::{Analysis, Line, Request, TimeManager};
 use crate::table::Arena;
 
@@ -23,6 +21,8 @@ const NODES_BEFORE_ANALYSIS: u64 = 20_000_000;
 pub struct Unproved {
     asked: u32,
     disproved: u32,
+    /// The length of a longer mate that was proved.
+    longer: Option<u32>,
 }
 
 impl Unproved {
@@ -33,12 +33,13 @@ impl Unproved {
 
 impl fmt::Display for Unproved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Unproved { asked, disproved } = *self;
+        let Unproved { asked, disproved, longer } = *self;
         match disproved {
-            _ if self.is_disproved() => write!(f, "no mate in {asked}"),
-            0 => write!(f, "mate in {asked} is undetermined"),
-            _ => write!(f, "mate in {asked} is undetermined; none exists within {disproved}"),
+            _ if self.is_disproved() => return write!(f, "no mate in {asked}"),
+            0 => write!(f, "mate in {asked} is undetermined")?,
+            _ => write!(f, "mate in {asked} is undetermined; none exists within {disproved}")?,
         }
+        longer.map_or(Ok(()), |moves| write!(f, "; a longer mate, in {moves}, is proved"))
     }
 }
 
@@ -77,6 +78,7 @@ impl<'a> MateJob<'a> {
             root_moves: &self.request.playable_moves(),
             moves: self.moves.min(MAX_MATE_MOVES.into()) as u8,
             keys: self.request.lines,
+            seeks_longer: self.request.limits.takes_longer_mate,
             allowance,
             threads: useful_threads(threads, nodes),
             policy: Policy::embedded(),
@@ -86,20 +88,9 @@ impl<'a> MateJob<'a> {
 
     /// `None` if nothing is proved.
     pub fn analysis(&self, result: &MateResult) -> Option<Analysis> {
-        let line = |moves: &Vec<Move>| {
-            let plies = moves.len();
-            let score = if plies % 2 == 1 { Score::mate_in(plies) } else { Score::mated_in(plies) };
-            Line {
-                depth: plies as u32,
-                selective_depth: plies as u32,
-                score,
-                bound: Bound::Exact,
-                moves: moves.clone(),
-            }
-            .checked(&self.request.game)
-        };
-        let (lines, elapsed): (Vec<Line>, Duration) =
-            (result.lines.iter().map(line).collect(), self.signals.elapsed());
+        let lines: Vec<Line> =
+            result.lines.iter().map(|moves| Line::of_mate(moves, &self.request.game)).collect();
+        let elapsed = self.signals.elapsed();
         (!lines.is_empty()).then_some(Analysis {
             lines,
             nodes: result.nodes,
@@ -111,7 +102,14 @@ impl<'a> MateJob<'a> {
     }
 
     pub fn conclusion(&self, result: &MateResult) -> Unproved {
-        Unproved { asked: self.moves, disproved: result.disproved.into() }
+        let longer = result.longer.as_ref().map(|line| line.len().div_ceil(2) as u32);
+        Unproved { asked: self.moves, disproved: result.disproved.into(), longer }
+    }
+
+    /// The answer if the question stayed open, but a longer mate was proved.
+    pub fn longer_mate(&self, result: &MateResult) -> Option<Analysis> {
+        let line = result.longer.clone().filter(|_| !self.conclusion(result).is_disproved())?;
+        self.analysis(&MateResult { lines: vec![line], ..result.clone() })
     }
 
     /// The playing search that gives a move when the prover has found no mate.

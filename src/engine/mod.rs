@@ -7,6 +7,7 @@ pub mod client;
 mod handle;
 mod log_file;
 mod mate_job;
+mod mate_watch;
 mod messages;
 pub mod openings;
 pub mod options;

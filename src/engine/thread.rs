@@ -8,6 +8,7 @@ use crossbeam_channel::{Receiver, Sender};
 use shakmaty::Color;
 
 use super::mate_job::MateJob;
+use super::mate_watch::MateWatch;
 use super::messages::{Job, Report};
 use super::options::DEFAULT_HASH;
 use super::score_history::Prospects;
@@ -178,12 +179,13 @@ impl SearchThread {
         })
     }
 
+    /// An ordinary search reports its progress and uses the prover; any other only supplies a move.
     fn search(
         &mut self,
         network: &Network,
         request: &Request,
         signals: &Signals,
-        reports_progress: bool,
+        is_ordinary: bool,
     ) -> Analysis {
         let (may_win, turn) = (who_may_win(request, signals), request.game.position().turn());
         if !may_win[turn] {
@@ -199,13 +201,21 @@ impl SearchThread {
                 let _ = self.reports.send(Report::Warning(failure));
             }
         };
-        let analysis = self.searcher.search(&self.arena, network, request, signals, &mut |progress| {
-            warn_of_tables();
-            if reports_progress {
+        let mut watch = MateWatch::new(request, signals, &self.arena);
+        let mut analysis =
+            self.searcher.search(&self.arena, network, request, signals, &mut |mut progress| {
+                warn_of_tables();
+                if !is_ordinary {
+                    return;
+                }
+                if let Progress::Iteration(analysis) = &mut progress {
+                    watch.work(analysis);
+                    watch.overrule(analysis);
+                }
                 let _ = self.reports.send(Report::Progress(progress));
-            }
-        });
+            });
         warn_of_tables();
+        watch.overrule(&mut analysis);
         analysis
     }
 
@@ -223,6 +233,9 @@ impl SearchThread {
         });
         job.analysis(&result).unwrap_or_else(|| {
             self.report(Report::Unproved(job.conclusion(&result)));
+            if let Some(analysis) = job.longer_mate(&result) {
+                return analysis;
+            }
             let mut analysis = self.search(network, &job.fallback(&result), job.signals, job.then_plays);
             job.adjust(&mut analysis, &result);
             analysis

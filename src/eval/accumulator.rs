@@ -82,12 +82,18 @@ impl Accumulators {
         let sums = [Color::Black, Color::White].map(|color| from_scratch(network, root, color));
         // The root's layer is always current, so its change is never read.
         let layer = Layer { sums, is_current: [true; 2], change: Change::of(root, Move::NULL) };
-        Accumulators { layers: vec![layer; MAX_PLY + 1], top: 0 }
+        // Filling every layer now would take longer than a short search does.
+        let mut layers = Vec::with_capacity(MAX_PLY + 1);
+        layers.push(layer);
+        Accumulators { layers, top: 0 }
     }
 
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
         self.top += 1;
+        if self.top == self.layers.len() {
+            self.layers.extend_from_within(..1);
+        }
         let layer = &mut self.layers[self.top];
         layer.is_current = [false; 2];
         layer.change = Change::of(position, mv);

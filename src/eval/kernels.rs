@@ -55,8 +55,8 @@ fn sum_rows_avx2(rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
     let mut sums = [_mm256_setzero_si256(); 2 * RELATED / 16];
     for &index in chosen {
         let row: &[__m256i; 2 * RELATED / 16] = bytemuck::cast_ref(&rows[usize::from(index)]);
-        for (sum, &term) in sums.iter_mut().zip(row) {
-            *sum = _mm256_add_epi16(*sum, term);
+        for index in 0..sums.len() {
+            sums[index] = _mm256_add_epi16(sums[index], row[index]);
         }
     }
     bytemuck::cast(sums)
@@ -68,8 +68,8 @@ fn sum_rows_avx2(rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn activated_dot(cpu: impl Cpu, sums: &Units, related: [&[i16; RELATED]; 2], weights: &Units) -> i32 {
     let mut sums = *sums;
-    for (sum, (own, other)) in sums.0.iter_mut().zip(related[0].iter().zip(related[1])) {
-        *sum = sum.wrapping_add(*own).wrapping_add(*other);
+    for (unit, sum) in sums.0[..RELATED].iter_mut().enumerate() {
+        *sum = sum.wrapping_add(related[0][unit]).wrapping_add(related[1][unit]);
     }
     #[cfg(target_arch = "x86_64")]
     if cpu.avx2().is_some() {
@@ -94,7 +94,8 @@ fn activated_dot_avx2(sums: &Units, weights: &Units) -> i32 {
     let weights: &[__m256i; HIDDEN / 16] = bytemuck::cast_ref(weights);
     let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE as i16));
     let mut total = zero;
-    for (&sum, &weight) in sums.iter().zip(weights) {
+    for index in 0..sums.len() {
+        let (sum, weight) = (sums[index], weights[index]);
         let clipped = _mm256_min_epi16(_mm256_max_epi16(sum, zero), one);
         total = _mm256_add_epi32(total, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped));
     }

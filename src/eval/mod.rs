@@ -1,7 +1,7 @@
 //! The static evaluation: a small quantised network, updated move by move.
 
 mod accumulator;
-pub mod bare_king;
+pub mod endings;
 pub mod features;
 pub mod file;
 mod kernels;
@@ -43,11 +43,8 @@ impl<'a> Evaluator<'a> {
         cpu.run(
             #[inline(always)]
             || {
-                if let Some(score) = bare_king::evaluate(position) {
-                    return score;
-                }
                 let sums = self.accumulators.current(self.network, position);
-                Score::estimate(self.network.output(cpu, position, sums))
+                endings::adjust(position, Score::estimate(self.network.output(cpu, position, sums)).points())
             },
         )
     }

@@ -55,6 +55,8 @@ pub struct Limits {
     pub soft_nodes: Option<u64>,
     /// Asks for a proof that either side mates within this many moves.
     pub mate: Option<u32>,
+    /// Whether a longer mate is the answer if a limit leaves that question open.
+    pub takes_longer_mate: bool,
     pub move_time: Option<Duration>,
     /// Whether to answer early when the move is obvious, as a clock always does.
     pub saves_time: bool,

@@ -1,7 +1,7 @@
 //! How a front end stops a job, and tells it that pondering is over.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// Shared between a front end and one job. It is made when the command is read, so that the clock
@@ -12,6 +12,8 @@ pub struct Signals {
     stopped: AtomicBool,
     /// When the engine's own clock began to run; unset while it ponders.
     on_clock: OnceLock<Instant>,
+    /// Spent by the prover during a playing search, which has yet to count them.
+    uncounted_nodes: AtomicU64,
 }
 
 impl Signals {
@@ -20,7 +22,12 @@ impl Signals {
     }
 
     pub fn pondering(started: Instant) -> Signals {
-        Signals { started, stopped: AtomicBool::new(false), on_clock: OnceLock::new() }
+        Signals {
+            started,
+            stopped: AtomicBool::new(false),
+            on_clock: OnceLock::new(),
+            uncounted_nodes: AtomicU64::new(0),
+        }
     }
 
     pub fn stop(&self) {
@@ -29,6 +36,14 @@ impl Signals {
 
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
+    }
+
+    pub fn add_nodes(&self, nodes: u64) {
+        self.uncounted_nodes.fetch_add(nodes, Ordering::Relaxed);
+    }
+
+    pub fn take_nodes(&self) -> u64 {
+        self.uncounted_nodes.swap(0, Ordering::Relaxed)
     }
 
     /// The opponent has played the expected move.

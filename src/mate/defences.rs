@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::attacks::king_attacks;
 
-use crate::board::{MAX_MOVES, Move, Position};
+use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 
 const CHECK_BONUS: i32 = 3000;
 const GAIN_WEIGHT: i32 = 2;
@@ -21,11 +21,6 @@ impl Ranked {
     pub fn new(mv: Move, cost: i32) -> Ranked {
         Ranked(cost.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.bits()))
     }
-
-    #[inline(always)]
-    pub fn cost(self) -> i32 {
-        self.0 >> 16
-    }
 }
 
 impl From<Ranked> for Move {
@@ -35,9 +30,9 @@ impl From<Ranked> for Move {
     }
 }
 
-pub fn likeliest_first(position: &Position) -> Vec<Move> {
+pub fn likeliest_first(position: &Position, recent: [Move; 2]) -> Vec<Move> {
     let mut list = ArrayVec::new();
-    in_order(position, [Move::NULL; 2], [Move::NULL; 2], &mut list);
+    in_order(position, [Move::NULL; 2], recent, &mut list);
     list.into_iter().map(Into::into).collect()
 }
 
@@ -50,7 +45,9 @@ pub fn in_order(
     recent: [Move; 2],
     list: &mut ArrayVec<Ranked, MAX_MOVES>,
 ) {
-    let legal = position.legal_moves();
+    let mut legal = MoveList::new();
+    position.generate(MoveKinds::Noisy, &mut legal);
+    position.generate(MoveKinds::Quiet, &mut legal);
     let (threats, checking) = (position.threats(), position.checking_squares());
     let room = |king| (king_attacks(king) & !position.us() & !threats).count() as i32;
     let king = position.king(position.turn());

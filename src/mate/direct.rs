@@ -1,12 +1,14 @@
 //! The AND/OR search: the attacker needs one move that works, against every defence.
 
+use arrayvec::ArrayVec;
+
 use super::defences;
 use super::in_one::mating_move;
 use super::outcome::{Effort, Outcome, Search};
 use super::prover::Prover;
 use super::queue::MoveQueue;
 use super::rules::{Play, Turn};
-use crate::board::{Move, MoveKinds, Position};
+use crate::board::{Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 use crate::limits::Interrupted;
 use crate::table::ProofKey;
@@ -14,7 +16,7 @@ use crate::table::ProofKey;
 /// Searches of fewer moves than this are too small to share among threads.
 const SHARED_MOVES: u8 = 3;
 /// Once the best defence is beaten the attack is probably right, so later defences get more effort.
-const LATER_DEFENCE_BONUS: u8 = 12;
+const LATER_DEFENCE_BONUS: u8 = 24;
 
 impl<C: Cpu> Prover<'_, C> {
     /// Whether the mover can force the goal within `moves` moves, at least one.
@@ -80,7 +82,10 @@ impl<C: Cpu> Prover<'_, C> {
         } else {
             (outcome, best) = self.try_likely_moves(position, None, moves, effort)?;
         }
-        if let Outcome::Proved(_) = outcome {
+        if let Outcome::Proved(length) = outcome {
+            if effort != Effort::FULL {
+                self.history.proofs.add(position, length);
+            }
             self.history.last_attack[usize::from(moves)] = best;
             let successes = &mut self.history.successes[best.squares()];
             *successes = successes.saturating_add(1);
@@ -91,8 +96,7 @@ impl<C: Cpu> Prover<'_, C> {
 
     #[inline(always)]
     fn try_every_move(&mut self, position: &Position, moves: u8) -> Result<(Outcome, Move), Interrupted> {
-        let mut queue = MoveQueue::new();
-        let list = queue.moves();
+        let list = &mut MoveList::new();
         position.generate(MoveKinds::Noisy, list);
         position.generate(MoveKinds::Quiet, list);
         // Checks are the likeliest to work, and the cheapest to refute.
@@ -107,6 +111,7 @@ impl<C: Cpu> Prover<'_, C> {
             list.swap(0, index);
         }
 
+        let mut queue = MoveQueue::new(list);
         while let Some((mv, _claim)) = queue.next(self.busy, position, moves >= SHARED_MOVES) {
             let mut child = position.clone();
             child.make(mv);
@@ -154,7 +159,11 @@ impl<C: Cpu> Prover<'_, C> {
         if let Some(outcome) = Outcome::recalled(facts, moves, effort) {
             return Ok(outcome);
         }
-        let (outcome, defence) = self.try_defences(position, moves, effort, facts.best_move)?;
+        // On a first visit the bonus is too seldom earned to be worth looking for.
+        let may_earn = effort != Effort::FULL && moves > 2 && !facts.best_move.is_null();
+        let bonus = if may_earn { self.history.proofs.bonus(position, moves) } else { 0 };
+        let (outcome, defence) = self.try_defences(position, moves, effort.plus(bonus), facts.best_move)?;
+        let outcome = outcome.without_bonus(bonus);
         self.remember(key, moves, outcome, defence);
         Ok(outcome)
     }
@@ -182,11 +191,12 @@ impl<C: Cpu> Prover<'_, C> {
             }
         }
 
-        let mut queue = MoveQueue::new();
+        let mut ordered = ArrayVec::new();
         self.cpu.run(
             #[inline(always)]
-            || defences::in_order(position, guesses, recent, queue.moves()),
+            || defences::in_order(position, guesses, recent, &mut ordered),
         );
+        let mut queue = MoveQueue::new(&mut ordered);
         // Threads share out the defences only after one has been beaten, since the first often holds.
         while let Some((defence, _claim)) =
             queue.next(self.busy, position, longest.is_some() && moves >= SHARED_MOVES)
@@ -199,12 +209,7 @@ impl<C: Cpu> Prover<'_, C> {
                     if mv != recent[0] {
                         self.history.last_defences[usize::from(moves)] = [mv, recent[0]];
                     }
-                    let holds = if let Outcome::Open(needed) = holds {
-                        Outcome::Open(needed.minus(bonus))
-                    } else {
-                        holds
-                    };
-                    return Ok((holds, mv));
+                    return Ok((holds.without_bonus(bonus), mv));
                 }
             }
         }

@@ -1,25 +1,22 @@
 //! What the policy knows about an attacking move. Nothing here needs to be exact.
 
-use shakmaty::attacks::{king_attacks, knight_attacks};
-use shakmaty::{Bitboard, Rank, Role};
+use shakmaty::attacks::king_attacks;
+use shakmaty::{Rank, Role};
 
+use super::history::MoveHistory;
 use super::in_one::mating_move;
-use crate::board::sliders::{attacks, bishop_attacks, rook_attacks};
-use crate::board::{Move, Position, role_index};
+use super::mobility::{Mobility, change_step, mobility_step, offsets};
+use super::situation::{PLACES, Situation, place};
+use crate::board::sliders::attacks;
+use crate::board::{Move, MoveKinds, MoveList, king_steps, role_index};
 
-/// How many values each feature takes, in the order of [`MoveFeatures::describe`].
-const SIZES: [usize; FEATURES] = [36, 36, 16, 18, 18, 36, 36, 42, 14, 12, 24, 25, 18, 36, 36, 16];
-pub const FEATURES: usize = 16;
-pub const INPUTS: usize = OFFSETS[FEATURES - 1] + SIZES[FEATURES - 1];
-
-const OFFSETS: [usize; FEATURES] = {
-    let (mut offsets, mut index) = ([0; FEATURES], 1);
-    while index < FEATURES {
-        offsets[index] = offsets[index - 1] + SIZES[index - 1];
-        index += 1;
-    }
-    offsets
-};
+/// How many values each feature takes, in the order of [`MoveFeatures::describe`]. Policies of format 1 have
+/// the first sixteen.
+const SIZES: [usize; FEATURES] =
+    [36, 36, 16, 18, 18, 36, 36, 42, 14, 12, 24, 25, 18, 36, 36, 16, 24, 32, 24, 36, 25, 32, 6 * PLACES, 30];
+const FEATURES: usize = 24;
+const OFFSETS: [usize; FEATURES] = offsets(SIZES);
+pub const MOVE_INPUTS: usize = OFFSETS[FEATURES - 1] + SIZES[FEATURES - 1];
 
 pub struct Description {
     /// One input for each feature.
@@ -28,99 +25,26 @@ pub struct Description {
     pub prior: f32,
 }
 
-/// Rough counts of what the side to move could do. Pinned pieces are left out.
-#[derive(Clone, Copy, Default)]
-struct Mobility {
-    moves: usize,
-    flights: usize,
-    checks: usize,
-    /// Attacked by men other than the king.
-    attacked: Bitboard,
-}
-
-impl Mobility {
+impl Description {
+    /// Twelve times the kind of move (quiet, a threat of mate, or a check), plus a step for the replies left.
     #[inline(always)]
-    fn of(position: &Position, threats: Bitboard) -> Mobility {
-        let (color, us, occupied) = (position.turn(), position.us(), position.occupied());
-        let checking = position.checking_squares();
-        let pawn_attacks = position.pawn_threats(color);
-        let pawn_steps = position.by_piece(color.pawn()).shift(color.fold_wb(8, -8)) & !occupied;
-        let flights = (king_attacks(position.king(color)) & !us & !threats).count();
-        let mut reach = Mobility { moves: flights, flights, checks: 0, attacked: pawn_attacks };
-        let mut add = |role, targets: Bitboard| {
-            reach.moves += (targets & !us).count();
-            reach.checks += (targets & !us & checking[role_index(role)]).count();
-            targets
-        };
-        add(Role::Pawn, pawn_steps | (pawn_attacks & position.them()));
-        add(Role::Queen, pawn_steps & Bitboard::BACKRANKS);
-        let (free, mut attacked) = (us & !position.pinned(), pawn_attacks);
-        for from in free & position.by_role(Role::Knight) {
-            attacked |= add(Role::Knight, knight_attacks(from));
-        }
-        for from in free & position.diagonal_sliders() {
-            attacked |= add(position.role_at(from).unwrap_or(Role::Bishop), bishop_attacks(from, occupied));
-        }
-        for from in free & position.straight_sliders() {
-            attacked |= add(position.role_at(from).unwrap_or(Role::Rook), rook_attacks(from, occupied));
-        }
-        Mobility { attacked, ..reach }
+    pub fn pressure(&self) -> u8 {
+        self.inputs[0] as u8
     }
 }
 
-/// Describes the moves of one position, and holds what is the same for all of them.
+/// Describes the moves of one position.
 pub struct MoveFeatures<'a> {
-    position: &'a Position,
-    length: usize,
-    /// The defender's mobility if it were to move now.
-    defender: Mobility,
-    attacker_checks: usize,
-    threats: Bitboard,
+    pub situation: &'a Situation<'a>,
+    pub history: &'a MoveHistory,
 }
 
-/// Sorts a number of moves into twelve buckets, which are finer among small numbers.
-#[inline(always)]
-fn mobility_step(moves: usize) -> usize {
-    const STEPS: [u8; 32] = [
-        0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 10, 10, 10, 10, 10, 10, 11,
-    ];
-    STEPS[moves.min(31)].into()
-}
-
-#[inline(always)]
-fn change_step(before: usize, after: usize, per_step: i32) -> usize {
-    let change = after as i32 - before as i32;
-    (2 + change.signum() * (1 + i32::from(change.abs() > per_step))) as usize
-}
-
-impl<'a> MoveFeatures<'a> {
-    #[inline(always)]
-    pub fn new(position: &'a Position, moves: u8) -> MoveFeatures<'a> {
-        let threats = position.threats();
-        let defender = if position.in_check() {
-            Mobility::default()
-        } else {
-            let passed = position.pass();
-            Mobility::of(&passed, passed.threats())
-        };
-        let length = match moves {
-            ..=5 => usize::from(moves.saturating_sub(3)),
-            6..=7 => 3,
-            8..=11 => 4,
-            _ => 5,
-        };
-        MoveFeatures {
-            position,
-            length,
-            defender,
-            attacker_checks: Mobility::of(position, threats).checks,
-            threats,
-        }
-    }
-
+impl MoveFeatures<'_> {
     #[inline(always)]
     pub fn describe(&self, mv: Move) -> Description {
-        let (position, before) = (self.position, self.defender);
+        let (situation, history) = (self.situation, self.history);
+        let (position, before, moves) =
+            (situation.position, situation.defender, usize::from(situation.moves));
         let (color, from, to) = (position.turn(), mv.from(), mv.to());
         let (piece, king) = (position.mover(mv), position.king(!color));
         let mut child = position.clone();
@@ -129,13 +53,19 @@ impl<'a> MoveFeatures<'a> {
         let mut after = Mobility::of(&child, guarded);
 
         // The kind is 0 for a quiet move, 1 for one that threatens mate and 2 for a check.
-        let (mut kind, mut next_checks) = (2, 0);
+        let (mut kind, mut next_checks, mut captures) = (2, 0, 0);
         if child.in_check() {
-            let replies = child.legal_moves();
-            after.moves = replies.len();
-            after.flights = replies.iter().filter(|reply| reply.from() == king).count();
+            let mut replies = MoveList::new();
+            child.generate(MoveKinds::Noisy, &mut replies);
+            captures = replies.len();
+            child.generate(MoveKinds::Quiet, &mut replies);
+            (after.moves, after.flights) = (replies.len(), 0);
+            for reply in &replies {
+                after.flights += usize::from(reply.from() == king);
+            }
         } else {
-            let again = child.pass();
+            let mut again = child.clone();
+            again.make_pass();
             next_checks = Mobility::of(&again, after.attacked).checks;
             kind = usize::from(next_checks > 0 && mating_move(&again).is_some());
         }
@@ -143,10 +73,8 @@ impl<'a> MoveFeatures<'a> {
         let role = role_index(piece.role);
         let is_exposed = after.attacked.contains(to) || (king_attacks(king) & !guarded).contains(to);
         let safety = usize::from(is_exposed) + usize::from(is_exposed && !position.see_at_least(mv, 0));
-        let distance = |square: shakmaty::Square| square.distance(king).clamp(1, 6) as usize - 1;
+        let (start, end) = (king_steps(from, king).clamp(1, 6) - 1, king_steps(to, king).clamp(1, 6) - 1);
         let zone = king_attacks(king);
-        let pressure =
-            |square, piece, board: &Position| (attacks(square, piece, board.occupied()) & zone).count();
         let (landed, victim) = (mv.promotion().map_or(piece, |role| role.of(color)), position.victim(mv));
         let advance = match mv.promotion() {
             Some(role) => 6 + role_index(role),
@@ -156,6 +84,43 @@ impl<'a> MoveFeatures<'a> {
             None => 11 + usize::from(mv.castling_side().is_some()),
         };
         let material = (position.us() & !position.by_role(Role::Pawn)).count().clamp(1, 4) - 1;
+        let length = match moves {
+            ..=5 => moves.saturating_sub(3),
+            6..=7 => 3,
+            8..=11 => 4,
+            _ => 5,
+        };
+
+        // Long mates repeat their manoeuvres, so it counts whether the move and its result have occurred before.
+        let last = situation.path.last().map_or(Move::NULL, |step| step.mv);
+        let (mut recurrence, mut returns, mut other_change, mut next) = (0, false, 4, Move::NULL);
+        for earlier in situation.recent().iter().rev() {
+            if earlier.mv == last && next == mv {
+                recurrence = 2;
+            } else if earlier.mv == mv {
+                recurrence = recurrence.max(1);
+            }
+            next = earlier.mv;
+            returns |= earlier.mv.from() == to;
+            if earlier.attackers == child.them() {
+                other_change = other_change.min((earlier.defenders ^ child.us()).count().min(3));
+            }
+        }
+        let continues =
+            if last.is_null() || last.to() != from { 0 } else { 1 + usize::from(last.from() == to) };
+        let [vacated, arrived] = situation.last_defence();
+        let aims_at = attacks(to, landed, child.occupied());
+        let answer = if arrived.contains(to) {
+            3
+        } else if vacated.contains(to) {
+            2
+        } else {
+            usize::from(aims_at.intersects(arrived))
+        };
+        let successes =
+            (u16::BITS - history.successes[mv.squares()].leading_zeros()).div_ceil(2).min(7) as usize;
+        let longest = usize::from(history.longest[mv.squares()]);
+        let reach = if longest == 0 { 0 } else { change_step(moves, longest + 1, 2).min(3) + 1 };
 
         let values = [
             kind * 12 + mobility_step(after.moves),
@@ -164,24 +129,49 @@ impl<'a> MoveFeatures<'a> {
             before.flights.min(3) * 4 + after.flights.min(3),
             role * 3 + safety,
             kind * 6 + victim.map_or(5, role_index),
-            role * 6 + distance(to),
-            distance(from) * 6 + distance(to),
+            role * 6 + end,
+            start * 6 + end,
             role * 7
-                + (3 + pressure(to, landed, &child)).saturating_sub(pressure(from, piece, position)).min(6),
+                + (3 + (aims_at & zone).count())
+                    .saturating_sub((attacks(from, piece, position.occupied()) & zone).count())
+                    .min(6),
             advance,
-            role * 2 + usize::from(self.threats.contains(from)),
+            role * 2 + usize::from(situation.threats.contains(from)),
             (kind * 4 + after.checks.min(3)) * 2 + usize::from(before.checks > 0),
-            next_checks.min(4) * 5 + change_step(self.attacker_checks, next_checks, 1),
-            kind * 6 + self.length,
-            role * 6 + self.length,
+            next_checks.min(4) * 5 + change_step(situation.attacker.checks, next_checks, 1),
+            kind * 6 + length,
+            role * 6 + length,
             (kind * 4 + material) * 3
                 + (after.attacked & child.them() & !child.by_role(Role::Pawn)).count().min(2),
             (zone & guarded).count().min(7) * 2 + usize::from(zone.count() < 8),
+            successes * 3 + kind,
+            longest.saturating_sub(2).min(7) * 4
+                + 2 * usize::from(history.follow_ups[last.squares()] == mv)
+                + usize::from(history.last_attack[moves] == mv),
+            (recurrence * 4 + answer) * 2 + usize::from(returns),
+            (continues * 3 + kind) * 4 + situation.path.len().min(3),
+            other_change * 5 + reach,
+            if kind == 2 {
+                20 + after.flights.min(2) * 4 + captures.min(3)
+            } else {
+                after.pawn_moves.min(3) * 5 + (after.moves - after.flights - after.pawn_moves).min(4)
+            },
+            role * PLACES + place(to, king),
+            ((aims_at & child.us()).count().min(2) * 2 + usize::from(child.pinned().any())) * 5
+                + change_step(
+                    before.attacked.intersect(zone).count(),
+                    after.attacked.intersect(zone).count(),
+                    1,
+                ),
         ];
         debug_assert!(values.iter().zip(SIZES).all(|(&value, size)| value < size));
         let forcing =
             [0.0, 1.5, 0.5][kind] - 0.25 * mobility_step(after.moves) as f32 - 0.6 * after.flights as f32;
         let prior = if after.moves == 0 && kind < 2 { forcing - 4.0 } else { forcing };
-        Description { inputs: std::array::from_fn(|index| (OFFSETS[index] + values[index]) as u16), prior }
+        let mut inputs = [0; FEATURES];
+        for index in 0..FEATURES {
+            inputs[index] = (OFFSETS[index] + values[index]) as u16;
+        }
+        Description { inputs, prior }
     }
 }

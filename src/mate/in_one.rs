@@ -5,7 +5,7 @@
 //! mate.
 
 use arrayvec::ArrayVec;
-use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks};
+use shakmaty::attacks::{king_attacks, knight_attacks, pawn_attacks, ray};
 use shakmaty::{Bitboard, CastlingSide, Rank, Role, Square};
 
 use crate::board::sliders::{attacks, bishop_attacks, diagonals, rook_attacks, straights};
@@ -20,6 +20,9 @@ struct MateFilter<'a> {
     on_lines: Bitboard,
     /// All men but the defending king, which cannot shield the squares behind it from a slider.
     occupied: Bitboard,
+    king: Square,
+    /// The men that alone stand between the king and a slider of the mover.
+    blockers: Bitboard,
 }
 
 /// Some move that mates, if there is one.
@@ -28,7 +31,8 @@ pub fn mating_move(position: &Position) -> Option<Move> {
     let (color, us, occupied) = (position.turn(), position.us(), position.occupied());
     let (our_king, king) = (position.king(color), position.king(!color));
     let checking = position.checking_squares();
-    let discoverers = position.blockers_and_snipers(king, us).0 & us;
+    let blockers = position.blockers_and_snipers(king, us).0;
+    let discoverers = blockers & us;
     let answers = position.evasion_targets() & !us;
 
     let mut candidates = ArrayVec::<(Square, Role, Bitboard), 128>::new();
@@ -68,11 +72,16 @@ pub fn mating_move(position: &Position) -> Option<Move> {
         flights: king_attacks(king) & !position.them() & !guarded,
         on_lines,
         occupied: occupied.without(king),
+        king,
+        blockers,
     };
-    for (from, role, targets) in candidates {
+    for &(from, role, targets) in &candidates {
         for to in targets {
             let mv = Move::normal(from, to, position.them().contains(to));
-            if filter.may_cover_flights(mv, role) && filter.mates(mv) {
+            if filter.may_cover_flights(mv, role)
+                && (discoverers.contains(from) || !filter.is_surely_captured(mv))
+                && filter.mates(mv)
+            {
                 return Some(mv);
             }
         }
@@ -122,9 +131,29 @@ impl MateFilter<'_> {
             || open.is_subset(attacks(mv.to(), role.of(self.position.turn()), self.occupied.without(from)))
     }
 
+    /// Whether the man that gives check can be taken. The move must not uncover a second check.
+    #[inline(always)]
+    fn is_surely_captured(&self, mv: Move) -> bool {
+        let (position, from) = (self.position, mv.from());
+        let attackers = position.attackers(mv.to(), self.occupied.without(from)).without(from);
+        if attackers.contains(self.king) && !attackers.intersects(position.us()) {
+            return true;
+        }
+        // Leaving its square may pin a man on the same line.
+        let may_be_pinned = self.blockers | ray(self.king, from);
+        // The king was left out of the board, so a slider behind it only seems to reach the square.
+        let may_be_behind_king = ray(self.king, mv.to());
+        attackers.intersects(position.them().without(self.king) & !may_be_pinned & !may_be_behind_king)
+    }
+
     #[inline(always)]
     fn mates(&self, mv: Move) -> bool {
-        self.position.is_legal(mv) && self.position.play(mv).is_checkmate()
+        if !self.position.is_legal(mv) {
+            return false;
+        }
+        let mut child = self.position.clone();
+        child.make(mv);
+        child.is_checkmate()
     }
 
     /// Castling and en passant move two men, which the filters do not allow for.

@@ -1,14 +1,15 @@
 //! Looking for a mate of either side within a given length, as `go mate` asks.
 //!
 //! Four searches take turns with growing quotas of nodes: for each side a full one that deepens,
-//! which alone can disprove, and a selective one at the whole length that widens.
+//! which alone can disprove, and a selective one at the whole length that widens. A fifth may look for a longer
+//! mate, to report if the others do not decide.
 
 use shakmaty::attacks::king_attacks;
 
-use super::outcome::{Effort, Outcome};
+use super::MAX_MATE_MOVES;
+use super::attempt::Attempt;
 use super::policy::Policy;
-use super::prover::{MoveHistory, SearchContext};
-use super::root::{LineExtraction, RootSearch};
+use super::prover::{Observer, SearchContext};
 use super::rules::Rules;
 use crate::board::{Game, Move, Position};
 use crate::limits::{Allowance, NodeBudget, Signals};
@@ -17,17 +18,21 @@ use crate::table::{Arena, ProofTable};
 const FIRST_QUOTA: u64 = 40_000;
 /// A search that is unlikely to decide gets one part in this many of the quota.
 const MINOR_SHARE: u64 = 10;
-/// Adding this much effort about doubles the size of a selective search.
-const EFFORT_STEP: u8 = 6;
+/// A full search that is far from the length asked for gets one part in this many of its share.
+const FAR_OFF_SHARE: u64 = 30;
+/// A longer mate than was asked for is sought up to this many times the length.
+const LONGER_FACTOR: u8 = 2;
 
 pub struct MateSearch<'a> {
     pub game: &'a Game,
     /// Legal moves to choose from, at least one.
     pub root_moves: &'a [Move],
-    /// At most [`MAX_MATE_MOVES`](super::MAX_MATE_MOVES).
+    /// At most [`MAX_MATE_MOVES`].
     pub moves: u8,
     /// How many keys to look for.
     pub keys: usize,
+    /// Whether a fifth search looks for a longer mate by the mover, and shortens it.
+    pub seeks_longer: bool,
     pub allowance: Allowance,
     pub threads: usize,
     pub policy: &'a Policy,
@@ -38,88 +43,35 @@ pub struct MateResult {
     /// Each is the longest line of a proof and ends in mate: of an odd length, one for each key
     /// found, shortest first; or a single one of an even length, if the mover is mated.
     pub lines: Vec<Vec<Move>>,
+    /// The shortest mate found of those that are longer than was asked for.
+    pub longer: Option<Vec<Move>>,
     /// No move, other than the keys found, mates within this many moves.
     pub disproved: u8,
     pub nodes: u64,
     pub table_permille: u32,
 }
 
-/// One side's attempt to mate.
-struct Attempt {
-    /// Whether the attacker is the side to move.
-    mover_attacks: bool,
-    /// Whether this side seems the likelier to mate, which earns it more nodes.
-    is_likely: bool,
-    root_moves: Vec<Move>,
-    disproved: u8,
-    effort: Effort,
-    history: MoveHistory,
-}
-
-impl Attempt {
-    fn new(search: &MateSearch, mover_attacks: bool) -> Attempt {
-        Attempt {
-            mover_attacks,
-            is_likely: mover_attacks || is_likelier_to_be_mated(search.game.position()),
-            root_moves: search.root_moves.to_vec(),
-            disproved: 0,
-            effort: Effort(0),
-            history: MoveHistory::default(),
-        }
-    }
-
-    /// This search's part of a round's quota.
-    fn share(&self, search: &MateSearch, is_full: bool, quota: u64) -> u64 {
-        let share = if self.is_likely { quota } else { quota / MINOR_SHARE };
-        // The first round finds the short mates. After it, the full search is worth its share only
-        // when it is close to the length asked for.
-        let is_far_off = is_full && quota > FIRST_QUOTA && self.disproved + 2 < search.moves;
-        if is_far_off { share / MINOR_SHARE } else { share }
-    }
-
-    /// Searches at full width or selectively for its share of `quota`, and gives a proof's line.
-    fn advance(
-        &mut self,
-        context: &SearchContext,
-        search: &MateSearch,
-        is_full: bool,
-        quota: u64,
-    ) -> Option<Vec<Move>> {
-        let last_node = context.node_budget.nodes() + self.share(search, is_full, quota);
-        while self.disproved < search.moves {
-            let (moves, effort) =
-                if is_full { (self.disproved + 1, Effort::FULL) } else { (search.moves, self.effort) };
-            let root = RootSearch {
-                position: search.game.position(),
-                mover_attacks: self.mover_attacks,
-                root_moves: &self.root_moves,
-                moves,
-                effort,
-            };
-            match context
-                .run(&root, &mut self.history, last_node.checked_sub(context.node_budget.nodes())?)
-                .ok()?
-            {
-                (Outcome::Refuted, _) => self.disproved = moves,
-                (Outcome::Open(needed), _) => self.effort = effort.next(needed, EFFORT_STEP),
-                (Outcome::Proved(moves), key) => {
-                    return context
-                        .run(
-                            &LineExtraction { root: RootSearch { moves, ..root }, key },
-                            &mut self.history,
-                            u64::MAX,
-                        )
-                        .ok();
-                }
-            }
-        }
-        None
-    }
-}
-
 impl MateSearch<'_> {
     /// Calls `report` after each round but the last.
     pub fn run(&self, arena: &Arena, signals: &Signals, report: &mut dyn FnMut(&MateResult)) -> MateResult {
+        self.run_observed(arena, signals, report, None)
+    }
+
+    /// The move and the length of the mate that the table holds for a position of this search.
+    #[cfg(feature = "train")]
+    pub fn stored_mate(&self, arena: &Arena, position: &Position, moves: u8) -> Option<(Move, u8)> {
+        let key = Rules::of_game(self.game).key(position, super::rules::Turn::Attacker, moves);
+        let facts = ProofTable::new(arena, arena.megabytes()).probe(key);
+        (1..=moves).contains(&facts.proved).then_some((facts.best_move, facts.proved))
+    }
+
+    pub fn run_observed(
+        &self,
+        arena: &Arena,
+        signals: &Signals,
+        report: &mut dyn FnMut(&MateResult),
+        observer: Option<Observer>,
+    ) -> MateResult {
         let node_budget = NodeBudget::new(signals, self.allowance);
         let table = ProofTable::new(arena, arena.megabytes());
         let context = SearchContext {
@@ -128,8 +80,14 @@ impl MateSearch<'_> {
             node_budget: &node_budget,
             policy: self.policy,
             threads: self.threads,
+            observer,
         };
-        let mut attempts = [true, false].map(|mover_attacks| Attempt::new(self, mover_attacks));
+        let mut attempts =
+            [true, false].map(|mover_attacks| Attempt::new(mover_attacks, self.root_moves, self.moves));
+        let mut longer = self.seeks_longer.then(|| {
+            Attempt::new(true, self.root_moves, self.moves.saturating_mul(LONGER_FACTOR).min(MAX_MATE_MOVES))
+        });
+        let position = self.game.position();
         let (mut result, mut quota) = (MateResult::default(), FIRST_QUOTA);
 
         loop {
@@ -137,12 +95,26 @@ impl MateSearch<'_> {
             for is_full in [true, false] {
                 for attempt in &mut attempts {
                     if self.wants(attempt, &result)
-                        && let Some(line) = attempt.advance(&context, self, is_full, quota)
+                        && let Some(line) =
+                            attempt.advance(&context, position, is_full, self.share(attempt, is_full, quota))
                     {
                         attempt.root_moves.retain(|&mv| mv != line[0]);
                         result.lines.push(line);
                         result.lines.sort_by_cached_key(Vec::len);
                     }
+                }
+            }
+            // The last step, down to the length asked for, is the business of the other searches.
+            if let Some(longer) = longer.as_mut().filter(|longer| longer.moves > self.moves)
+                && result.lines.is_empty()
+                && attempts[0].is_open()
+                && let Some(line) = longer.shorten(&context, position, quota / MINOR_SHARE)
+            {
+                if line.len().div_ceil(2) > self.moves.into() {
+                    result.longer = Some(line);
+                } else {
+                    attempts[0].root_moves.retain(|&mv| mv != line[0]);
+                    result.lines.push(line);
                 }
             }
             result.disproved = attempts[0].disproved;
@@ -157,11 +129,21 @@ impl MateSearch<'_> {
         }
     }
 
+    /// A search's part of a round's quota.
+    fn share(&self, attempt: &Attempt, is_full: bool, quota: u64) -> u64 {
+        let is_likely = attempt.mover_attacks || is_likelier_to_be_mated(self.game.position());
+        let share = if is_likely { quota } else { quota / MINOR_SHARE };
+        // The first round finds the short mates. After it, the full search is worth its share only
+        // when it is close to the length asked for.
+        let is_far_off = is_full && quota > FIRST_QUOTA && attempt.disproved + 2 < self.moves;
+        if is_far_off { share / FAR_OFF_SHARE } else { share }
+    }
+
     /// Whether the attempt should go on. After a proof, only further keys of the mover are wanted.
     fn wants(&self, attempt: &Attempt, result: &MateResult) -> bool {
         let wants_another_key =
             |line: &Vec<Move>| attempt.mover_attacks && line.len() % 2 == 1 && result.lines.len() < self.keys;
-        attempt.disproved < self.moves && result.lines.first().is_none_or(wants_another_key)
+        attempt.is_open() && result.lines.first().is_none_or(wants_another_key)
     }
 }
 

@@ -18,6 +18,12 @@ pub enum Outcome {
 pub type Search = Result<Outcome, Interrupted>;
 
 impl Outcome {
+    /// The outcome of a search that got `bonus` more effort, as it counts for the caller.
+    #[inline(always)]
+    pub fn without_bonus(self, bonus: u8) -> Outcome {
+        if let Outcome::Open(needed) = self { Outcome::Open(needed.minus(bonus)) } else { self }
+    }
+
     /// What stored facts say about a search of this length and effort.
     #[inline(always)]
     pub fn recalled(facts: ProofEntry, moves: u8, effort: Effort) -> Option<Outcome> {

@@ -1,33 +1,75 @@
-//! How likely each move is to be the one that mates: a tiny network over `features`, trained on the
-//! prover's own proofs. It only orders and selects, so no weights can make a proof wrong.
+//! Two small networks that guide the selective search: how likely each move is to be the one that mates, and
+//! how promising a position is. They are trained on the prover's own proofs, and only order and select, so no
+//! weights can make a proof wrong.
 
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use super::defences::Ranked;
-pub use super::features::{Description, INPUTS, MoveFeatures};
+use super::features::{Description, MOVE_INPUTS, MoveFeatures};
 use super::outcome::EFFORT_PER_NAT;
-use crate::board::{MAX_MOVES, Move, Position};
+use super::situation::SITUATION_INPUTS;
+use crate::board::{MAX_MOVES, Move};
 
-pub const WIDTH: usize = 16;
+pub const WIDTH: usize = 32;
 /// The highest cost of a move, so that enough effort always reaches every move.
-const MAX_COST: i32 = 100;
+const MAX_COST: f32 = 100.0;
 
-/// Scales the log-odds. The search finds more mates with slightly sharper probabilities than were trained.
-const SHARPNESS: f32 = 1.15;
-/// Log-odds for each doubling of a move's successes, up to `MAX_SUCCESS_LEVEL` of them.
-const SUCCESS_BONUS: f32 = 0.12;
-const MAX_SUCCESS_LEVEL: u32 = 6;
+const HEADER: &[u8; 8] = b"PMMP\x02\0\0\0";
+const FORMAT_1_HEADER: &[u8; 8] = b"PMMP\x01\0\0\0";
+const FORMAT_1_WIDTH: usize = 16;
+const FORMAT_1_INPUTS: usize = 419;
 
-const HEADER: &[u8; 8] = b"PMMP\x01\0\0\0";
+pub type Units = [f32; WIDTH];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Policy {
-    pub inputs: [[f32; WIDTH]; INPUTS],
-    pub outputs: [f32; WIDTH],
+    pub move_inputs: [Units; MOVE_INPUTS],
+    /// These feed the same units as the inputs of a move.
+    pub situation_inputs: [Units; SITUATION_INPUTS],
+    pub move_outputs: Units,
+    pub value_inputs: [Units; SITUATION_INPUTS],
+    pub value_outputs: Units,
+}
+
+/// A move with the effort that it costs.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub mv: Move,
+    pub cost: u8,
+    /// See [`Description::pressure`].
+    pub pressure: u8,
+}
+
+impl From<Choice> for Move {
+    #[inline(always)]
+    fn from(choice: Choice) -> Move {
+        choice.mv
+    }
+}
+
+#[inline(always)]
+pub fn sum_rows(mut sums: Units, rows: &[Units], inputs: &[u16]) -> Units {
+    for &input in inputs {
+        let row = &rows[usize::from(input)];
+        for unit in 0..WIDTH {
+            sums[unit] += row[unit];
+        }
+    }
+    sums
+}
+
+/// The weighted total of the positive sums.
+#[inline(always)]
+pub fn output(sums: &Units, weights: &Units) -> f32 {
+    // Separate totals let the compiler vectorise a sum that it may not reorder.
+    let mut totals = [0.0; 8];
+    for unit in 0..WIDTH {
+        totals[unit % 8] += if sums[unit] > 0.0 { sums[unit] } else { 0.0 } * weights[unit];
+    }
+    totals.iter().sum()
 }
 
 impl Policy {
@@ -38,68 +80,74 @@ impl Policy {
         &EMBEDDED
     }
 
+    /// The weights that format 1 lacks stay zero, so it rates the moves as it always did.
     pub fn from_bytes(bytes: &[u8]) -> Option<Box<Policy>> {
-        let weights = bytes.strip_prefix(HEADER).filter(|weights| weights.len() == size_of::<Policy>())?;
+        let (header, body) = bytes.split_first_chunk()?;
         let mut policy: Box<Policy> = bytemuck::zeroed_box();
-        for (weight, &bytes) in bytemuck::cast_slice_mut(bytemuck::bytes_of_mut(&mut *policy))
-            .iter_mut()
-            .zip(weights.as_chunks().0)
-        {
+        let (rows, width): (Vec<&mut Units>, _) = match header {
+            HEADER => (policy.rows_mut().iter_mut().collect(), WIDTH),
+            FORMAT_1_HEADER => {
+                let Policy { move_inputs, move_outputs, .. } = &mut *policy;
+                (move_inputs[..FORMAT_1_INPUTS].iter_mut().chain([move_outputs]).collect(), FORMAT_1_WIDTH)
+            }
+            _ => return None,
+        };
+        if body.len() != rows.len() * width * size_of::<f32>() {
+            return None;
+        }
+        for (weight, &bytes) in rows.into_iter().flat_map(|row| &mut row[..width]).zip(body.as_chunks().0) {
             *weight = f32::from_le_bytes(bytes);
         }
         Some(policy)
     }
 
-    #[cfg(feature = "train")]
+    pub fn rows_mut(&mut self) -> &mut [Units] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
+
+    #[cfg(any(test, feature = "train"))]
     pub fn as_file(&self) -> Vec<u8> {
-        let weights =
-            self.inputs.iter().flatten().chain(&self.outputs).flat_map(|weight| weight.to_le_bytes());
-        HEADER.iter().copied().chain(weights).collect()
+        let weights: &[f32] = bytemuck::cast_slice(std::slice::from_ref(self));
+        HEADER.iter().copied().chain(weights.iter().flat_map(|weight| weight.to_le_bytes())).collect()
     }
 
-    /// The hidden units, and the move's log-odds.
+    /// How promising a position is, in nats. Only differences within one problem have a meaning.
     #[inline(always)]
-    pub fn forward(&self, description: &Description) -> ([f32; WIDTH], f32) {
-        let mut hidden = [0.0; WIDTH];
-        for input in description.inputs {
-            for (unit, weight) in hidden.iter_mut().zip(&self.inputs[usize::from(input)]) {
-                *unit += weight;
-            }
-        }
-        hidden = hidden.map(|unit: f32| if unit > 0.0 { unit } else { 0.0 });
-        let terms: [f32; 8] = std::array::from_fn(|lane| {
-            hidden[lane] * self.outputs[lane] + hidden[lane + 8] * self.outputs[lane + 8]
-        });
-        (hidden, description.prior + terms.iter().sum::<f32>())
+    pub fn value(&self, situation: &[u16]) -> f32 {
+        output(&sum_rows([0.0; WIDTH], &self.value_inputs, situation), &self.value_outputs)
     }
 
-    /// Fills `ranked` with the moves and their costs, cheapest first. Moves that have had
-    /// `successes` elsewhere in the tree are cheaper, since a problem's plan keeps recurring.
+    /// The hidden sums and the move's log-odds. `shared` is what the situation adds to the sums.
+    #[inline(always)]
+    pub fn rate(&self, shared: Units, description: &Description) -> (Units, f32) {
+        let sums = sum_rows(shared, &self.move_inputs, &description.inputs);
+        (sums, description.prior + output(&sums, &self.move_outputs))
+    }
+
+    /// Fills `choices` with the moves and their costs, cheapest first.
     #[inline(always)]
     pub(super) fn rank(
         &self,
-        position: &Position,
-        length: u8,
+        features: &MoveFeatures,
+        situation: &[u16],
         moves: &[Move],
-        successes: &[u16; 64 * 64],
-        ranked: &mut ArrayVec<Ranked, MAX_MOVES>,
+        choices: &mut ArrayVec<Choice, MAX_MOVES>,
     ) {
-        let features = MoveFeatures::new(position, length);
+        let shared = sum_rows([0.0; WIDTH], &self.situation_inputs, situation);
         let mut odds = ArrayVec::<f32, MAX_MOVES>::new();
         let mut best = f32::MIN;
         for &mv in moves {
-            let success_level =
-                (u16::BITS - successes[mv.squares()].leading_zeros()).min(MAX_SUCCESS_LEVEL) as f32;
-            let logit = self.forward(&features.describe(mv)).1 * SHARPNESS + success_level * SUCCESS_BONUS;
+            let description = features.describe(mv);
+            let logit = self.rate(shared, &description).1;
             best = best.max(logit);
             odds.push(logit);
+            choices.push(Choice { mv, cost: 0, pressure: description.pressure() });
         }
         let total = best + odds.iter().map(|logit| (logit - best).exp()).sum::<f32>().ln();
-        for (&mv, logit) in moves.iter().zip(odds) {
-            ranked
-                .push(Ranked::new(mv, (((total - logit) * EFFORT_PER_NAT + 0.5) as i32).clamp(0, MAX_COST)));
+        for (choice, logit) in choices.iter_mut().zip(odds) {
+            choice.cost = ((total - logit) * EFFORT_PER_NAT + 0.5).min(MAX_COST) as u8;
         }
-        ranked.sort_unstable();
+        choices.sort_unstable_by_key(|choice| (choice.cost, choice.mv.bits()));
     }
 }
 
@@ -113,9 +161,10 @@ mod tests {
         let mut file = b"PMMP\x01\0\0\0".to_vec();
         file.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
         let policy = Policy::from_bytes(&file).unwrap();
-        assert_eq!([policy.inputs.as_flattened(), &policy.outputs].concat(), weights);
-        #[cfg(feature = "train")]
-        assert_eq!(policy.as_file(), file);
+        let rows = policy.move_inputs[..419].iter().chain([&policy.move_outputs]);
+        assert_eq!(rows.flat_map(|row| &row[..16]).copied().collect::<Vec<_>>(), weights);
+        assert_eq!(policy.value(&[0, 20]), 0.0);
+        assert_eq!(Policy::from_bytes(&policy.as_file()).unwrap().move_inputs, policy.move_inputs);
 
         assert!(Policy::from_bytes(&file[..file.len() - 4]).is_none());
         file[4] = 2;

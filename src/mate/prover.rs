@@ -3,35 +3,18 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use super::features::MoveFeatures;
+use super::history::MoveHistory;
 use super::policy::Policy;
 use super::queue::{BUSY_SLOTS, BusyMoves};
 use super::rules::Rules;
-use crate::board::Move;
+use super::situation::PathStep;
 use crate::cpu::Cpu;
 use crate::limits::{Interrupted, Meter, NodeBudget, with_helpers};
 use crate::table::ProofTable;
 
-/// A value for each length of play that remains.
-pub type ByLength<T> = [T; 128];
-
-/// Which moves have worked lately. It guides the order of moves and nothing else.
-#[derive(Clone)]
-pub struct MoveHistory {
-    pub last_attack: ByLength<Move>,
-    pub last_defences: ByLength<[Move; 2]>,
-    /// How often a move, by origin and target, has been part of a proof.
-    pub successes: [u16; 64 * 64],
-}
-
-impl Default for MoveHistory {
-    fn default() -> MoveHistory {
-        MoveHistory {
-            last_attack: [Move::NULL; 128],
-            last_defences: [[Move::NULL; 2]; 128],
-            successes: [0; 64 * 64],
-        }
-    }
-}
+/// Is shown each position that a selective search considers, with the effort spent on the way there.
+pub type Observer<'a> = &'a (dyn Fn(&MoveFeatures, i32) + Sync);
 
 /// What the threads of a job share.
 pub struct SearchContext<'a> {
@@ -40,6 +23,7 @@ pub struct SearchContext<'a> {
     pub node_budget: &'a NodeBudget<'a>,
     pub policy: &'a Policy,
     pub threads: usize,
+    pub observer: Option<Observer<'a>>,
 }
 
 pub struct Prover<'a, C> {
@@ -50,6 +34,9 @@ pub struct Prover<'a, C> {
     pub meter: Meter<'a>,
     pub history: &'a mut MoveHistory,
     pub busy: BusyMoves<'a>,
+    /// The attacker's turns from the root of a selective search to the current node.
+    pub path: Vec<PathStep>,
+    pub observer: Option<Observer<'a>>,
 }
 
 /// A search that any number of threads can run together.
@@ -73,7 +60,7 @@ impl SearchContext<'_> {
         let is_done = AtomicBool::new(false);
         let work = |history: &mut MoveHistory, busy: BusyMoves, last_node| {
             let meter = Meter::new(self.node_budget, &is_done, last_node);
-            let SearchContext { table, ref rules, policy, .. } = *self;
+            let SearchContext { table, ref rules, policy, observer, .. } = *self;
             let _guard = StopOnPanic(&is_done);
             let output = crate::cpu::with_best_cpu!(|cpu| task.run(&mut Prover {
                 cpu,
@@ -82,7 +69,9 @@ impl SearchContext<'_> {
                 policy,
                 meter,
                 history,
-                busy
+                busy,
+                path: Vec::new(),
+                observer
             }));
             is_done.fetch_or(output.is_ok(), Relaxed);
             output

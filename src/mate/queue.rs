@@ -5,9 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use arrayvec::ArrayVec;
-
-use crate::board::{MAX_MOVES, Move, Position, mix};
+use crate::board::{Move, Position, mix};
 
 pub const BUSY_SLOTS: usize = 1 << 12;
 
@@ -27,24 +25,18 @@ impl Drop for Claim<'_> {
 }
 
 /// The moves of a node in order, except that those which other threads have claimed come last.
-pub struct MoveQueue<T> {
-    moves: ArrayVec<T, MAX_MOVES>,
+pub struct MoveQueue<'m, T> {
+    moves: &'m mut [T],
     next: usize,
     /// How many moves have been deferred. They are kept at the start of `moves`.
     deferred: usize,
     is_second_round: bool,
 }
 
-impl<T: Copy + Into<Move>> MoveQueue<T> {
+impl<'m, T: Copy + Into<Move>> MoveQueue<'m, T> {
     #[inline(always)]
-    pub fn new() -> MoveQueue<T> {
-        MoveQueue { moves: ArrayVec::new(), next: 0, deferred: 0, is_second_round: false }
-    }
-
-    /// To be filled before the first call of `next`.
-    #[inline(always)]
-    pub fn moves(&mut self) -> &mut ArrayVec<T, MAX_MOVES> {
-        &mut self.moves
+    pub fn new(moves: &'m mut [T]) -> MoveQueue<'m, T> {
+        MoveQueue { moves, next: 0, deferred: 0, is_second_round: false }
     }
 
     /// `is_shared` tells whether the next move's search is large enough to leave to another thread.
@@ -57,7 +49,7 @@ impl<T: Copy + Into<Move>> MoveQueue<T> {
     ) -> Option<(T, Claim<'a>)> {
         loop {
             if self.next == self.moves.len() && !std::mem::replace(&mut self.is_second_round, true) {
-                self.moves.truncate(self.deferred);
+                self.moves = &mut std::mem::take(&mut self.moves)[..self.deferred];
                 self.next = 0;
             }
             let item = *self.moves.get(self.next)?;

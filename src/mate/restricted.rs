@@ -69,7 +69,7 @@ impl<C: Cpu> Prover<'_, C> {
         moves: u8,
         mut spare: u8,
     ) -> Result<bool, Interrupted> {
-        let mut defences = likeliest_first(position);
+        let mut defences = likeliest_first(position, [Move::NULL; 2]);
         // As in Popeye, the limit starts only where more than one move is left beyond the trivial length.
         let non_trivial = self.rules.provisos.restrictions.non_trivial;
         if let Some(limit) = non_trivial.filter(|limit| limit.moves < moves - 1) {

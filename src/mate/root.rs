@@ -1,6 +1,6 @@
 //! The tasks of a mate search: one search of the root's moves, and extracting the line of its proof.
 
-use super::defences::{self, Ranked};
+use super::defences;
 use super::outcome::{Effort, Outcome};
 use super::prover::{Prover, Task};
 use super::queue::MoveQueue;
@@ -35,17 +35,16 @@ impl Task for RootSearch<'_> {
 
 impl RootSearch<'_> {
     /// Checks and captures come first, which suits either side.
-    fn queue(&self, recent: [Move; 2]) -> MoveQueue<Ranked> {
-        let mut queue = MoveQueue::new();
-        defences::in_order(self.position, [Move::NULL; 2], recent, queue.moves());
-        queue.moves().retain(|ranked| self.root_moves.contains(&(*ranked).into()));
-        queue
+    fn ordered_moves(&self, recent: [Move; 2]) -> Vec<Move> {
+        let mut moves = defences::likeliest_first(self.position, recent);
+        moves.retain(|mv| self.root_moves.contains(mv));
+        moves
     }
 
     fn try_every_move<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<(Outcome, Move), Interrupted> {
-        let mut queue = self.queue([Move::NULL; 2]);
-        while let Some((ranked, _claim)) = queue.next(prover.busy, self.position, true) {
-            let mv = ranked.into();
+        let mut moves = self.ordered_moves([Move::NULL; 2]);
+        let mut queue = MoveQueue::new(&mut moves);
+        while let Some((mv, _claim)) = queue.next(prover.busy, self.position, true) {
             if let Outcome::Proved(length) =
                 prover.defend(&self.position.play(mv), self.moves - 1, Effort::FULL)?
             {
@@ -56,12 +55,13 @@ impl RootSearch<'_> {
     }
 
     fn try_defences<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Outcome, Interrupted> {
-        let (mut queue, mut longest) = (self.queue(prover.history.last_defences[usize::from(self.moves)]), 0);
-        while let Some((ranked, _claim)) = queue.next(prover.busy, self.position, longest > 0) {
-            match prover.try_defence(self.position, ranked.into(), self.moves, self.effort)? {
+        let mut defences = self.ordered_moves(prover.history.last_defences[usize::from(self.moves)]);
+        let (mut queue, mut longest) = (MoveQueue::new(&mut defences), 0);
+        while let Some((mv, _claim)) = queue.next(prover.busy, self.position, longest > 0) {
+            match prover.try_defence(self.position, mv, self.moves, self.effort)? {
                 Outcome::Proved(length) => longest = longest.max(length),
                 holds => {
-                    prover.history.last_defences[usize::from(self.moves)][0] = ranked.into();
+                    prover.history.last_defences[usize::from(self.moves)][0] = mv;
                     return Ok(holds);
                 }
             }

@@ -1,9 +1,10 @@
 //! Exact answers about problems, where no draw by repetition or the fifty-move rule applies.
 
 use super::help::{LineSearch, Target};
+use super::history::MoveHistory;
 use super::outcome::{Effort, Outcome};
 use super::policy::Policy;
-use super::prover::{MoveHistory, Prover, SearchContext, Task};
+use super::prover::{Prover, SearchContext, Task};
 use super::queue::MoveQueue;
 use super::rules::{Play, Rules};
 use crate::board::{Move, Position};
@@ -48,13 +49,13 @@ impl Task for MoveFilter<'_> {
 
     fn run<C: Cpu>(&self, prover: &mut Prover<C>) -> Result<Vec<Move>, Interrupted> {
         let MoveFilter { position, moves, .. } = *self;
-        let (mut queue, mut working) = (MoveQueue::new(), Vec::new());
+        let (mut candidates, mut working) = (self.candidates.to_vec(), Vec::new());
         let (rules, restrictions) = (prover.rules, prover.rules.provisos.restrictions);
         let spare = restrictions.non_trivial.map_or(0, |limit| limit.spare);
-        queue.moves().extend(self.candidates.iter().copied());
         if rules.must_mate(position, self.is_attack) {
-            queue.moves().retain(|mv| position.play(*mv).is_checkmate());
+            candidates.retain(|mv| position.play(*mv).is_checkmate());
         }
+        let mut queue = MoveQueue::new(&mut candidates);
         while working.len() < self.most
             && let Some((mv, _claim)) = queue.next(prover.busy, position, true)
         {
@@ -114,6 +115,7 @@ impl<'a> Solver<'a> {
             node_budget: &self.node_budget,
             policy: Policy::embedded(),
             threads: self.threads,
+            observer: None,
         };
         context.run(task, &mut self.history, u64::MAX)
     }
@@ -159,7 +161,7 @@ impl<'a> Solver<'a> {
         if self.rules.is_reached(position) {
             return Ok(Vec::new());
         }
-        let candidates = super::defences::likeliest_first(position);
+        let candidates = super::defences::likeliest_first(position, [Move::NULL; 2]);
         self.run(
             &MoveFilter { position, candidates: &candidates, moves, is_attack: false, most },
             2 * u32::from(moves) + 1,

@@ -13,10 +13,9 @@ use super::samples::{SEEDS, children, random_problem};
 use super::*;
 use crate::board::samples::{composed_position, game, position, random_line, seeded};
 use crate::board::{Game, Move, Position};
-use crate::limits::Allowance;
-use crate::limits::Signals;
+use crate::limits::{Allowance, NodeBudget, Signals};
 use crate::notation::fen;
-use crate::table::Arena;
+use crate::table::{Arena, ProofTable};
 
 fn is_reached(chess: &Chess, aim: Aim) -> bool {
     (aim == Aim::Mate && chess.is_checkmate()) || (aim == Aim::Stalemate && chess.is_stalemate())
@@ -103,6 +102,7 @@ fn search_in(arena: &Arena, game: &Game, moves: u8, keys: usize, threads: usize)
         root_moves,
         moves,
         keys,
+        seeks_longer: true,
         allowance: Allowance::default(),
         threads,
         policy: Policy::embedded(),
@@ -283,7 +283,7 @@ proptest! {
     fn selective_proofs_and_their_lengths_hold_at_full_width(position in near_a_goal(), threads in 1usize..=2) {
         prop_assume!(position.has_legal_move());
         let allowance = Allowance { nodes: Some(300_000), time: None };
-        let search = MateSearch { game: &Game::new(position.clone()), root_moves: &position.legal_moves(), moves: 6, keys: 2, allowance, threads, policy: Policy::embedded() };
+        let search = MateSearch { game: &Game::new(position.clone()), root_moves: &position.legal_moves(), moves: 6, keys: 2, seeks_longer: true, allowance, threads, policy: Policy::embedded() };
         for line in search.run(&Arena::new(1).unwrap(), &Signals::new(Instant::now()), &mut |_| {}).lines {
             assert_ends_in_mate(&position, &line);
             let defending = if line.len() % 2 == 1 { position.play(line[0]) } else { position.clone() };
@@ -305,6 +305,28 @@ fn the_fifty_move_rule_and_repetition_each_spoil_a_mate() {
     );
 }
 
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn shortening_ends_at_the_length_that_the_full_search_finds(position in near_a_goal(), mover_attacks: bool) {
+        prop_assume!(position.has_legal_move());
+        let (game, arena, signals) = (Game::new(position.clone()), Arena::new(1).unwrap(), Signals::new(Instant::now()));
+        let mut search = ShortestMate::new(&game, &position.legal_moves(), mover_attacks);
+        search.undercut(8);
+        for _ in 0..20 {
+            search.advance(ProofTable::new(&arena, 1), &NodeBudget::new(&signals, Allowance::default()), 200_000);
+        }
+        let is_mate_within = |moves| with_solver(Aim::Mate, 1, |solver| match mover_attacks {
+            true => !solver.quickest(&position, moves).unwrap().is_empty(),
+            false => solver.defence_fails(&position, moves).unwrap(),
+        });
+        let length = search.line.as_ref().map(|line| line.len().div_ceil(2) as u8);
+        prop_assert_eq!(length, (1..=3).find(|&moves| is_mate_within(moves)));
+        search.line.iter().for_each(|line| assert_ends_in_mate(&position, line));
+    }
+}
+
 #[test]
 fn giving_up_disproves_nothing() {
     let game = game("8/8/8/4k3/8/8/8/KR6 w", "");
@@ -314,6 +336,7 @@ fn giving_up_disproves_nothing() {
         root_moves: &game.position().legal_moves(),
         moves: 16,
         keys: 1,
+        seeks_longer: false,
         allowance,
         threads: 1,
         policy: Policy::embedded(),

@@ -1,5 +1,7 @@
 //! Positions, moves and games as text. Every command reads them here.
 
+#[cfg(feature = "cli")]
+pub mod chess960;
 pub mod diagram;
 pub mod fen;
 mod fields;

@@ -1,44 +1,12 @@
-//! The starting positions of Chess960.
+//! Starting a game of Chess960.
 
+pub use crate::notation::chess960::STARTS;
+use crate::notation::chess960::fen;
 use crate::notation::fen::Rules;
 use crate::notation::pgn::Record;
-
-pub const STARTS: u32 = 960;
 
 /// A game from the start of that number, which is below [`STARTS`], or else from a random one.
 pub fn start(number: Option<u32>) -> Record {
     let fen = fen(number.unwrap_or_else(|| fastrand::u32(..STARTS)));
     Record::from_fen(&fen, Rules::Chess960).expect("every start is a legal position").0
-}
-
-/// The start with a number below [`STARTS`] in Scharnagl's numbering, in which 518 is the usual start.
-fn fen(number: u32) -> String {
-    let number = number as usize;
-    let knights = (0..4).flat_map(|first| (first + 1..5).map(move |second| (first, second))).nth(number / 96);
-    let (first, second) = knights.expect("there are ten places for the knights");
-    // The numbering places bishops, queen and knights on the squares still free. Inserting them
-    // in the reverse order gives the same result.
-    let mut rank = vec!['r', 'k', 'r'];
-    rank.insert(first, 'n');
-    rank.insert(second, 'n');
-    rank.insert(number / 16 % 6, 'q');
-    let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
-    rank.insert(light.min(dark), 'b');
-    rank.insert(light.max(dark), 'b');
-    let rank = String::from_iter(rank);
-    format!("{rank}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq - 0 1", rank.to_uppercase())
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn chess960_starts_have_their_usual_numbers() {
-        let ranks = [0, 518, 959].map(|number| fen(number)[..8].to_owned());
-        assert_eq!(ranks, ["bbqnnrkr", "rnbqkbnr", "rkrnnqbb"]);
-        assert_eq!((0..STARTS).map(fen).collect::<HashSet<_>>().len(), 960);
-    }
 }

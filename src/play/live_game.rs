@@ -10,12 +10,9 @@ use super::finish::Finish;
 use super::origin::Origin;
 use super::settings::{self, PLAYER_NAME};
 use super::sides::EngineSides;
-use crate::board::{Game, Move, Position};
+use crate::board::{Game, Move, Position, worth};
 use crate::notation::pgn::{Line, Note, Record};
 use crate::search::Level;
-
-/// The worth of each man as beginners count it, from pawn to king.
-const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
 
 /// What [`LiveGame::undo`] took back.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,8 +120,8 @@ impl LiveGame {
     /// How far `color` is ahead in material, in pawns.
     pub fn material_lead(&self, color: Color) -> i32 {
         let count = |piece| self.position().by_piece(piece).count() as i32;
-        let lead = |(role, points): (Role, i32)| points * (count(role.of(color)) - count(role.of(!color)));
-        Role::ALL.into_iter().zip(POINTS).map(lead).sum()
+        let lead = |role: Role| worth(role) * (count(role.of(color)) - count(role.of(!color)));
+        Role::ALL.into_iter().map(lead).sum()
     }
 
     /// The men that `color` has taken, best first.

@@ -124,8 +124,16 @@ impl<'a> ProblemSolver<'a> {
         }
         let allowance =
             Allowance { nodes: Some(SELECTIVE_NODES), time: options.max_time.map(|time| time / 2) };
-        let search =
-            MateSearch { game, root_moves, moves, keys: 1, allowance, threads, policy: Policy::embedded() };
+        let search = MateSearch {
+            game,
+            root_moves,
+            moves,
+            keys: 1,
+            seeks_longer: false,
+            allowance,
+            threads,
+            policy: Policy::embedded(),
+        };
         let line = search.run(arena, signals, &mut |_| {}).lines.pop().filter(|line| line.len() % 2 == 1)?;
         Some(Attack { mv: line[0], length: line.len().div_ceil(2) as u8, play: None })
     }

@@ -3,15 +3,10 @@
 use shakmaty::attacks::attacks;
 use shakmaty::{Role, Square};
 
-use crate::board::{Move, Position, role_index};
+use crate::board::{Move, Position, worth};
 
 /// Further into a line, a gain of material is too remote to explain its first move.
 const MAX_PLIES: usize = 9;
-
-/// What a man is worth as beginners count it, in pawns.
-fn worth(role: Role) -> i32 {
-    [1, 3, 3, 5, 9, 0][role_index(role)]
-}
 
 /// The captures and promotions at the start of a line, as the side that moves first sees them.
 #[derive(Default)]

@@ -46,10 +46,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 break;
             }
             lines = found;
+            self.share_nodes();
+            if self.time_manager.is_some() {
+                report(Progress::Iteration(self.shared.analysis(&lines)));
+                self.count_other_nodes();
+            }
             let nodes = self.share_nodes();
             let Some(time_manager) = &mut self.time_manager else { continue };
-            report(Progress::Iteration(self.shared.analysis(&lines)));
-
             let node_share = moves[0].nodes as f64 / self.nodes as f64;
             if request.limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || !time_manager.allows_iteration(&lines[0], node_share, is_forced, nodes)

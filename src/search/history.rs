@@ -127,7 +127,10 @@ impl History {
         let [one_back, two_back, four_back] =
             [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
         let by_pawns = i32::from(self.by_pawns[usize::from(mv.pawns) % PAWN_SLOTS][mv.piece_to.index()]);
-        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS]) + one_back + two_back + (four_back + by_pawns) / 2
+        i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS])
+            + one_back
+            + two_back
+            + (four_back + by_pawns) / 2
     }
 
     #[inline]

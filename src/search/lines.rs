@@ -19,6 +19,14 @@ pub struct Line {
 }
 
 impl Line {
+    /// A line that ends in mate, by either side.
+    pub fn of_mate(moves: &[Move], game: &Game) -> Line {
+        let (plies, depth) = (moves.len(), moves.len() as u32);
+        let score = if plies % 2 == 1 { Score::mate_in(plies) } else { Score::mated_in(plies) };
+        Line { depth, selective_depth: depth, score, bound: Bound::Exact, moves: moves.to_vec() }
+            .checked(game)
+    }
+
     /// Whether to play this thread's line rather than another's.
     pub(super) fn outranks(&self, other: &Line) -> bool {
         if self.score.is_win() || other.score.is_win() {

@@ -27,14 +27,17 @@ mod tests;
 mod time;
 pub mod tunables;
 #[cfg(feature = "tune")]
-mod tuning;
+pub mod tuning;
 mod worker;
 
 use std::io;
 
+use shakmaty::ByColor;
+
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::Network;
 use crate::limits::{Signals, searching_thread, useful_threads};
+use crate::score::Score;
 use crate::table::{Arena, PlayTable};
 pub use book::Book;
 use handicap::Handicap;
@@ -53,6 +56,8 @@ pub struct Searcher {
     /// One for each thread.
     per_thread: Vec<Box<Histories>>,
     searches: u8,
+    /// The last score of a search for each side.
+    scores: ByColor<Option<Score>>,
     /// For the levels below full strength.
     rng: fastrand::Rng,
     #[cfg(feature = "tune")]
@@ -61,10 +66,14 @@ pub struct Searcher {
 
 impl Default for Searcher {
     fn default() -> Searcher {
-        Searcher { per_thread: vec![bytemuck::zeroed_box()], searches: 0, rng: fastrand::Rng::new(),
-#[cfg(feature = "tune")]
-tuning: Tuning::DEFAULT,
- }
+        Searcher {
+            per_thread: vec![bytemuck::zeroed_box()],
+            searches: 0,
+            scores: ByColor::default(),
+            rng: fastrand::Rng::new(),
+            #[cfg(feature = "tune")]
+            tuning: Tuning::DEFAULT,
+        }
     }
 }
 
@@ -87,7 +96,7 @@ impl Searcher {
         for histories in &mut self.per_thread {
             bytemuck::write_zeroes(&mut **histories);
         }
-        self.searches = 0;
+        (self.searches, self.scores) = (0, ByColor::default());
     }
 
     /// Needs a [`searching_thread`]. At full strength, with one thread and no limit on time, the
@@ -127,10 +136,15 @@ impl Searcher {
         #[cfg(feature = "tune")]
         self.tuning.install();
         self.searches = self.searches.wrapping_add(1);
-        let (table, time_manager) = (PlayTable::new(arena, self.searches), TimeManager::new(request, signals));
+        let (table, mut time_manager) =
+            (PlayTable::new(arena, self.searches), TimeManager::new(request, signals));
+        let turn = request.game.position().turn();
+        time_manager.expected = self.scores[turn];
         log::info!("{time_manager}");
         let shared = Shared::new(request, signals, network, table, time_manager.node_limit());
-        let lines = with_best_cpu!(|cpu| run_threads(cpu, &shared, time_manager, &mut self.per_thread, report));
+        let lines =
+            with_best_cpu!(|cpu| run_threads(cpu, &shared, time_manager, &mut self.per_thread, report));
+        self.scores[turn] = Some(lines[0].score);
         shared.analysis(&lines)
     }
 }
@@ -150,9 +164,10 @@ fn run_threads<'a>(
         let spawned = others[..helpers].iter_mut().map_while(|histories| {
             searching_thread("helper")
                 .spawn_scoped(scope, move || {
-#[cfg(feature = "tune")]
-tuning.install();
-Worker::new(cpu, shared, histories, None).deepen(&mut |_| {})})
+                    #[cfg(feature = "tune")]
+                    tuning.install();
+                    Worker::new(cpu, shared, histories, None).deepen(&mut |_| {})
+                })
                 .inspect_err(|error| log::warn!("searching with fewer threads: {error}"))
                 .ok()
         });

@@ -213,11 +213,14 @@ impl<C: Cpu> Worker<'_, C> {
     fn try_table_cutoff(&mut self, position: &Position, probe: &Probe, query: &Query) -> EarlyExit {
         let Break(score) = table_cutoff(position, probe, query.beta) else { return Continue(()) };
         let (fails_high, mv) = (score >= query.beta, probe.best_move);
-        if probe.depth < query.depth || (fails_high != query.is_cut_node && query.depth <= expected_cutoff_max_depth()) {
+        if probe.depth < query.depth
+            || (fails_high != query.is_cut_node && query.depth <= expected_cutoff_max_depth())
+        {
             return Continue(());
         }
         if fails_high && !mv.is_null() && !mv.is_noisy() && position.us().contains(mv.from()) {
-            let context = MoveContext { threats: position.threats(), ..self.plain_context(position, query.ply) };
+            let context =
+                MoveContext { threats: position.threats(), ..self.plain_context(position, query.ply) };
             let bonus = history::bonus(query.depth) * table_cutoff_share() / 64;
             self.histories.moves.update(position, &context, mv, bonus);
         }

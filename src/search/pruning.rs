@@ -7,13 +7,13 @@ use shakmaty::{Bitboard, Role};
 
 use super::history::{PieceTo, Quiet};
 use super::node::{EarlyExit, Node, Query, blend_towards_beta};
-use super::table_key::table_key;
 use super::picker::Picker;
+use super::table_key::table_key;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
-use crate::eval::bare_king;
+use crate::eval::endings::bare_king;
 use crate::score::{Bound, Score};
 use crate::table::Entry;
 
@@ -54,7 +54,13 @@ impl Candidate {
 
     /// How many plies less to search this move at first.
     #[inline(always)]
-    pub fn reduction<const PV: bool>(&self, node: &Node, alpha: Score, gives_check: bool, child_cutoffs: i32) -> i32 {
+    pub fn reduction<const PV: bool>(
+        &self,
+        node: &Node,
+        alpha: Score,
+        gives_check: bool,
+        child_cutoffs: i32,
+    ) -> i32 {
         let failed_low = node.probe.result.is_some_and(|(score, _)| score <= alpha);
         let is_deep_pv = node.probe.was_pv && node.probe.depth >= node.query.depth;
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
@@ -248,7 +254,9 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, i32> {
         let Query { beta, depth, ply, is_cut_node, .. } = node.query;
-        let Some((expected, bound @ (Bound::Lower | Bound::Exact))) = node.probe.result else { return Continue(0) };
+        let Some((expected, bound @ (Bound::Lower | Bound::Exact))) = node.probe.result else {
+            return Continue(0);
+        };
         if depth < singular_min_depth()
             || node.probe.depth < depth - singular_entry_slack()
             || expected.is_mate()
@@ -257,7 +265,8 @@ impl<C: Cpu> Worker<'_, C> {
         {
             return Continue(0);
         }
-        let per_ply = if bound == Bound::Exact { singular_exact_margin_per_ply() } else { singular_margin_per_ply() };
+        let per_ply =
+            if bound == Bound::Exact { singular_exact_margin_per_ply() } else { singular_margin_per_ply() };
         let threshold = expected - per_ply * depth / 16;
         let others = Query {
             alpha: threshold - 1,

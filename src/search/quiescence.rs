@@ -55,15 +55,21 @@ impl<C: Cpu> Worker<'_, C> {
 
         let mut picker = Picker::tactical(position, probe.best_move);
         let context = self.plain_context(position, ply);
+        // In an ending one square of the king can make the whole difference, and the evasions are few.
+        let tries_every_evasion = eval.is_none() && position.occupied().count() <= ENDING_MEN;
         let (mut best_move, mut searched) = (Move::NULL, 0);
         loop {
-            let is_safe = !best_score.is_loss();
+            let is_safe = !best_score.is_loss() && !tries_every_evasion;
             if is_safe {
                 picker.skip_quiets();
             }
             let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) else { break };
             let is_recapture = self.frames[ply - 1].piece_to.lands_on(mv.to());
-            if is_safe && searched >= quiescence_moves() && !is_recapture && !position.checks_directly(mv, &position.checking_squares()) {
+            if is_safe
+                && searched >= quiescence_moves()
+                && !is_recapture
+                && !position.checks_directly(mv, &position.checking_squares())
+            {
                 continue;
             }
             self.table.prefetch(likely_table_key_after(position, mv));

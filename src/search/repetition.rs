@@ -9,7 +9,9 @@ pub struct EarlierPositions(Vec<(u64, Bitboard)>);
 
 impl EarlierPositions {
     pub fn of(game: &Game) -> EarlierPositions {
-        EarlierPositions(game.repeatable().iter().map(|earlier| (earlier.key(), earlier.occupied())).collect())
+        EarlierPositions(
+            game.repeatable().iter().map(|earlier| (earlier.key(), earlier.occupied())).collect(),
+        )
     }
 
     #[inline(always)]

@@ -6,6 +6,8 @@ use super::tablebases::RankedMove;
 use super::{Analysis, Line, Request};
 use crate::board::{Move, Position};
 use crate::eval::Network;
+use crate::eval::endings::MAX_DRAW;
+use crate::eval::endings::bitbase::{self, Wdl};
 use crate::limits::Signals;
 use crate::score::{Bound, Score};
 use crate::table::PlayTable;
@@ -90,8 +92,12 @@ impl<'a> Shared<'a> {
 
     pub fn analysis(&self, lines: &[Line]) -> Analysis {
         let turn = self.request.game.position().turn();
+        let is_open = self.ranked_moves.is_none();
+        let known = bitbase::probe(self.request.game.position());
+        let may_win =
+            |color, win| self.request.may_win[color] && is_open && known.is_none_or(|known| known == win);
         Analysis {
-            may_win: [turn, !turn].map(|color| self.request.may_win[color] && self.ranked_moves.is_none()),
+            may_win: [may_win(turn, Wdl::Win), may_win(!turn, Wdl::Loss)],
             lines: lines.iter().map(|line| self.as_reported(line)).collect(),
             nodes: self.nodes.load(Relaxed),
             elapsed: self.signals.elapsed(),
@@ -104,10 +110,15 @@ impl<'a> Shared<'a> {
     fn as_reported(&self, line: &Line) -> Line {
         let line = line.checked(&self.request.game);
         let ranked = line.moves.first().and_then(|&mv| self.ranked(mv)).filter(|_| !line.score.is_mate());
-        let (lowest, highest) = ranked.map_or_else(
-            || self.request.score_caps(self.request.game.position().turn()),
-            |ranked| (ranked.score, ranked.score),
-        );
+        let root = self.request.game.position();
+        let (mut lowest, mut highest) = self.request.score_caps(root.turn());
+        if let Some(ranked) = ranked {
+            (lowest, highest) = (ranked.score, ranked.score);
+        } else if line.moves.first().is_some_and(|&mv| bitbase::probe(&root.play(mv)) == Some(Wdl::Draw)) {
+            // Pruning can hide the only defence deep in a drawn ending.
+            (lowest, highest) =
+                (lowest.max(-Score::estimate(MAX_DRAW)), highest.min(Score::estimate(MAX_DRAW)));
+        }
         match line.score.clamp(lowest, highest) {
             score if score == line.score && lowest < highest => line,
             score => Line { score, bound: Bound::Exact, ..line },

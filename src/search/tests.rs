@@ -123,6 +123,52 @@ fn the_elementary_mates_are_won() {
     }
 }
 
+#[test]
+fn forced_draws_are_found_by_the_side_that_is_lost_without_them() {
+    for (name, fen) in
+        [("desperado", "8/1k6/8/8/8/7p/4rp1P/R6K w"), ("perpetual check", "6k1/6p1/8/7Q/8/8/qrr3PP/5R1K w")]
+    {
+        let score = search(&game(fen, ""), nodes(150_000)).best().score;
+        assert!(score.centipawns().abs() <= 10, "{name}: {score:?}");
+    }
+}
+
+#[test]
+fn textbook_draws_score_as_draws_and_their_won_neighbours_as_wins() {
+    let centipawns = |fen| search(&game(fen, ""), nodes(100_000)).best().score.centipawns();
+    for (drawn, won) in [
+        ("7k/8/8/7P/7P/4K2P/8/1B6 w", "7k/8/8/7P/7P/4K2P/8/2B5 w"),
+        // Vančura's position, and the same with the rook behind its pawn.
+        ("R7/6k1/P4r2/8/8/8/4K3/8 w", "8/P5k1/5r2/8/8/8/4K3/R7 w"),
+        // The positions of Philidor and Lucena.
+        ("4k3/R7/1r6/3KP3/8/8/8/8 w", "1K1k4/1P6/8/8/8/8/r7/2R5 w"),
+        ("8/4k3/2b5/4P3/3K1P2/4B3/8/8 w", "8/4k3/2b5/P6P/3K4/4B3/8/8 w"),
+        ("8/8/3bk3/8/8/8/8/KR6 w", "8/8/3bk3/8/8/8/8/KQ6 w"),
+    ] {
+        assert!(centipawns(drawn).abs() <= 50, "{drawn}: {}", centipawns(drawn));
+        assert!(centipawns(won) >= 150, "{won}: {}", centipawns(won));
+    }
+}
+
+#[test]
+fn a_draw_of_four_men_is_reported_as_one_however_hard_its_defence() {
+    for fen in ["6k1/1RK5/8/8/8/2n5/8/8 w", "8/r7/2K5/8/4P3/k7/8/8 b"] {
+        assert!(search(&game(fen, ""), nodes(100_000)).best().score.centipawns().abs() <= 10, "{fen}");
+    }
+}
+
+#[test]
+fn a_lead_fades_to_nothing_as_the_fifty_moves_run_out() {
+    let score = |plies| {
+        search(&game(&format!("1r2k1r1/8/8/8/8/8/8/R2QK2R w - - {plies}"), ""), depth(1))
+            .best()
+            .score
+            .points()
+    };
+    let [fresh, middle, late] = [0, 50, 97].map(score);
+    assert!(fresh > middle && middle > fresh / 2 && late < fresh / 10, "{fresh} {middle} {late}");
+}
+
 /// Brute force on shakmaty's board: whether the mover mates within an odd number of plies, or is
 /// mated within an even number.
 fn is_decided_within(chess: &Chess, plies: usize) -> bool {

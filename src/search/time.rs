@@ -7,6 +7,7 @@ use cpu_time::ProcessTime;
 use super::tunables::*;
 use super::{Line, Request};
 use crate::limits::{Clock, Limits, Signals, Timer};
+use crate::score::Score;
 
 /// Deep enough to give a forced move a score and a reply to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -22,13 +23,16 @@ pub struct TimeManager<'a> {
     satisfied: bool,
     previous: Option<Line>,
     stable_iterations: usize,
+    /// The score at the same side's last move.
+    pub expected: Option<Score>,
 }
 
 impl<'a> TimeManager<'a> {
     pub fn new(request: &'a Request, signals: &'a Signals) -> TimeManager<'a> {
         let limits = &request.limits;
         let overhead = if limits.timer == Timer::Wall { request.move_overhead } else { Duration::ZERO };
-        let allotted = limits.clock.map(|clock| allot(clock, overhead));
+        let allotted =
+            limits.clock.map(|clock| allot(clock, overhead, request.game.position().move_number()));
         let per_move = limits.move_time.map(|time| time - overhead.min(time / 2));
         TimeManager {
             limits,
@@ -43,6 +47,7 @@ impl<'a> TimeManager<'a> {
             satisfied: false,
             previous: None,
             stable_iterations: 0,
+            expected: None,
         }
     }
 
@@ -85,7 +90,10 @@ impl<'a> TimeManager<'a> {
             if previous.moves.first() == best.moves.first() { self.stable_iterations + 1 } else { 0 };
         let change = STABILITY_CHANGES[self.stable_iterations.min(STABILITY_CHANGES.len() - 1)];
         let stability = 1.0 + change * thousandths(stability_weight());
-        let trend = 1.0 + f64::from(previous.score - best.score) * thousandths(time_per_point_lost());
+        let lost = |earlier: Score, per_point| f64::from(earlier - best.score) * thousandths(per_point);
+        let trend = 1.0
+            + lost(previous.score, time_per_point_lost())
+            + self.expected.map_or(0.0, |expected| lost(expected, time_per_point_below_last_move()));
         stability
             * trend.clamp(SCORE_SCALE_RANGE.0, SCORE_SCALE_RANGE.1)
             * (thousandths(node_share_base()) - thousandths(node_share_slope()) * node_share)
@@ -113,10 +121,13 @@ fn mate_is_settled(best: &Line) -> bool {
 }
 
 /// The soft and the hard limit.
-fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+fn allot(clock: Clock, overhead: Duration, move_number: u16) -> (Duration, Duration) {
     let (remaining, overhead) = (clock.remaining.as_secs_f64(), overhead.as_secs_f64());
+    let played = i32::from(move_number).min(LAST_PLANNING_MOVE);
+    let planned = (planned_moves()
+        + extra_opening_moves() * (LAST_PLANNING_MOVE - played) / LAST_PLANNING_MOVE)
+        .unsigned_abs();
     // Iterations overrun the soft limit, so plan for one move more than there is.
-    let planned = planned_moves().unsigned_abs();
     let moves = f64::from(clock.moves_to_go.map_or(planned, |moves| moves.saturating_add(1).min(planned)));
     let ceiling = (remaining - overhead).max(0.0) * MAX_CLOCK_SHARE;
     let share = remaining / moves + clock.increment.as_secs_f64() * thousandths(increment_share());
@@ -143,9 +154,10 @@ mod tests {
             increment in prop_oneof![0u64..100_000, Just(u64::MAX)],
             moves_to_go in proptest::option::of(1u32..60),
             overhead in 0u64..5000,
+            move_number: u16,
         ) {
             let [remaining, increment, overhead] = [remaining, increment, overhead].map(Duration::from_millis);
-            let (soft, hard) = allot(Clock { remaining, increment, moves_to_go }, overhead);
+            let (soft, hard) = allot(Clock { remaining, increment, moves_to_go }, overhead, move_number);
             prop_assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
         }
     }
@@ -154,7 +166,7 @@ mod tests {
     fn fewer_moves_to_go_get_more_time() {
         let soft = |moves_to_go| {
             let clock = Clock { remaining: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go };
-            allot(clock, Duration::ZERO).0.as_secs()
+            allot(clock, Duration::ZERO, 1).0.as_secs()
         };
         assert_eq!([Some(1), Some(9), None].map(soft), [30, 6, 2]);
     }

@@ -8,7 +8,7 @@ macro_rules! tunables {
             #[inline]
             pub fn $name() -> i32 {
                 #[cfg(feature = "tune")]
-                return super::tuning::current(Index::$name as usize);
+                return CURRENT.with(|values| values.get()[Index::$name as usize]);
                 #[cfg(not(feature = "tune"))]
                 return $default;
             }
@@ -22,7 +22,20 @@ macro_rules! tunables {
         pub const TUNABLES: &[Tunable] = &[$(
             Tunable { name: stringify!($name), default: $default, min: $min, max: $max, index: Index::$name as usize },
         )*];
+
+        #[cfg(feature = "tune")]
+        pub const DEFAULTS: Values = [$($default,)*];
     };
+}
+
+#[cfg(feature = "tune")]
+pub type Values = [i32; TUNABLES.len()];
+
+#[cfg(feature = "tune")]
+thread_local! {
+    /// The values of the player that this thread searches for. Keeping them here lets the search call the
+    /// same functions in both builds.
+    pub static CURRENT: std::cell::Cell<Values> = const { std::cell::Cell::new(DEFAULTS) };
 }
 
 /// A number that the `tune` feature lets each player set.
@@ -160,16 +173,19 @@ tunables! {
     line_correction_weight = 40, 0, 200;
     correction_rate = 8, 0, 32;
 
-    // Time; all but the first are in thousandths.
+    // Time; all but the first two are in thousandths.
     /// The clock is shared out as if this many moves remained.
-    planned_moves = 22, 10, 50;
+    planned_moves = 18, 10, 50;
+    /// So many more at the start, falling to none at `LAST_PLANNING_MOVE`.
+    extra_opening_moves = 9, 0, 30;
     increment_share = 750, 300, 1000;
-    hard_to_soft = 5000, 1000, 8000;
+    hard_to_soft = 6000, 1000, 12000;
     /// The soft limit is scaled by this, less the slope times the best move's share of nodes.
     node_share_base = 2000, 1000, 3000;
     node_share_slope = 1450, 0, 1900;
     stability_weight = 1000, 0, 2000;
     time_per_point_lost = 8, 0, 30;
+    time_per_point_below_last_move = 3, 0, 15;
 }
 
 // Aspiration windows.
@@ -178,6 +194,9 @@ pub const ASPIRATION_MIN_DEPTH: u32 = 4;
 // Pruning.
 /// Exchanges count a pawn as 100, and the evaluation as about twice that.
 pub const POINTS_PER_EXCHANGE_POINT: i32 = 2;
+
+// Quiescence.
+pub const ENDING_MEN: usize = 8;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
@@ -189,6 +208,7 @@ pub const HISTORY_LIMIT: i32 = 16_384;
 pub const CORRECTION_LIMIT: i32 = 1024;
 
 // Time.
+pub const LAST_PLANNING_MOVE: i32 = 40;
 pub const MAX_CLOCK_SHARE: f64 = 0.7;
 /// How far the time moves from its plan, by the number of iterations that have agreed on the best move.
 pub const STABILITY_CHANGES: [f64; 6] = [0.5, 0.25, 0.1, 0.0, -0.08, -0.15];

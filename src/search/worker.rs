@@ -9,8 +9,8 @@ use shakmaty::{Bitboard, ByColor};
 use super::correction::Corrections;
 use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Quiet};
 use super::repetition::EarlierPositions;
-use super::table_key::table_key;
 use super::shared::Shared;
+use super::table_key::table_key;
 use super::time::TimeManager;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
@@ -146,6 +146,14 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.shared.nodes.fetch_add(new, Relaxed) + new
     }
 
+    /// Counts the nodes that the receiver of a report has spent, and looks at the limits again if there are any.
+    pub fn count_other_nodes(&mut self) {
+        if let nodes @ 1.. = self.shared.signals.take_nodes() {
+            self.shared.nodes.fetch_add(nodes, Relaxed);
+            self.poll();
+        }
+    }
+
     #[cold]
     fn poll(&mut self) {
         let nodes = self.share_nodes();
@@ -165,7 +173,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
             return !position.is_checkmate();
         }
         position.lacks_mating_material()
-            || (!position.mover_has_pieces() && position.pawns_are_blocked() && !position.in_check() && !position.has_legal_move())
+            || (!position.mover_has_pieces()
+                && position.pawns_are_blocked()
+                && !position.in_check()
+                && !position.has_legal_move())
             || self.earlier.is_repeated(position, ply)
     }
 
@@ -195,7 +206,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// The moves [`CONTINUATION_PLIES`] ago.
     #[inline(always)]
     pub fn earlier_moves(&self, ply: usize) -> [PieceTo; CONTINUATION_PLIES.len()] {
-        CONTINUATION_PLIES.map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to))
+        CONTINUATION_PLIES
+            .map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to))
     }
 
     /// The line from `ply` becomes `mv` and the line that its search found.

@@ -137,7 +137,8 @@ impl<'a> PlayTable<'a> {
                 break;
             }
             let worth = if !is_ours(data) {
-                i32::MIN
+                // An empty slot goes before one of the prover's, which may be at work on the same position.
+                i32::MIN + i32::from(data != 0)
             } else {
                 i32::from(old.depth) - DEPTH_PER_GENERATION * self.age(data)
             };

@@ -118,7 +118,11 @@ impl<'a> ProofTable<'a> {
                 (target, facts) = (slot, ProofEntry::unpack(data));
                 break;
             }
-            let worth = if data & PROOF_TAG == 0 { 0 } else { 1 + ProofEntry::unpack(data).worth() };
+            let worth = if data & PROOF_TAG == 0 {
+                u8::from(data != 0)
+            } else {
+                2 + ProofEntry::unpack(data).worth()
+            };
             if worth < least_worth {
                 (target, least_worth) = (slot, worth);
             }

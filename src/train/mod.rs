@@ -1,5 +1,6 @@
 //! Making networks from our own games. `docs/training.md` gives the recipe and the formats.
 
+pub mod bitbase;
 pub mod data;
 pub mod network;
 pub mod policy;

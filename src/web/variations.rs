@@ -200,8 +200,7 @@ fn line_at<'l>(main_line: &'l mut Line, address: &[usize]) -> &'l mut Line {
 
 /// Adds `moves` in place of the last of the line's first `plies` moves.
 fn add_side_line(line: &mut Line, plies: usize, moves: Vec<Move>) {
-    let index = line.notes.partition_point(|&(after, _)| after <= plies);
-    line.notes.insert(index, (plies, Note::Variation(Line { moves, notes: Vec::new() })));
+    line.insert(plies, Note::Variation(Line { moves, notes: Vec::new() }));
 }
 
 /// The words of a comment without commands such as `[%clk 0:03:00]`, if it has any.

@@ -8,7 +8,7 @@ use shakmaty::attacks::{king_attacks, knight_attacks};
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use crate::board::sliders::{bishop_attacks, rook_attacks};
-use crate::board::{Men, role_index};
+use crate::board::{Men, king_steps, role_index};
 pub use groups::RELATIONS;
 use groups::*;
 use shifts::{ahead, around, beside, far_half, files, span};
@@ -305,13 +305,6 @@ fn piece_bits([knight, bishop, rook, queen]: [Bitboard; 4]) -> usize {
         | usize::from(bishop.any()) << 1
         | usize::from(rook.any()) << 2
         | usize::from(queen.any()) << 3
-}
-
-/// shakmaty's `Square::distance` is a call into another crate, which is too slow here.
-#[inline(always)]
-fn king_steps(from: shakmaty::Square, to: shakmaty::Square) -> usize {
-    let (from, to) = (from as usize, to as usize);
-    (from % 8).abs_diff(to % 8).max((from / 8).abs_diff(to / 8))
 }
 
 #[cfg(test)]

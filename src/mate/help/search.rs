@@ -165,11 +165,11 @@ impl<'a> Lister<'a, '_> {
             candidates.count() as u64 <= BRANCHING.saturating_pow(u32::from(plies) - 1)
                 && self.patterns.as_ref().is_some_and(|patterns| patterns.has_room_after(candidates))
         });
-        let (mut queue, mut is_solved) = (MoveQueue::new(), false);
-        *queue.moves() = position.legal_moves();
+        let mut moves = position.legal_moves();
         if self.task.most < MAX_ORDERED_LINES {
-            queue.moves().sort_unstable_by_key(|mv| (mv.from(), mv.to().file(), mv.to().rank(), mv.bits()));
+            moves.sort_unstable_by_key(|mv| (mv.from(), mv.to().file(), mv.to().rank(), mv.bits()));
         }
+        let (mut queue, mut is_solved) = (MoveQueue::new(&mut moves), false);
         while self.solutions.len() <= self.task.most
             && let Some((mv, _claim)) = queue.next(self.busy, position, plies >= SHARED_PLIES)
         {

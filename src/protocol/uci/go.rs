@@ -85,6 +85,7 @@ pub fn read(text: &str, position: &Position) -> Go {
         }
     }
 
+    go.limits.takes_longer_mate = go.limits.mate.is_some();
     // With only the opponent's clock and no other limit, that clock is the best guess at our own.
     let stand_in = times[1].filter(|_| go.limits == Limits::default());
     go.limits.clock =
@@ -118,6 +119,7 @@ mod tests {
             depth: Some(1000),
             nodes: Some(10_000_000_000_000),
             mate: Some(300),
+            takes_longer_mate: true,
             move_time: Some(milliseconds(70)),
             clock: Some(Clock {
                 remaining: milliseconds(2000),

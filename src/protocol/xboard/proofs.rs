@@ -25,7 +25,7 @@ impl XBoard<'_> {
 
     pub(super) fn prove_mate(&mut self, moves: u32, received: Instant) -> Result<(), Refusal> {
         let game = self.prepare_proof()?;
-        let limits = Limits { mate: Some(moves), ..self.timekeeper.proof_limits() };
+        let limits = Limits { mate: Some(moves), takes_longer_mate: true, ..self.timekeeper.proof_limits() };
         self.start(
             Purpose::Proof,
             &game,

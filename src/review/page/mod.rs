@@ -11,7 +11,7 @@ use super::summary::{Performance, PlayerSummary};
 use super::wording::cannot_mate;
 use crate::board::{Move, Position};
 use crate::notation::page::{BOARD_SCRIPT, GRAPH_SCRIPT, Page};
-use crate::notation::pgn::{Note, Record};
+use crate::notation::pgn::Record;
 use crate::notation::text::{escape_markup, json_line, one_line};
 use crate::notation::{fen, moves, words};
 
@@ -150,10 +150,7 @@ impl ShownReview {
             position = position.after(mv);
             shown
         });
-        let comments = record.line.notes.iter().filter_map(|(after, note)| match note {
-            Note::Comment(text) if *after == review.ply + 1 => Some(users_words(text)),
-            _ => None,
-        });
+        let comments = record.line.comments(review.ply + 1).map(users_words);
         let last_chances = review.can_no_longer_mate.iter().map(|&color| cannot_mate(color));
         ShownReview {
             played,

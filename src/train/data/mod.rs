@@ -4,3 +4,4 @@ pub mod games;
 pub mod player;
 pub mod samples;
 pub mod selfplay;
+pub mod starts;

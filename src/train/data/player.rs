@@ -6,8 +6,8 @@ use std::time::Instant;
 use fastrand::Rng;
 use shakmaty::Color;
 
-use crate::board::{Ending, Game, Move, Position};
-use crate::engine::openings;
+use super::starts::Start;
+use crate::board::{Ending, Game, Move};
 use crate::eval::Network;
 use crate::limits::{Limits, Signals};
 use crate::score::Score;
@@ -47,16 +47,22 @@ impl<'a> Player<'a> {
         self.searcher.forget();
     }
 
-    /// A level position a few random moves from the start, fixed by the seed and the number.
-    pub fn opening(&mut self, seed: u64, number: u64) -> Game {
+    #[cfg(feature = "tune")]
+    pub fn set_tuning(&mut self, tuning: crate::search::Tuning) {
+        self.searcher.tuning = tuning;
+    }
+
+    /// A roughly level position, fixed by the seed and the number.
+    pub fn opening(&mut self, start: Start, seed: u64, number: u64) -> Game {
         self.forget();
         let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ number);
         let mut tries = 0;
         loop {
-            let game = openings::random_moves(&Position::default(), openings::PLIES_FROM_START, &mut rng);
             // The bar rises, so that a network that sees nothing as level still gets its games.
             tries += 1;
-            if game.ending().is_none() && self.choose(&game).1.points().abs() <= openings::MAX_SCORE + tries {
+            if let Some(game) = start.draw(&mut rng).filter(|game| game.ending().is_none())
+                && self.choose(&game).1.points().abs() <= start.max_score() + tries
+            {
                 return game;
             }
         }

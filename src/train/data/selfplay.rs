@@ -7,11 +7,12 @@ use std::path::Path;
 
 use super::games::{self, GamesError, Record};
 use super::player::{self, Player};
+use super::starts::Start;
 use crate::eval::Network;
 use crate::io::parallel::in_order;
 
 /// One game in this many is played out, so that the network learns how wins are finished.
-const PLAYED_OUT: u64 = 8;
+const PLAYED_OUT: u64 = 7;
 
 pub struct Batch<'a> {
     pub network: &'a Network,
@@ -57,7 +58,7 @@ pub fn run(path: &Path, batch: &Batch, mut progress: impl FnMut(Tally) + Send) -
 
 /// The same seed and number always give the same game.
 fn play(player: &mut Player, seed: u64, number: u64) -> Record {
-    let game = player.opening(seed, number);
+    let game = player.opening(Start::of_game(number), seed, number);
     let start = game.position().clone();
     let (winner, plies) =
         player::play_out(game, !number.is_multiple_of(PLAYED_OUT), |game| player.choose(game));

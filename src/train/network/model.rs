@@ -228,8 +228,9 @@ mod tests {
     use super::*;
     use crate::board::samples::{position, random_line, seeded};
     use crate::cpu::Portable;
-    use crate::eval::Evaluator;
     use crate::eval::network::POINTS_PER_UNIT;
+    use crate::eval::{Evaluator, endings};
+    use crate::score::Score;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -285,11 +286,11 @@ mod tests {
         fn the_trainer_and_the_engine_evaluate_alike(line in random_line()) {
             let model = Model::from_network(Network::embedded());
             for (position, _) in line.steps() {
-                let has_lone_king = position.us().count() == 1 || position.them().count() == 1;
-                let Some(sample) = Sample::new(&position, 0.5).filter(|_| !has_lone_king) else { continue };
+                let Some(sample) = Sample::new(&position, 0.5) else { continue };
                 let trained = model.forward(&sample.inputs()).1 * POINTS_PER_UNIT as f32;
                 let played = Evaluator::new(Network::embedded(), &position).evaluate(Portable, &position);
-                prop_assert!((crate::score::Score::estimate(trained as i32) - played).abs() <= 1);
+                let adjusted = |points| endings::adjust(&position, Score::estimate(points).points());
+                prop_assert!((-1..=1).any(|rounding| adjusted(trained as i32 + rounding) == played));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! A match of two networks at equal nodes. With no clock and no protocol it is quick, and the
+//! A match of two networks, or two settings of the search, at equal nodes. With no clock and no protocol it is quick, and the
 //! load of the machine cannot change its result.
 
 use std::io;
@@ -8,11 +8,15 @@ use shakmaty::Color;
 use crate::eval::Network;
 use crate::io::parallel::in_order;
 use crate::train::data::player::{self, Player};
+use crate::train::data::starts::Start;
 
 const Z_95: f64 = 1.96;
 
 pub struct Pairing<'a> {
     pub networks: [&'a Network; 2],
+    /// The first player's; the second has the defaults.
+    #[cfg(feature = "tune")]
+    pub tuning: crate::search::Tuning,
     /// Each opening is played with both colours.
     pub openings: u64,
     pub nodes: u64,
@@ -46,7 +50,10 @@ impl Outcome {
 pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
     let play = |number| {
         let [first, second] = pairing.networks.map(|network| Player::new(network, pairing.nodes));
-        Ok(play_pair(&mut [first?, second?], pairing.seed, number))
+        let players = &mut [first?, second?];
+        #[cfg(feature = "tune")]
+        players[0].set_tuning(pairing.tuning);
+        Ok(play_pair(players, pairing.seed, number))
     };
     let mut pairs = Vec::new();
     in_order(pairing.threads, 0..pairing.openings, play, |pair: io::Result<_>| {
@@ -56,7 +63,7 @@ pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
 }
 
 fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {
-    let opening = players[1].opening(seed, number);
+    let opening = players[1].opening(Start::Standard, seed, number);
     Color::ALL.map(|color| {
         players.iter_mut().for_each(Player::forget);
         let (winner, _) = player::play_out(opening.clone(), true, |game| {

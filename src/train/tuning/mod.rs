@@ -1,3 +1,5 @@
 //! Telling which of two players is the stronger.
 
 pub mod duel;
+#[cfg(feature = "tune")]
+pub mod settings;

@@ -27,7 +27,7 @@ pub fn evaluate(position: &Position) -> Option<Score> {
 
     let cornered =
         if position.straight_sliders().any() || (on_dark && bishops.intersects(Bitboard::LIGHT_SQUARES)) {
-            PER_STEP_FROM_CENTRE * steps_from_centre(lone)
+            confinement(position, !loser)
         } else if bishops.any() && position.by_role(Role::Knight).any() {
             // Bishop and knight mate only in a corner of the bishop's colour; a1 and h8 are dark.
             let king = if on_dark { lone } else { lone.flip_horizontal() };
@@ -35,14 +35,13 @@ pub fn evaluate(position: &Position) -> Option<Score> {
             PER_STEP_TO_BISHOPS_CORNER * (7 - king.file() as i32 - king.rank() as i32).abs()
                 - PER_STEP_OF_KNIGHT * knight.distance(lone) as i32
                 - PER_STEP_OF_ESCORT * winners_king.distance(lone) as i32
+                + closeness(position)
         } else {
             return None;
         };
-    let apart =
-        (lone.file().distance(winners_king.file()) + lone.rank().distance(winners_king.rank())) as i32;
     let material: i32 =
         Role::ALL.into_iter().map(|role| exchange_value(role) * position.by_role(role).count() as i32).sum();
-    let value = KNOWN_WIN + material + cornered - PER_STEP_BETWEEN_KINGS * apart;
+    let value = KNOWN_WIN + material + cornered;
     Some(Score::estimate(if position.turn() == loser { -value } else { value }))
 }
 
@@ -51,6 +50,17 @@ pub fn evaluate(position: &Position) -> Option<Score> {
 #[inline(always)]
 pub fn lone_king_attacks_a_man(position: &Position) -> bool {
     position.them().single_square().is_some_and(|king| king_attacks(king).intersects(position.us()))
+}
+
+/// Grows as the loser's king nears a corner and the winner's king nears it.
+pub fn confinement(position: &Position, winner: Color) -> i32 {
+    PER_STEP_FROM_CENTRE * steps_from_centre(position.king(!winner)) + closeness(position)
+}
+
+fn closeness(position: &Position) -> i32 {
+    let [white, black] = Color::ALL.map(|color| position.king(color));
+    PER_STEP_BETWEEN_KINGS
+        * (14 - (white.file().distance(black.file()) + white.rank().distance(black.rank())) as i32)
 }
 
 fn steps_from_centre(square: Square) -> i32 {
