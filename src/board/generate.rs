@@ -52,6 +52,12 @@ impl Position {
 
     /// Appends the legal moves of one kind.
     pub fn generate(&self, kinds: MoveKinds, moves: &mut MoveList) {
+        self.generate_inline(kinds, moves);
+    }
+
+    /// [`Position::generate`], compiled for the caller's instruction set and its one kind of moves.
+    #[inline(always)]
+    pub fn generate_inline(&self, kinds: MoveKinds, moves: &mut MoveList) {
         let captures = kinds == MoveKinds::Noisy;
         let (us, occupied, pinned) = (self.us(), self.occupied(), self.pinned());
         let king = self.king(self.turn());

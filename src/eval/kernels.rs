@@ -29,37 +29,29 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
 
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn sum_rows(cpu: impl Cpu, rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
+pub fn add_row(cpu: impl Cpu, sums: &mut RelatedUnits, row: &RelatedUnits) {
     #[cfg(target_arch = "x86_64")]
     if cpu.avx2().is_some() {
         // SAFETY: the `Avx2` token proves that the processor has AVX2.
-        return unsafe { sum_rows_avx2(rows, chosen) };
+        return unsafe { add_row_avx2(sums, row) };
     }
-    let mut sums = RelatedUnits([[0; RELATED]; 2]);
-    for &index in chosen {
-        for (sum, &term) in
-            sums.0.as_flattened_mut().iter_mut().zip(rows[usize::from(index)].0.as_flattened())
-        {
-            *sum = sum.wrapping_add(term);
-        }
+    for (sum, &term) in sums.0.as_flattened_mut().iter_mut().zip(row.0.as_flattened()) {
+        *sum = sum.wrapping_add(term);
     }
-    sums
 }
 
+/// Whole vectors let the compiler keep the sums in registers from one call to the next.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
-fn sum_rows_avx2(rows: &[RelatedUnits], chosen: &[u16]) -> RelatedUnits {
+fn add_row_avx2(sums: &mut RelatedUnits, row: &RelatedUnits) {
     use std::arch::x86_64::*;
 
-    let mut sums = [_mm256_setzero_si256(); 2 * RELATED / 16];
-    for &index in chosen {
-        let row: &[__m256i; 2 * RELATED / 16] = bytemuck::cast_ref(&rows[usize::from(index)]);
-        for index in 0..sums.len() {
-            sums[index] = _mm256_add_epi16(sums[index], row[index]);
-        }
+    let sums: &mut [__m256i; 2 * RELATED / 16] = bytemuck::cast_mut(sums);
+    let row: &[__m256i; 2 * RELATED / 16] = bytemuck::cast_ref(row);
+    for index in 0..sums.len() {
+        sums[index] = _mm256_add_epi16(sums[index], row[index]);
     }
-    bytemuck::cast(sums)
 }
 
 /// The dot product of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`. Both

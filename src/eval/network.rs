@@ -1,11 +1,13 @@
 //! The network's weights, and its value for a position. `docs/training.md` describes it.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 
 use super::features::FEATURES;
 use super::kernels;
 use super::relations::{self, RELATIONS};
-use super::units::{HIDDEN, HIDDEN_ONE, RelatedUnits, Units};
+use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 use crate::board::{Men, Position};
 use crate::cpu::Cpu;
 
@@ -37,16 +39,29 @@ pub fn bucket(men: &Men) -> usize {
     ((men.occupied().count() - 1) / 4).min(BUCKETS - 1)
 }
 
+/// Adds up the weights of one side's relations as they are found.
+struct RelationSums<'a, C> {
+    cpu: C,
+    rows: &'a [RelatedUnits; RELATIONS],
+    sums: RelatedUnits,
+}
+
+impl<C: Cpu> relations::Receiver for RelationSums<'_, C> {
+    #[inline(always)]
+    fn add_if(&mut self, holds: bool, input: usize) {
+        static NOTHING: RelatedUnits = RelatedUnits([[0; RELATED]; 2]);
+        kernels::add_row(self.cpu, &mut self.sums, select_unpredictable(holds, &self.rows[input], &NOTHING));
+    }
+}
+
 impl Network {
     /// Points for the mover, given the sums of the squares' inputs in its view and the opponent's.
     #[inline(always)]
     pub(super) fn output(&self, cpu: impl Cpu, position: &Position, sums: [&Units; 2]) -> i32 {
-        let [black, white] = &relations::find(position);
-        let weights = &self.relation_weights;
-        let by_color = [
-            kernels::sum_rows(cpu, weights, black.inputs()),
-            kernels::sum_rows(cpu, weights, white.inputs()),
-        ];
+        let empty = || RelationSums { cpu, rows: &self.relation_weights, sums: RelatedUnits::zeroed() };
+        let (mut black, mut white) = (empty(), empty());
+        relations::find(position, [&mut black, &mut white]);
+        let by_color = [black.sums, white.sums];
         let (ours, theirs) = (&by_color[position.turn() as usize], &by_color[!position.turn() as usize]);
         let bucket = bucket(position);
         let weights = &self.output_weights[bucket];

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use super::history::{PIECE_TO_COUNT, PieceTo, update_with_gravity};
 use super::tunables::*;
 use crate::board::{Position, STRUCTURE_KEYS};
+use crate::cpu::prefetch;
 use crate::eval::endings::{fade, scale_correction};
 use crate::score::Score;
 
@@ -26,6 +27,14 @@ fn line_slot([last, before]: [PieceTo; 2]) -> usize {
 }
 
 impl Corrections {
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, line: [PieceTo; 2]) {
+        prefetch(&self.lines[line_slot(line)]);
+        for (table, key) in self.structures.iter().zip(position.structure_keys()) {
+            prefetch(&table[usize::from(key) % SLOTS]);
+        }
+    }
+
     #[inline(always)]
     pub fn correct(&self, position: &Position, line: [PieceTo; 2], eval: Score) -> Score {
         let (piece, side) = (piece_correction_weight(), side_correction_weight());

@@ -14,6 +14,8 @@ use crate::score::{Bound, Score};
 
 /// Shorter searches do not report each root move.
 const QUIET_START: Duration = Duration::from_secs(2);
+/// Nor do those of fewer nodes, which saves self-play a look at the clock for each root move.
+const QUIET_NODES: u64 = 10_000;
 /// The most plies by which repeated fail-highs at the root reduce the depth of the re-search.
 const MAX_FAIL_HIGH_REDUCTION: i32 = 3;
 
@@ -187,7 +189,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
         for (number, root_move) in (1..).zip(&mut moves[first..]) {
             let mv = root_move.mv;
-            if self.time_manager.is_some() && self.shared.signals.elapsed() >= QUIET_START {
+            if self.time_manager.is_some()
+                && self.nodes >= QUIET_NODES
+                && self.shared.signals.elapsed() >= QUIET_START
+            {
                 report(Progress::RootMove {
                     depth,
                     mv,

@@ -261,7 +261,7 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn last_moves(&self, ply: usize) -> [PieceTo; 2] {
+    pub fn last_moves(&self, ply: usize) -> [PieceTo; 2] {
         let [last, before, _] = self.earlier_moves(ply);
         [last, before]
     }

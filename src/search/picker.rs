@@ -1,5 +1,7 @@
 //! A node's legal moves, likeliest first, generated only as they are needed.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::history::{History, MoveContext, Quiet};
@@ -9,6 +11,10 @@ use crate::cpu::Cpu;
 
 /// A rank packs a move's score above the bits of its index, so the largest rank names the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
+/// The rank of a move that has been given or dropped.
+const TAKEN: i32 = i32::MIN;
+/// Ranks are compared this many at a time, so their list is filled up to a multiple of it.
+const LANES: usize = 8;
 /// Above every history score.
 const KILLER_BONUS: i32 = 1 << 16;
 
@@ -29,8 +35,8 @@ pub struct Picker {
     defers_bad_noisy: bool,
     skips_quiets: bool,
     moves: MoveList,
-    /// The current stage's moves that are still to come.
-    ranks: ArrayVec<i32, MAX_MOVES>,
+    /// One for each of `moves`.
+    ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
     bad_noisy: MoveList,
     bad_noisy_given: usize,
 }
@@ -70,8 +76,9 @@ impl Picker {
     /// Drops the quiet moves still to come, except those that give check.
     #[inline(always)]
     pub fn keep_quiet_checks(&mut self, position: &Position, context: &MoveContext) {
-        let moves = &self.moves;
-        self.ranks.retain(|rank| position.checks_directly(moves[move_index(*rank)], &context.checks));
+        for (rank, &mv) in self.ranks.iter_mut().zip(&self.moves) {
+            *rank = select_unpredictable(position.checks_directly(mv, &context.checks), *rank, TAKEN);
+        }
     }
 
     #[inline(always)]
@@ -140,30 +147,32 @@ impl Picker {
             #[inline(always)]
             || {
                 self.moves.clear();
-                position.generate(kinds, &mut self.moves);
+                self.ranks.clear();
+                position.generate_inline(kinds, &mut self.moves);
+                let table_move = self.table_move;
                 for (index, &mv) in self.moves.iter().enumerate() {
-                    if mv != self.table_move {
-                        self.ranks.push(score(mv) << INDEX_BITS | index as i32);
-                    }
+                    let rank = score(mv) << INDEX_BITS | index as i32;
+                    self.ranks.push(select_unpredictable(mv == table_move, TAKEN, rank));
                 }
+                let _ = self.ranks.try_extend_from_slice(&[TAKEN; LANES - 1]);
             },
         );
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        let (mut best, mut place) = (*self.ranks.first()?, 0);
-        for (index, &rank) in self.ranks.iter().enumerate().skip(1) {
-            if rank > best {
-                (best, place) = (rank, index);
+        let mut best = [TAKEN; LANES];
+        for ranks in self.ranks.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                best[lane] = best[lane].max(ranks[lane]);
             }
         }
-        self.ranks.swap_remove(place);
-        Some((self.moves[move_index(best)], best >> INDEX_BITS))
+        let best = best.into_iter().fold(TAKEN, i32::max);
+        if best == TAKEN {
+            return None;
+        }
+        let index = best as usize & ((1 << INDEX_BITS) - 1);
+        self.ranks[index] = TAKEN;
+        Some((self.moves[index], best >> INDEX_BITS))
     }
-}
-
-#[inline(always)]
-fn move_index(rank: i32) -> usize {
-    rank as usize & ((1 << INDEX_BITS) - 1)
 }

@@ -96,12 +96,13 @@ impl<'a> Shared<'a> {
         let known = bitbase::probe(self.request.game.position());
         let may_win =
             |color, win| self.request.may_win[color] && is_open && known.is_none_or(|known| known == win);
+        let nodes = self.nodes.load(Relaxed);
         Analysis {
             may_win: [may_win(turn, Wdl::Win), may_win(!turn, Wdl::Loss)],
             lines: lines.iter().map(|line| self.as_reported(line)).collect(),
-            nodes: self.nodes.load(Relaxed),
+            nodes,
             elapsed: self.signals.elapsed(),
-            table_permille: self.table.fill_permille(),
+            table_permille: self.table.fill_permille(nodes),
             tablebase_hits: self.tablebase_hits.load(Relaxed),
         }
     }

@@ -127,6 +127,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         self.evaluator.push(position, mv);
         position.make(mv);
         self.table.prefetch(table_key(position));
+        self.histories.corrections.prefetch(position, self.last_moves(ply + 1));
         // After an abort one more move may be made before the search unwinds, and it is not counted.
         self.nodes += u64::from(!self.aborted);
         if self.nodes >= self.next_poll {

@@ -3,6 +3,7 @@
 //! An entry is two words: its data, and its key XORed with the data. A write that another thread
 //! tears fails the key test, so no lock is needed.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::arena::{Arena, CacheLine};
@@ -15,6 +16,7 @@ const GENERATIONS: u8 = 32;
 const DEPTH_PER_GENERATION: i32 = 4;
 /// A shallower result replaces a position's old one unless it falls this many plies short.
 const REPLACEMENT_SLACK: i32 = 4;
+const SAMPLED_FROM_NODES: u64 = 4096;
 /// Added to a stored evaluation, so that it is positive and fits in the 15 bits below `PROOF_TAG`.
 const EVAL_OFFSET: i16 = 1 << 14;
 
@@ -109,13 +111,13 @@ impl<'a> PlayTable<'a> {
 
     #[inline(always)]
     pub fn probe(&self, key: u64) -> Option<Entry> {
-        for [check, data] in self.slots(key) {
+        // Which slot holds the key cannot be predicted, so all are read without a branch.
+        let mut found = 0;
+        for [check, data] in self.slots(key).iter().rev() {
             let data = data.load(Relaxed);
-            if check.load(Relaxed) ^ data == key && is_ours(data) {
-                return Some(Entry::unpack(data));
-            }
+            found = select_unpredictable(check.load(Relaxed) ^ data == key, data, found);
         }
-        None
+        is_ours(found).then(|| Entry::unpack(found))
     }
 
     #[inline(always)]
@@ -151,8 +153,12 @@ impl<'a> PlayTable<'a> {
         target[1].store(data, Relaxed);
     }
 
-    /// How much of the table this search has written, from a sample of a thousand entries.
-    pub fn fill_permille(&self) -> u32 {
+    /// How much of the table this search has written in `nodes`, from a sample of a thousand entries.
+    pub fn fill_permille(&self, nodes: u64) -> u32 {
+        if nodes < SAMPLED_FROM_NODES {
+            // Reading the sample would cost such a search much of its time, and nearly every node is new.
+            return (1000 * nodes as usize / (self.lines.len() * self.slots(0).len())) as u32;
+        }
         super::permille(self.lines, |data| is_ours(data) && self.age(data) == 0)
     }
 }

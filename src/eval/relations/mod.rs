@@ -16,9 +16,6 @@ use shifts::{ahead, around, beside, far_half, files, span};
 const QUEEN_WING: Bitboard = Bitboard(0x0707_0707_0707_0707);
 const KING_WING: Bitboard = Bitboard(0xe0e0_e0e0_e0e0_e0e0);
 
-/// Enough for a real game. A composed position with more loses some, which spoils only an estimate.
-pub const MAX_ACTIVE: usize = 64;
-
 /// What one side attacks.
 #[derive(Clone, Copy)]
 struct Attacks {
@@ -41,52 +38,39 @@ impl Attacks {
     }
 }
 
-/// The inputs that hold for one side's men. An input may hold several times.
-pub struct Active {
-    inputs: [u16; MAX_ACTIVE],
-    count: usize,
+/// Takes the inputs that hold for one side's men. An input may hold several times.
+pub trait Receiver {
+    /// Taking the condition as a value lets a receiver avoid a branch that is hard to predict.
+    fn add_if(&mut self, holds: bool, input: usize);
 }
 
-impl Active {
-    #[inline(always)]
-    pub fn inputs(&self) -> &[u16] {
-        &self.inputs[..self.count.min(MAX_ACTIVE)]
-    }
-}
-
-/// By colour.
+/// The receivers are by colour.
 #[inline(always)]
-pub fn find(men: &Men) -> [Active; 2] {
-    let [mut black, mut white] = [const { Active { inputs: [0; MAX_ACTIVE], count: 0 } }; 2];
+pub fn find(men: &Men, [black, white]: [&mut impl Receiver; 2]) {
     // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
-    let mut whites = Side { men, color: Color::White, inputs: &mut white.inputs, count: 0 };
-    let mut blacks = Side { men, color: Color::Black, inputs: &mut black.inputs, count: 0 };
+    let mut whites = Side { men, color: Color::White, receiver: white };
+    let mut blacks = Side { men, color: Color::Black, receiver: black };
     let (white_reach, black_reach) = (whites.pieces(), blacks.pieces());
     whites.pressure(&white_reach, &black_reach);
     blacks.pressure(&black_reach, &white_reach);
-    (white.count, black.count) = (whites.count, blacks.count);
-    [black, white]
 }
 
-struct Side<'a> {
+struct Side<'a, R> {
     men: &'a Men,
     color: Color,
-    inputs: &'a mut [u16; MAX_ACTIVE],
-    count: usize,
+    receiver: &'a mut R,
 }
 
-impl Side<'_> {
+impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     fn note(&mut self, group: Group, value: usize) {
-        self.inputs[self.count % MAX_ACTIVE] = group.input(value) as u16;
-        self.count += 1;
+        self.receiver.add_if(true, group.input(value));
     }
 
     /// As `note`, but adds no input for the value zero, which is the usual one.
     #[inline(always)]
     fn note_any(&mut self, group: Group, value: usize) {
-        self.note(group, value);
-        self.count -= usize::from(value == 0);
+        self.receiver.add_if(value != 0, group.input(value));
     }
 
     #[inline(always)]
@@ -314,12 +298,17 @@ mod tests {
     use super::*;
     use crate::board::samples::{position, random_line, seeded};
 
+    impl Receiver for Vec<u16> {
+        fn add_if(&mut self, holds: bool, input: usize) {
+            self.extend(holds.then_some(input as u16));
+        }
+    }
+
     fn sorted(men: &Men) -> [Vec<u16>; 2] {
-        find(men).map(|active| {
-            let mut inputs = active.inputs().to_vec();
-            inputs.sort_unstable();
-            inputs
-        })
+        let mut inputs = [Vec::new(), Vec::new()];
+        find(men, inputs.each_mut());
+        inputs.iter_mut().for_each(|inputs| inputs.sort_unstable());
+        inputs
     }
 
     #[test]
@@ -341,7 +330,7 @@ mod tests {
                 let mut turned = Men::default();
                 position.pieces().for_each(|(square, piece)| turned.toggle(piece.role.of(!piece.color), square.rotate_180()));
                 let ([black, white], other) = (sorted(&position), sorted(&turned));
-                prop_assert!(black.len().max(white.len()) == MAX_ACTIVE || other == [white, black]);
+                prop_assert_eq!(other, [white, black]);
             }
         }
     }

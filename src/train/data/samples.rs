@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, Color, Piece, Role};
 
 use super::games::{Damage, Distinct, GamesError, Record};
 use crate::board::{Men, Position, piece_index};
@@ -20,18 +20,19 @@ pub fn sigmoid(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-/// A position and its label in 32 bytes.
+/// A position and its label in 28 bytes, so that 500 million fit in 14 GB.
 #[derive(Clone, Copy)]
+#[repr(Rust, packed(2))]
 pub struct Sample {
     occupied: Bitboard,
     /// A piece's index in four bits for each occupied square.
     pieces: [u8; MAX_MEN / 2],
-    /// The mover's expected share of the point.
-    pub target: f32,
+    /// In steps of `1 / u16::MAX`.
+    target: u16,
     turn: Color,
-    /// The mover's, then the opponent's.
-    kings: [Square; 2],
 }
+
+const _: () = assert!(size_of::<Sample>() == 28);
 
 impl Sample {
     /// `None` for more men than a game starts with.
@@ -40,40 +41,57 @@ impl Sample {
         for (index, (_, piece)) in position.pieces().enumerate() {
             *pieces.get_mut(index / 2)? |= (piece_index(piece) as u8) << (4 * (index % 2));
         }
-        let turn = position.turn();
-        Some(Sample {
-            occupied: position.occupied(),
-            pieces,
-            target,
-            turn,
-            kings: [position.king(turn), position.king(!turn)],
-        })
+        let target = (target * f32::from(u16::MAX)).round() as u16;
+        Some(Sample { occupied: position.occupied(), pieces, target, turn: position.turn() })
+    }
+
+    /// The mover's expected share of the point.
+    #[inline(always)]
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
+    }
+
+    #[inline(always)]
+    fn piece(&self, index: usize) -> Piece {
+        let code = usize::from(self.pieces[index / 2] >> (4 * (index % 2)) & 15);
+        Role::ALL[code % 6].of(Color::from_white(code >= 6))
     }
 
     #[inline(always)]
     pub fn inputs(&self) -> Inputs {
-        let views = [View::new(self.turn, self.kings[0]), View::new(!self.turn, self.kings[1])];
-        let (mut men, mut features, mut relations) = (Men::default(), ArrayVec::new(), ArrayVec::new());
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let code = usize::from(self.pieces[index / 2] >> (4 * (index % 2)) & 15);
-            let piece = Role::ALL[code % 6].of(Color::from_white(code >= 6));
-            features.push([views[0].feature(piece, square) as u16, views[1].feature(piece, square) as u16]);
-            men.toggle(piece, square);
+        let (mut men, occupied) = (Men::default(), self.occupied);
+        for (index, square) in occupied.into_iter().enumerate() {
+            men.toggle(self.piece(index), square);
         }
-        for (color, active) in [Color::Black, Color::White].into_iter().zip(&relations::find(&men)) {
-            for &input in active.inputs() {
-                let row = 2 * input + u16::from(color != self.turn);
-                relations.push([row, row ^ 1]);
-            }
+        let views = [self.turn, !self.turn].map(|color| View::new(color, men.king(color)));
+        let mut inputs =
+            Inputs { features: ArrayVec::new(), relations: Default::default(), bucket: bucket(&men) };
+        for (index, square) in occupied.into_iter().enumerate() {
+            inputs.features.push(views.map(|view| view.feature(self.piece(index), square) as u16));
         }
-        Inputs { features, relations, bucket: bucket(&men) }
+        let [ours, theirs] = &mut inputs.relations;
+        relations::find(&men, if self.turn.is_white() { [theirs, ours] } else { [ours, theirs] });
+        inputs
     }
 }
 
-/// The rows of weights that a position calls up: in the mover's view, and in the opponent's.
+/// More than 32 men can give rise to.
+type Relations = ArrayVec<u16, 160>;
+
+impl relations::Receiver for Relations {
+    #[inline(always)]
+    fn add_if(&mut self, holds: bool, input: usize) {
+        self.push(input as u16);
+        self.truncate(self.len() - usize::from(!holds));
+    }
+}
+
+/// The rows of weights that a position calls up.
 pub struct Inputs {
+    /// Each in the mover's view, and in the opponent's.
     pub features: ArrayVec<[u16; 2], MAX_MEN>,
-    pub relations: ArrayVec<[u16; 2], { 2 * relations::MAX_ACTIVE }>,
+    /// Those of the mover's men, and of the opponent's.
+    pub relations: [Relations; 2],
     pub bucket: usize,
 }
 
@@ -106,18 +124,18 @@ impl Dataset {
 fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
     let score = |stored| Score::from_stored(stored, 0, usize::MAX);
     let result = |mover| record.winner.map_or(0.5, |winner| f32::from(winner == mover));
-    let mut score_historys = vec![0.0; record.plies.len()];
-    let mut score_history = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
-    for (slot, &(_, stored)) in score_historys.iter_mut().zip(&record.plies).rev() {
+    let mut averages = vec![0.0; record.plies.len()];
+    let mut average = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
+    for (slot, &(_, stored)) in averages.iter_mut().zip(&record.plies).rev() {
         let expected = sigmoid(score(stored).points() as f32 / POINTS_PER_UNIT as f32);
-        score_history = expected + labelling.lookahead * (1.0 - score_history - expected);
-        *slot = score_history;
+        average = expected + labelling.lookahead * (1.0 - average - expected);
+        *slot = average;
     }
 
     let mut position = record.start.clone();
-    for (&(mv, stored), score_history) in record.plies.iter().zip(score_historys) {
+    for (&(mv, stored), average) in record.plies.iter().zip(averages) {
         if !position.in_check() && !mv.is_noisy() && !score(stored).is_mate() {
-            let target = score_history + labelling.result_weight * (result(position.turn()) - score_history);
+            let target = average + labelling.result_weight * (result(position.turn()) - average);
             samples.extend(Sample::new(&position, target));
         }
         position = position.play(mv);
@@ -146,7 +164,12 @@ mod tests {
             let mut dataset = Dataset::default();
             dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
             assert_eq!(dataset.games.repeats, 1);
-            dataset.training.iter().chain(&dataset.held_out).map(|sample| sample.target).collect::<Vec<_>>()
+            dataset
+                .training
+                .iter()
+                .chain(&dataset.held_out)
+                .map(|sample| (sample.target() * 256.0).round() / 256.0)
+                .collect::<Vec<_>>()
         };
         assert_eq!(labelled(0.5, 0.0), [0.25, 0.75]);
         // The win lies three plies and two plies ahead.

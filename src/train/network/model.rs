@@ -26,8 +26,7 @@ type Row = [f32; HIDDEN];
 #[repr(C, align(32))]
 pub struct Model {
     features: [Row; FEATURES],
-    /// Two rows for each relation, as in the network.
-    relations: [[f32; RELATED]; 2 * RELATIONS],
+    relations: [[[f32; RELATED]; 2]; RELATIONS],
     biases: Row,
     outputs: [[Row; 2]; BUCKETS],
     output_biases: [f32; BUCKETS],
@@ -77,10 +76,8 @@ impl Model {
         for (row, units) in model.features.iter_mut().zip(&network.feature_weights) {
             *row = widen(units.0, HIDDEN_QUANTUM);
         }
-        for (row, units) in
-            model.relations.iter_mut().zip(network.relation_weights.iter().flat_map(|row| row.0))
-        {
-            *row = widen(units, HIDDEN_QUANTUM);
+        for (rows, units) in model.relations.iter_mut().zip(&network.relation_weights) {
+            *rows = units.0.map(|row| widen(row, HIDDEN_QUANTUM));
         }
         model.biases = widen(network.hidden_biases.0, HIDDEN_QUANTUM);
         model.outputs = network.output_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
@@ -94,10 +91,8 @@ impl Model {
         for (units, &row) in network.feature_weights.iter_mut().zip(&self.features) {
             units.0 = round(row, HIDDEN_QUANTUM);
         }
-        for (units, &row) in
-            network.relation_weights.iter_mut().flat_map(|row| &mut row.0).zip(&self.relations)
-        {
-            *units = round(row, HIDDEN_QUANTUM);
+        for (units, rows) in network.relation_weights.iter_mut().zip(&self.relations) {
+            units.0 = rows.map(|row| round(row, HIDDEN_QUANTUM));
         }
         network.hidden_biases.0 = round(self.biases, HIDDEN_QUANTUM);
         network.output_weights = self.outputs.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
@@ -140,7 +135,7 @@ impl Model {
         let inputs = sample.inputs();
         let (clipped, output) = self.forward(&inputs);
         let predicted = sigmoid(output);
-        let miss = predicted - sample.target;
+        let miss = predicted - sample.target();
         if let Some(gradient) = gradient {
             self.backward(&inputs, &clipped, 2.0 * miss * predicted * (1.0 - predicted), gradient);
         }
@@ -153,12 +148,16 @@ impl Model {
         let mut clipped = [self.biases; 2];
         // Separate totals let the compiler vectorise a sum that it may not reorder.
         let mut totals = [0.0; 8];
-        for (view, row) in clipped.iter_mut().enumerate() {
-            let mut related = [0.0; RELATED];
-            for relation in &inputs.relations {
-                add(&mut related, &self.relations[usize::from(relation[view])]);
+        for (side, relations) in inputs.relations.iter().enumerate() {
+            let (mut own, mut other) = ([0.0; RELATED], [0.0; RELATED]);
+            for &relation in relations {
+                add(&mut own, &self.relations[usize::from(relation)][0]);
+                add(&mut other, &self.relations[usize::from(relation)][1]);
             }
-            add(&mut row.as_chunks_mut().0[0], &related);
+            add(&mut clipped[side].as_chunks_mut().0[0], &own);
+            add(&mut clipped[1 - side].as_chunks_mut().0[0], &other);
+        }
+        for (view, row) in clipped.iter_mut().enumerate() {
             for (block, units) in row.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
                 let mut sums = *units;
                 for feature in &inputs.features {
@@ -198,8 +197,10 @@ impl Model {
                 }
             }
             let slopes = by_sum.as_chunks().0[0];
-            for relation in &inputs.relations {
-                add(&mut gradient.relations[usize::from(relation[view])], &slopes);
+            for (side, relations) in inputs.relations.iter().enumerate() {
+                for &relation in relations {
+                    add(&mut gradient.relations[usize::from(relation)][side ^ view], &slopes);
+                }
             }
         }
     }
@@ -244,7 +245,7 @@ mod tests {
         let weights: [&dyn Fn(&mut Model) -> &mut f32; 7] = [
             &|model| &mut model.features[feature][3],
             &|model| &mut model.features[feature][100],
-            &|model| &mut model.relations[relation][4],
+            &|model| &mut model.relations[relation][1][4],
             &|model| &mut model.biases[70],
             &|model| &mut model.outputs[bucket][0][5],
             &|model| &mut model.outputs[bucket][1][9],
