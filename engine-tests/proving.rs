@@ -26,6 +26,35 @@ fn a_long_mate_is_proved_selectively_on_any_number_of_threads() {
     }
 }
 
+/// The shortest mate takes nine moves.
+const QUEEN_ENDING: &str = "position fen 8/8/8/4k3/8/8/8/1Q2K3 w - - 0 1";
+
+fn mate_length(score: &str) -> Option<u8> {
+    score.strip_prefix("mate ")?.parse().ok()
+}
+
+#[test]
+fn a_longer_mate_than_was_asked_for_is_told_as_such() {
+    let answer = UciClient::start().ask(&format!("{QUEEN_ENDING}\ngo mate 7 nodes 1000000"));
+    let length = mate_length(&answer.last().score).unwrap();
+    assert!(length > 7 && answer.remarks[0].starts_with("mate in 7 is undetermined"));
+    assert!(answer.remarks[0].ends_with(&format!("a longer mate, in {length}, is proved")));
+}
+
+#[test]
+fn an_ordinary_search_shows_a_proved_mate_shortens_it_and_is_repeatable() {
+    let mut client = UciClient::start();
+    let mut search = || client.ask(&format!("ucinewgame\n{QUEEN_ENDING}\ngo nodes 600000")).infos;
+    let infos = search();
+    let mates: Vec<_> =
+        infos.iter().filter_map(|info| Some((mate_length(&info.score)?, info.depth))).collect();
+    let (first, depth) = mates[0];
+    // Alpha-beta cannot see a mate that lies twice as deep as its iteration.
+    assert!(u64::from(first) > depth, "{mates:?}");
+    assert!(mates.is_sorted_by(|a, b| a.0 >= b.0) && mates.last().unwrap().0 < first, "{mates:?}");
+    assert_eq!(search(), infos);
+}
+
 #[test]
 fn a_disproof_is_told_and_never_comes_with_a_mate_score() {
     let answer = UciClient::start().ask(&format!("position fen {TWO_KEYS}\ngo mate 1"));

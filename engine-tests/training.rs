@@ -1,6 +1,8 @@
 //! `proofmate train`, from the first network to the next.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use crate::command_line::run;
 
@@ -43,6 +45,53 @@ fn joined_files_train_a_network_that_plays() {
 }
 
 #[test]
+fn a_fit_that_is_killed_carries_on_to_the_same_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, whole, resumed, checkpoint] =
+        ["games", "whole", "resumed", "state"].map(|name| path(&folder, name));
+    self_play(&games, "3", &["--seed", "1"]);
+    let fit = ["train", "fit", &games, "--epochs", "30", "--threads", "1"];
+    run(&[&fit[..], &["--out", &whole]].concat());
+
+    let saving = [&fit[..], &["--out", &resumed, "--checkpoint", &checkpoint]].concat();
+    let mut child =
+        Command::new(env!("CARGO_BIN_EXE_proofmate")).args(&saving).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("epoch 2:")));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let (status, out, errors) = run(&saving);
+    assert!(status == 0 && errors.is_empty() && !out.contains("epoch 2:"), "{out}{errors}");
+    assert!(fs::read(&whole).unwrap() == fs::read(&resumed).unwrap());
+
+    let (status, _, errors) = run(&[&saving[..], &["--lookahead", "0.5"]].concat());
+    assert!(status == 1 && errors.contains("other games or settings"), "{errors}");
+    let next = path(&folder, "next");
+    run(&["train", "fit", &games, "--start", &checkpoint, "--out", &next, "--epochs", "1", "--rate", "0"]);
+    assert!(fs::read(&whole).unwrap() == fs::read(&next).unwrap());
+
+    let mut bytes = fs::read(&checkpoint).unwrap();
+    bytes[999] ^= 1;
+    fs::write(&checkpoint, bytes).unwrap();
+    assert!(run(&["train", "fit", &games, "--start", &checkpoint, "--out", &next]).2.contains("is damaged"));
+}
+
+#[test]
+fn a_match_in_pgn_becomes_games_to_train_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let [pgn, games, network] = ["match.pgn", "games", "new"].map(|name| path(&folder, name));
+    let scored = "[FEN \"4k3/8/8/8/8/8/4P3/1R2K3 w B - 0 1\"]\n[Result \"1-0\"]\n\n1. O-O-O {+9.10} Ke7 {-9.20} 1-0\n\n";
+    fs::write(&pgn, format!("{scored}[Result \"0-1\"]\n\n1. e4 e5 0-1\n\n{scored}")).unwrap();
+    let import = || run(&["train", "import", &pgn, "--out", &games]);
+    let (status, out, errors) = import();
+    assert!(status == 0 && out.ends_with("2 games, 4 plies; 1 games skipped\n"), "{out}{errors}");
+    assert!(errors.contains("game 2, line 6: no move has a score"), "{errors}");
+    assert!(import().2.contains("will not be replaced"));
+    let (_, out, errors) = run(&["train", "fit", &games, "--out", &network, "--epochs", "1"]);
+    assert!(out.starts_with("1 games (1 repeats dropped), 2 positions"), "{out}{errors}");
+}
+
+#[test]
 fn a_policy_is_trained_on_proofs_and_can_be_carried_on_from() {
     let folder = tempfile::tempdir().unwrap();
     let (problems, policy) = (path(&folder, "problems"), path(&folder, "policy"));
@@ -68,6 +117,8 @@ fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
         (self_play(&out, "1", &["--network", &notes]), "not a Proofmate network"),
         (run(&["train", "fit", &notes, "--out", &out]), "not a file of Proofmate games"),
         (run(&["train", "seed", "--out", &notes]), "will not be replaced"),
+        (run(&["train", "fit", &notes, "--out", &out, "--checkpoint", &notes]), "will not be replaced"),
+        (run(&["train", "import", &notes, "--out", &out]), "no game"),
     ] {
         assert!(status == 1 && errors.contains(cause), "{errors}");
     }

@@ -66,9 +66,9 @@ impl Score {
         }
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "train"))]
     pub fn of_centipawns(centipawns: i32) -> Score {
-        Score::estimate(centipawns * EVEN_CHANCE / 100)
+        Score::estimate(centipawns.saturating_mul(EVEN_CHANCE) / 100)
     }
 
     /// The mover's wins, draws and losses in a thousand games, given whether it and its opponent

@@ -9,6 +9,9 @@ pub struct Shard {
 }
 
 impl Shard {
+    #[cfg(feature = "train")]
+    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+
     /// Whether the game with this number in its file belongs to the shard.
     pub fn takes(self, number: usize) -> bool {
         number % self.count == self.index

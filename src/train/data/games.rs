@@ -16,6 +16,9 @@ const VERSION: u8 = 1;
 const HEADER_BYTES: usize = 10;
 const LONGEST_RECORD: usize = HEADER_BYTES + u16::MAX as usize;
 
+/// More would not fit a record.
+pub const MAX_PLIES: usize = 16_000;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     /// With `number`, fixes the game's random opening.
@@ -56,7 +59,7 @@ impl Record {
                 .flat_map(|&(mv, score)| [move_code(mv).to_le_bytes(), score.to_le_bytes()])
                 .flatten(),
         );
-        let length = u16::try_from(body.len()).expect("self-play ends a game long before its record is full");
+        let length = u16::try_from(body.len()).expect("a game has at most `MAX_PLIES`");
         [MAGIC, &[VERSION][..], &length.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 

@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::checkpoint::Checkpoint;
 use super::model::Model;
 use super::optimiser::AdamW;
 use crate::cpu::{Cpu, with_best_cpu};
-use crate::eval::Network;
 use crate::train::data::samples::{Dataset, Sample};
 
 const BATCH_SIZE: usize = 4096;
@@ -17,9 +17,7 @@ const MAX_SMOOTHING: f32 = 0.25;
 /// The rate falls along a cosine to this share of its start.
 const FINAL_RATE_SHARE: f32 = 0.01;
 
-pub struct Schedule<'a> {
-    /// The network to carry on from, in place of random weights.
-    pub start: Option<&'a Network>,
+pub struct Schedule {
     pub epochs: u32,
     pub rate: f32,
     pub weight_decay: f32,
@@ -29,46 +27,79 @@ pub struct Schedule<'a> {
 }
 
 /// Mean squared errors after one pass over the data.
-pub struct Epoch {
-    pub number: u32,
-    pub training_error: f64,
+pub struct Errors {
+    pub training: f64,
     /// `None` if too few games were given to hold any out.
-    pub held_out_error: Option<f64>,
+    pub held_out: Option<f64>,
 }
 
-pub fn run(dataset: &mut Dataset, schedule: &Schedule, mut progress: impl FnMut(Epoch)) -> Box<Network> {
-    let mut rng = Rng::with_seed(schedule.seed);
-    let mut model = schedule.start.map_or_else(|| Model::random(&mut rng), Model::from_network);
-    model.wake_idle_units(&mut rng);
-    let mut optimiser = AdamW::new(schedule.weight_decay);
-    let mut gradients: Vec<_> = (0..schedule.threads.max(1)).map(|_| Model::zeroed()).collect();
-    let batches = dataset.training.len().div_ceil(BATCH_SIZE);
+pub struct Fit {
+    dataset: Dataset,
+    schedule: Schedule,
+    rng: Rng,
+    pub state: Checkpoint,
+}
 
-    for epoch in 0..schedule.epochs {
-        rng.shuffle(&mut dataset.training);
-        let mut error = 0.0;
-        for (index, batch) in dataset.training.chunks(BATCH_SIZE).enumerate() {
-            let done = (epoch as f32 + index as f32 / batches as f32) / schedule.epochs as f32;
+impl Fit {
+    /// Without a `start` the weights are random.
+    pub fn new(dataset: Dataset, schedule: Schedule, start: Option<Box<Model>>) -> Fit {
+        let mut rng = Rng::with_seed(schedule.seed);
+        let mut model = start.unwrap_or_else(|| Model::random(&mut rng));
+        model.wake_idle_units(&mut rng);
+
+        let mut hasher = crc32fast::Hasher::new();
+        let Schedule { epochs, rate, weight_decay, smoothing, seed, threads: _ } = schedule;
+        let labels: u64 = dataset.training.iter().map(|sample| u64::from(sample.target().to_bits())).sum();
+        let numbers = [rate, weight_decay, smoothing].into_iter().chain(model.values().iter().copied());
+        for number in numbers.map(|number| number.to_bits().into()).chain([epochs.into(), seed, labels]) {
+            hasher.update(&u64::to_le_bytes(number));
+        }
+        let state =
+            Checkpoint { fingerprint: hasher.finalize(), epochs_done: 0, model, optimiser: AdamW::new() };
+        Fit { dataset, schedule, rng, state }
+    }
+
+    /// Carries on where an interrupted fit left off, unless that had other positions or settings.
+    pub fn resume(&mut self, checkpoint: Checkpoint) -> bool {
+        let is_same_fit = checkpoint.fingerprint == self.state.fingerprint;
+        if is_same_fit {
+            // Each shuffle starts from the one before, so they are repeated to give the same network.
+            for _ in 0..checkpoint.epochs_done.min(self.schedule.epochs) {
+                self.rng.shuffle(&mut self.dataset.training);
+            }
+            self.state = checkpoint;
+        }
+        is_same_fit
+    }
+
+    /// Makes the next pass over the data, and tells `progress` the size of each batch that is done.
+    pub fn epoch(&mut self, mut progress: impl FnMut(usize)) -> Errors {
+        let Fit { dataset: Dataset { training, held_out, .. }, schedule, rng, state } = self;
+        let Checkpoint { model, optimiser, epochs_done, .. } = state;
+        let mut gradients: Vec<_> = (0..schedule.threads.max(1)).map(|_| Model::zeroed()).collect();
+        let (batches, mut error) = (training.len().div_ceil(BATCH_SIZE), 0.0);
+        rng.shuffle(training);
+        for (index, batch) in training.chunks(BATCH_SIZE).enumerate() {
+            let done = (*epochs_done as f32 + index as f32 / batches as f32) / schedule.epochs as f32;
             let rate = schedule.rate
                 * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * (1.0 + (PI * done).cos()) / 2.0);
-            error += sum_gradients(&model, batch, &mut gradients);
+            error += sum_gradients(model, batch, &mut gradients);
             with_best_cpu!(|cpu| cpu.run(
                 #[inline(always)]
                 || {
-                    optimiser.step(&mut model, &gradients[0], batch.len(), rate);
+                    optimiser.step(model, &gradients[0], batch.len(), rate, schedule.weight_decay);
                     model.smooth((rate * schedule.smoothing).min(MAX_SMOOTHING));
                 }
             ));
+            progress(batch.len());
         }
-        let held_out = &dataset.held_out;
-        progress(Epoch {
-            number: epoch + 1,
-            training_error: error / dataset.training.len() as f64,
-            held_out_error: (!held_out.is_empty())
-                .then(|| total_error(&model, held_out, None) / held_out.len() as f64),
-        });
+        *epochs_done += 1;
+        Errors {
+            training: error / training.len() as f64,
+            held_out: (!held_out.is_empty())
+                .then(|| total_error(model, held_out, None) / held_out.len() as f64),
+        }
     }
-    model.quantise()
 }
 
 /// Shares the batch among the gradients, which fill in parallel, leaves the sum in the first, and gives the

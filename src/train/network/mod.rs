@@ -1,7 +1,8 @@
 //! Fitting a network, and the scale of its scores.
 
 pub mod calibration;
+pub mod checkpoint;
 pub mod fit;
-mod model;
+pub mod model;
 mod optimiser;
 pub mod seed;

@@ -1,0 +1,59 @@
+//! The whole state of a fit between two epochs, and its file. `docs/training.md` describes the format.
+
+use thiserror::Error;
+
+use super::model::Model;
+use super::optimiser::AdamW;
+
+pub const MAGIC: &[u8; 4] = b"PMCP";
+const VERSION: u32 = 1;
+
+#[derive(Debug, Error, PartialEq, Eq)]
+pub enum CheckpointError {
+    #[error("not a Proofmate checkpoint")]
+    Foreign,
+    #[error("checkpoint format {0} is unknown to this release, which reads format {VERSION}")]
+    Version(u32),
+    #[error("the checkpoint is damaged")]
+    Damaged,
+}
+
+pub struct Checkpoint {
+    /// Tells this fit's positions and settings from any other's.
+    pub fingerprint: u32,
+    pub epochs_done: u32,
+    pub model: Box<Model>,
+    pub(super) optimiser: AdamW,
+}
+
+impl Checkpoint {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let AdamW { momentum, variance, steps } = &self.optimiser;
+        let floats = [&self.model, momentum, variance].into_iter().flat_map(|model| model.values());
+        let words =
+            [self.fingerprint, self.epochs_done, *steps].into_iter().chain(floats.map(|x| x.to_bits()));
+        let body: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+        [MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Checkpoint, CheckpointError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(CheckpointError::Foreign)?;
+        let mut words = rest.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        let mut next = || words.next().ok_or(CheckpointError::Damaged);
+        let (version, checksum) = (next()?, next()?);
+        if version != VERSION {
+            return Err(CheckpointError::Version(version));
+        }
+        let (fingerprint, epochs_done, steps) = (next()?, next()?, next()?);
+        let (mut model, mut optimiser) = (Model::zeroed(), AdamW { steps, ..AdamW::new() });
+        for values in [&mut model, &mut optimiser.momentum, &mut optimiser.variance] {
+            for value in values.values_mut() {
+                *value = f32::from_bits(next()?);
+            }
+        }
+        if next().is_ok() || crc32fast::hash(&rest[2 * size_of::<u32>()..]) != checksum {
+            return Err(CheckpointError::Damaged);
+        }
+        Ok(Checkpoint { fingerprint, epochs_done, model, optimiser })
+    }
+}
