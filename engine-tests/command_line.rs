@@ -49,7 +49,7 @@ fn bad_input_is_status_1_and_bad_usage_is_2() {
 }
 
 #[test]
-fn bench_counts_the_same_nodes_with_and_without_avx2() {
+fn bench_counts_the_same_nodes_on_every_instruction_set() {
     let nodes = |cpu| {
         let output = program().args(["bench", "7"]).env("PROOFMATE_CPU", cpu).output().unwrap();
         let out = String::from_utf8(output.stdout).unwrap();
@@ -60,5 +60,5 @@ fn bench_counts_the_same_nodes_with_and_without_avx2() {
         assert!(speed.parse::<u64>().unwrap() > 0);
         nodes.parse::<u64>().unwrap()
     };
-    assert_eq!(nodes("portable"), nodes("best"));
+    assert_eq!([nodes("portable"), nodes("avx2")], [nodes("best"); 2]);
 }

@@ -23,7 +23,7 @@ from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
-FIT = "--epochs 8 --rate 0.003 --smoothing 0.4 --result-weight 0 --lookahead 0.9"
+FIT = "--epochs 4 --rate 0.001 --smoothing 0.3 --result-weight 0 --lookahead 0.8"
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -63,8 +63,8 @@ def run_generation(arguments: argparse.Namespace) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     best, threads = folder / "best.nnue", ["--threads", arguments.threads]
     number = next(n for n in itertools.count(1) if not (folder / f"{n}.json").exists())
-    kinds = ["pmg", "nnue", "recipe", "match"]
-    games, network, recipe, verdict = (folder / f"{number}.{kind}" for kind in kinds)
+    kinds = ["pmg", "nnue", "recipe", "checkpoint", "match"]
+    games, network, recipe, checkpoint, verdict = (folder / f"{number}.{kind}" for kind in kinds)
     if not best.exists():
         write_whole(best, SHIPPED.read_bytes())
 
@@ -76,7 +76,9 @@ def run_generation(arguments: argparse.Namespace) -> str:
         playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]
         run(arguments.engine, "train", "selfplay", "--out", games, *playing, *threads)
         fitting = [*sorted(folder.glob("*.pmg")), "--start", best, *arguments.fit.split()]
+        fitting += ["--checkpoint", checkpoint]
         run(arguments.engine, "train", "fit", "--out", network, *fitting, *threads)
+    checkpoint.unlink(missing_ok=True)
     # The result is saved before the best network changes, which would spoil a second match.
     if not verdict.exists():
         write_whole(verdict, play_match(arguments, network, best).encode())
@@ -100,7 +102,7 @@ def main() -> None:
     add("folder", type=Path, help="every .pmg file in it is trained on")
     add("--openings", type=Path, required=True, help="for the match")
     add("--games", type=int, default=100_000, help="of self-play")
-    add("--nodes", type=int, default=500, help="for each move of self-play")
+    add("--nodes", type=int, default=250, help="for each move of self-play")
     add("--fit", default=FIT, help="more options for `train fit`, in one word")
     add("--match-games", type=int, default=400)
     add("--tc", default="1+0.01")

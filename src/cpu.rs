@@ -9,16 +9,28 @@
 
 use std::sync::LazyLock;
 
-/// Setting this environment variable to `portable` turns the AVX2 code off.
+/// Setting this environment variable to `avx2` turns the AVX-512 code off, and `portable` the AVX2 code too.
 const OVERRIDE_VARIABLE: &str = "PROOFMATE_CPU";
+
+fn is_limited_to(name: &str) -> bool {
+    std::env::var_os(OVERRIDE_VARIABLE).is_some_and(|limit| limit == name)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Vectors {
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
 
 /// A token whose existence shows that the processor has an instruction set.
 pub trait Cpu: Copy + Send + Sync {
+    const VECTORS: Vectors;
+
     /// Runs `work`, which should be `#[inline(always)]`, compiled for this instruction set.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
-
-    #[cfg(target_arch = "x86_64")]
-    fn avx2(self) -> Option<Avx2>;
 }
 
 /// These are methods of the closure, so that the compiler builds them in the codegen unit of the closure's
@@ -34,6 +46,12 @@ trait Work<R>: FnOnce() -> R + Sized {
     unsafe fn run_with_avx2(self) -> R {
         self()
     }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+    unsafe fn run_with_avx512(self) -> R {
+        self()
+    }
 }
 
 impl<R, F: FnOnce() -> R> Work<R> for F {}
@@ -43,15 +61,11 @@ impl<R, F: FnOnce() -> R> Work<R> for F {}
 pub struct Portable;
 
 impl Cpu for Portable {
+    const VECTORS: Vectors = Vectors::Baseline;
+
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work.run_portable()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn avx2(self) -> Option<Avx2> {
-        None
     }
 }
 
@@ -62,15 +76,45 @@ pub struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
 impl Cpu for Avx2 {
+    const VECTORS: Vectors = Vectors::Avx2;
+
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: `self` exists only if `detect` found these features.
         unsafe { work.run_with_avx2() }
     }
+}
+
+/// AVX-512 on top of [`Avx2`]. Only the network gains from it, so no other code is compiled for it.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    #[inline(always)]
+    pub fn beside<C: Cpu>(_: C) -> Option<Avx512> {
+        use std::arch::is_x86_feature_detected as has;
+        // Processors older than VBMI2 lower their clock for wide vectors, which costs more than it gains.
+        static IS_USABLE: LazyLock<bool> = LazyLock::new(|| {
+            !is_limited_to("avx2")
+                && has!("avx512bw")
+                && has!("avx512dq")
+                && has!("avx512vl")
+                && has!("avx512vbmi2")
+        });
+        (C::VECTORS != Vectors::Baseline && *IS_USABLE).then_some(Avx512(()))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Cpu for Avx512 {
+    const VECTORS: Vectors = Vectors::Avx512;
 
     #[inline(always)]
-    fn avx2(self) -> Option<Avx2> {
-        Some(self)
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` exists only if `detect` and `beside` found these features.
+        unsafe { work.run_with_avx512() }
     }
 }
 
@@ -81,10 +125,10 @@ pub enum Detected {
     Avx2(Avx2),
 }
 
-/// The best instruction set that this processor has.
+/// The best instruction set, short of AVX-512, that this processor has.
 pub fn detect() -> Detected {
     static BEST: LazyLock<Detected> = LazyLock::new(|| {
-        if std::env::var_os(OVERRIDE_VARIABLE).is_some_and(|name| name == "portable") {
+        if is_limited_to("portable") {
             return Detected::Portable(Portable);
         }
         #[cfg(target_arch = "x86_64")]
@@ -111,6 +155,19 @@ macro_rules! with_best_cpu {
     };
 }
 pub(crate) use with_best_cpu;
+
+/// Evaluates the body with the name bound to AVX-512 if that may be used beside the given [`Cpu`], and
+/// otherwise to the given one.
+macro_rules! with_widest_vectors {
+    ($given:expr, |$cpu:ident| $body:expr) => {
+        match $given {
+            #[cfg(target_arch = "x86_64")]
+            given if let Some($cpu) = $crate::cpu::Avx512::beside(given) => $body,
+            $cpu => $body,
+        }
+    };
+}
+pub(crate) use with_widest_vectors;
 
 /// Starts loading `value` into the cache.
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! A network's file. `docs/training.md` describes both formats.
+//! A network's file. `docs/training.md` describes its formats.
 
 use std::io::{self, Read};
 use std::sync::LazyLock;
@@ -7,11 +7,11 @@ use thiserror::Error;
 
 use super::features::FEATURES;
 use super::network::{BUCKETS, MAX_OUTPUT_WEIGHT, Network};
-use super::relations::RELATIONS;
+use super::relations::{FORMAT_2_RELATIONS, RELATIONS};
 use super::units::{HIDDEN, RELATED};
 
 const MAGIC: &[u8; 4] = b"PMNN";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
 /// Far above any file of weights that this release can read.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -56,9 +56,10 @@ impl Network {
         let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<8>);
         let (&[v0, v1, w0, w1, checksum @ ..], body) = after_magic.ok_or(NetworkError::Foreign)?;
         let (version, width) = (u16::from_le_bytes([v0, v1]), usize::from(u16::from_le_bytes([w0, w1])));
-        let (buckets, relations) = match version {
-            1 => (1, 0),
-            VERSION => (BUCKETS, RELATIONS),
+        let (buckets, scales, relations) = match version {
+            1 => (1, 0, 0),
+            2 => (BUCKETS, 0, FORMAT_2_RELATIONS),
+            VERSION => (BUCKETS, BUCKETS, RELATIONS),
             _ => return Err(NetworkError::Version(version)),
         };
         if !(1..=HIDDEN).contains(&width) {
@@ -66,7 +67,7 @@ impl Network {
         }
         let related = width.min(RELATED);
         let weight_bytes =
-            ((FEATURES + 1 + 2 * buckets) * width + 2 * relations * related) * size_of::<i16>();
+            ((FEATURES + 1 + 2 * (buckets + scales)) * width + 2 * relations * related) * size_of::<i16>();
         let expected = weight_bytes + buckets * size_of::<i32>();
         if body.len() != expected {
             return Err(NetworkError::Length { found: body.len(), expected });
@@ -77,11 +78,14 @@ impl Network {
 
         let (weights, biases) = body.split_at(weight_bytes);
         let mut network: Box<Network> = bytemuck::zeroed_box();
-        let Network { feature_weights, relation_weights, hidden_biases, output_weights, .. } = &mut *network;
+        let Network {
+            feature_weights, relation_weights, hidden_biases, output_weights, scale_weights, ..
+        } = &mut *network;
         let wide_rows = feature_weights
             .iter_mut()
             .chain([hidden_biases])
             .chain(output_weights[..buckets].as_flattened_mut())
+            .chain(scale_weights[..scales].as_flattened_mut())
             .map(|units| &mut units.0[..width]);
         let related_rows =
             relation_weights.iter_mut().flat_map(|row| &mut row.0).map(|row| &mut row[..related]);
@@ -93,7 +97,8 @@ impl Network {
             network.output_biases[bucket] = i32::from_le_bytes(biases.as_chunks().0[bucket % buckets]);
         }
         let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
-        let mut outputs = network.output_weights.as_flattened().iter().flat_map(|units| &units.0);
+        let mut outputs =
+            network.output_weights.iter().chain(&network.scale_weights).flatten().flat_map(|units| &units.0);
         if outputs.all(|weight| allowed.contains(weight)) { Ok(network) } else { Err(NetworkError::Range) }
     }
 
@@ -103,7 +108,8 @@ impl Network {
             .feature_weights
             .iter()
             .chain([&self.hidden_biases])
-            .chain(self.output_weights.as_flattened());
+            .chain(self.output_weights.as_flattened())
+            .chain(self.scale_weights.as_flattened());
         let related = self.relation_weights.iter().flat_map(|row| row.0).flatten();
         let weights = wide_rows.flat_map(|units| units.0).chain(related).flat_map(i16::to_le_bytes);
         let body: Vec<u8> =
@@ -151,6 +157,21 @@ mod tests {
     }
 
     #[test]
+    fn a_format_3_file_of_one_unit_is_read_as_documented() {
+        let (inputs, outputs, scales, relations) = (0..769, -8..8, 20..36, 1000..1000 + 2 * 613);
+        let weights = inputs.chain(outputs).chain(scales).chain(relations);
+        let mut body: Vec<u8> = weights.flat_map(i16::to_le_bytes).collect();
+        body.extend((1..=8).flat_map(i32::to_le_bytes));
+        let file =
+            [b"PMNN\x03\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
+        let network = Network::from_bytes(&file).unwrap();
+        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6, 7]);
+        assert_eq!(network.scale_weights[1].map(|units| units.0[0]), [22, 23]);
+        assert_eq!(network.relation_weights[612].0.map(|units| units[0]), [2224, 2225]);
+        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+    }
+
+    #[test]
     fn wrong_files_are_refused_with_the_cause() {
         let good = Network::embedded().to_bytes();
         let with_byte = |index: usize, byte: u8| {
@@ -165,8 +186,11 @@ mod tests {
         assert_eq!(with_byte(500, !good[500]), NetworkError::Checksum);
         assert!(matches!(Network::from_bytes(&good[..999]), Err(NetworkError::Length { .. })));
 
-        let mut heavy = Network::embedded().clone();
-        heavy.output_weights[3][1].0[0] = 128;
-        assert_eq!(Network::from_bytes(&heavy.to_bytes()).unwrap_err(), NetworkError::Range);
+        let [mut output, mut scale] = [Network::embedded().clone(), Network::embedded().clone()];
+        output.output_weights[3][1].0[0] = 128;
+        scale.scale_weights[3][1].0[0] = -128;
+        for heavy in [output, scale] {
+            assert_eq!(Network::from_bytes(&heavy.to_bytes()).unwrap_err(), NetworkError::Range);
+        }
     }
 }

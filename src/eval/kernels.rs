@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Vectors};
 
 /// `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
 /// instruction set.
@@ -28,70 +28,105 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
 }
 
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn add_row(cpu: impl Cpu, sums: &mut RelatedUnits, row: &RelatedUnits) {
-    #[cfg(target_arch = "x86_64")]
-    if cpu.avx2().is_some() {
-        // SAFETY: the `Avx2` token proves that the processor has AVX2.
-        return unsafe { add_row_avx2(sums, row) };
-    }
-    for (sum, &term) in sums.0.as_flattened_mut().iter_mut().zip(row.0.as_flattened()) {
-        *sum = sum.wrapping_add(term);
-    }
-}
-
-/// Whole vectors let the compiler keep the sums in registers from one call to the next.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn add_row_avx2(sums: &mut RelatedUnits, row: &RelatedUnits) {
-    use std::arch::x86_64::*;
-
-    let sums: &mut [__m256i; 2 * RELATED / 16] = bytemuck::cast_mut(sums);
-    let row: &[__m256i; 2 * RELATED / 16] = bytemuck::cast_ref(row);
-    for index in 0..sums.len() {
-        sums[index] = _mm256_add_epi16(sums[index], row[index]);
+pub fn add_row<C: Cpu>(_: C, sums: &mut RelatedUnits, row: &RelatedUnits) {
+    match C::VECTORS {
+        // SAFETY: a `Cpu` exists only if the processor has its vectors.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512 => unsafe { avx512::add_row(sums, row) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx2 => unsafe { avx2::add_row(sums, row) },
+        Vectors::Baseline => {
+            for (sum, &term) in sums.0.as_flattened_mut().iter_mut().zip(row.0.as_flattened()) {
+                *sum = sum.wrapping_add(term);
+            }
+        }
     }
 }
 
-/// The dot product of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`. Both
+/// The dot product of each row of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`. Both
 /// rows of `related` count towards the first sums.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub fn activated_dot(cpu: impl Cpu, sums: &Units, related: [&[i16; RELATED]; 2], weights: &Units) -> i32 {
+pub fn activated_dots<C: Cpu>(
+    _: C,
+    sums: &Units,
+    related: [&[i16; RELATED]; 2],
+    weights: [&Units; 2],
+) -> [i32; 2] {
     let mut sums = *sums;
     for (unit, sum) in sums.0[..RELATED].iter_mut().enumerate() {
         *sum = sum.wrapping_add(related[0][unit]).wrapping_add(related[1][unit]);
     }
-    #[cfg(target_arch = "x86_64")]
-    if cpu.avx2().is_some() {
-        // SAFETY: the `Avx2` token proves that the processor has AVX2.
-        return unsafe { activated_dot_avx2(&sums, weights) };
+    match C::VECTORS {
+        // SAFETY: a `Cpu` exists only if the processor has its vectors.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512 => unsafe { avx512::activated_dots(&sums, weights) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx2 => unsafe { avx2::activated_dots(&sums, weights) },
+        Vectors::Baseline => weights.map(|weights| {
+            let mut total = 0i32;
+            for unit in 0..HIDDEN {
+                let clipped = sums.0[unit].clamp(0, HIDDEN_ONE as i16);
+                total =
+                    total.wrapping_add(i32::from(clipped.wrapping_mul(weights.0[unit])) * i32::from(clipped));
+            }
+            total
+        }),
     }
-    let mut total = 0i32;
-    for unit in 0..HIDDEN {
-        let clipped = sums.0[unit].clamp(0, HIDDEN_ONE as i16);
-        total = total.wrapping_add(i32::from(clipped.wrapping_mul(weights.0[unit])) * i32::from(clipped));
-    }
-    total
+}
+
+/// The kernels for one width of vector, given its instructions.
+#[cfg(target_arch = "x86_64")]
+macro_rules! vector_kernels {
+    ($name:ident, $feature:literal, $vector:ty, $splat:ident, $add:ident, $max:ident, $min:ident, $multiply:ident, $multiply_pairs:ident, $add_wide:ident) => {
+        mod $name {
+            use std::arch::x86_64::*;
+
+            use super::*;
+
+            const LANES: usize = size_of::<$vector>() / size_of::<i16>();
+
+            /// Whole vectors let the compiler keep the sums in registers from one call to the next.
+            #[target_feature(enable = $feature)]
+            #[inline]
+            pub fn add_row(sums: &mut RelatedUnits, row: &RelatedUnits) {
+                let sums: &mut [$vector; 2 * RELATED / LANES] = bytemuck::cast_mut(sums);
+                let row: &[$vector; 2 * RELATED / LANES] = bytemuck::cast_ref(row);
+                for index in 0..sums.len() {
+                    sums[index] = $add(sums[index], row[index]);
+                }
+            }
+
+            #[target_feature(enable = $feature)]
+            #[inline]
+            pub fn activated_dots(sums: &Units, weights: [&Units; 2]) -> [i32; 2] {
+                let vectors = bytemuck::cast_ref::<Units, [$vector; HIDDEN / LANES]>;
+                let (zero, one) = ($splat(0), $splat(HIDDEN_ONE as i16));
+                let mut totals = [zero; 2];
+                for (index, &sum) in vectors(sums).iter().enumerate() {
+                    let clipped = $min($max(sum, zero), one);
+                    for row in 0..2 {
+                        let weighted = $multiply(clipped, vectors(weights[row])[index]);
+                        totals[row] = $add_wide(totals[row], $multiply_pairs(weighted, clipped));
+                    }
+                }
+                let [first, second]: [[i32; LANES / 2]; 2] = bytemuck::cast(totals);
+                [first.into_iter().fold(0, i32::wrapping_add), second.into_iter().fold(0, i32::wrapping_add)]
+            }
+        }
+    };
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline]
-fn activated_dot_avx2(sums: &Units, weights: &Units) -> i32 {
-    use std::arch::x86_64::*;
-
-    let sums: &[__m256i; HIDDEN / 16] = bytemuck::cast_ref(sums);
-    let weights: &[__m256i; HIDDEN / 16] = bytemuck::cast_ref(weights);
-    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE as i16));
-    let mut total = zero;
-    for index in 0..sums.len() {
-        let (sum, weight) = (sums[index], weights[index]);
-        let clipped = _mm256_min_epi16(_mm256_max_epi16(sum, zero), one);
-        total = _mm256_add_epi32(total, _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weight), clipped));
-    }
-    bytemuck::cast::<_, [i32; 8]>(total).into_iter().fold(0, i32::wrapping_add)
+vector_kernels! {
+    avx2, "avx2", __m256i, _mm256_set1_epi16, _mm256_add_epi16, _mm256_max_epi16, _mm256_min_epi16,
+    _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32
+}
+#[cfg(target_arch = "x86_64")]
+vector_kernels! {
+    avx512, "avx512bw", __m512i, _mm512_set1_epi16, _mm512_add_epi16, _mm512_max_epi16, _mm512_min_epi16,
+    _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32
 }
 
 #[cfg(test)]
@@ -101,7 +136,7 @@ mod tests {
 
     use super::*;
     use crate::board::samples::seeded;
-    use crate::cpu::{Portable, with_best_cpu};
+    use crate::cpu::{Portable, with_best_cpu, with_widest_vectors};
 
     proptest! {
         #![proptest_config(seeded(200))]
@@ -111,8 +146,12 @@ mod tests {
             let (sums, weights, related) = (Units(sums), Units(weights), [&extra, &[7; RELATED]]);
             let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7);
             let expected: i32 = (0..HIDDEN).map(|unit| i32::from(total(unit).clamp(0, 255)).pow(2) * i32::from(weights.0[unit])).sum();
-            prop_assert_eq!(activated_dot(Portable, &sums, related, &weights), expected);
-            prop_assert_eq!(with_best_cpu!(|cpu| activated_dot(cpu, &sums, related, &weights)), expected);
+            let (weights, expected) = ([&weights, &Units(weights.0.map(|weight| -weight))], [expected, -expected]);
+            prop_assert_eq!(activated_dots(Portable, &sums, related, weights), expected);
+            with_best_cpu!(|cpu| {
+                prop_assert_eq!(activated_dots(cpu, &sums, related, weights), expected);
+                prop_assert_eq!(with_widest_vectors!(cpu, |cpu| activated_dots(cpu, &sums, related, weights)), expected);
+            });
         }
     }
 }

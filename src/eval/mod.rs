@@ -10,7 +10,7 @@ pub mod relations;
 pub mod units;
 
 use crate::board::{Move, Position};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, with_widest_vectors};
 use crate::score::Score;
 use accumulator::Accumulators;
 pub use network::Network;
@@ -40,12 +40,12 @@ impl<'a> Evaluator<'a> {
     /// The value for the side to move of `position`, which the moves pushed must lead to.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Score {
-        cpu.run(
+        with_widest_vectors!(cpu, |cpu| cpu.run(
             #[inline(always)]
             || {
                 let sums = self.accumulators.current(self.network, position);
                 endings::adjust(position, Score::estimate(self.network.output(cpu, position, sums)).points())
             },
-        )
+        ))
     }
 }

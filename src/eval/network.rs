@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::features::FEATURES;
 use super::kernels;
-use super::relations::{self, RELATIONS};
+use super::relations::{self, CastlingRights, RELATIONS};
 use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 use crate::board::{Men, Position};
 use crate::cpu::Cpu;
@@ -30,6 +30,9 @@ pub struct Network {
     pub hidden_biases: Units,
     /// By bucket: for the mover's view, then the opponent's.
     pub output_weights: [[Units; 2]; BUCKETS],
+    /// As `output_weights`, for a second sum. The output is multiplied by one plus that sum, which lets the
+    /// network say that a position is drawish or sharp, whoever leads.
+    pub scale_weights: [[Units; 2]; BUCKETS],
     /// In steps of `1 / (HIDDEN_ONE * OUTPUT_ONE)`.
     pub output_biases: [i32; BUCKETS],
 }
@@ -60,14 +63,16 @@ impl Network {
     pub(super) fn output(&self, cpu: impl Cpu, position: &Position, sums: [&Units; 2]) -> i32 {
         let empty = || RelationSums { cpu, rows: &self.relation_weights, sums: RelatedUnits::zeroed() };
         let (mut black, mut white) = (empty(), empty());
-        relations::find(position, [&mut black, &mut white]);
+        relations::find(position, CastlingRights::of(position), [&mut black, &mut white]);
         let by_color = [black.sums, white.sums];
         let (ours, theirs) = (&by_color[position.turn() as usize], &by_color[!position.turn() as usize]);
         let bucket = bucket(position);
-        let weights = &self.output_weights[bucket];
-        let sum = i64::from(kernels::activated_dot(cpu, sums[0], [&ours.0[0], &theirs.0[1]], &weights[0]))
-            + i64::from(kernels::activated_dot(cpu, sums[1], [&theirs.0[0], &ours.0[1]], &weights[1]));
-        let output = sum / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
-        (output * i64::from(POINTS_PER_UNIT) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
+        let weights = |view: usize| [&self.output_weights[bucket][view], &self.scale_weights[bucket][view]];
+        let mover = kernels::activated_dots(cpu, sums[0], [&ours.0[0], &theirs.0[1]], weights(0));
+        let opponent = kernels::activated_dots(cpu, sums[1], [&theirs.0[0], &ours.0[1]], weights(1));
+        let total = |sum: usize| (i64::from(mover[sum]) + i64::from(opponent[sum])) / i64::from(HIDDEN_ONE);
+        let one = i64::from(HIDDEN_ONE * OUTPUT_ONE);
+        let output = (total(0) + i64::from(self.output_biases[bucket])) * (one + total(1)) / one;
+        (output * i64::from(POINTS_PER_UNIT) / one).clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 }

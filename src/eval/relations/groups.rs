@@ -68,5 +68,34 @@ pub const MOBILE_PAWNS: Group = KING_ON_PAWNS.then(18);
 /// By up to one queen, two rooks, three minor pieces and two pawns.
 pub const MATERIAL: Group = MOBILE_PAWNS.then(2 * 3 * 4 * 3);
 
+/// Networks of format 2 have the inputs up to here.
+pub const FORMAT_2_RELATIONS: usize = MATERIAL.then(0).start;
+
+/// A bit each for the right to castle on the king's side and on the queen's.
+pub const CASTLING: Group = MATERIAL.then(4);
+pub const MINORS_BEHIND_PAWNS: Group = CASTLING.then(4);
+/// A bit each for a rook of the pawn's side and for one of the opponent's.
+pub const ROOKS_BEHIND_PASSED_PAWNS: Group = MINORS_BEHIND_PAWNS.then(4);
+/// Up to two of the opponent's pieces that are en prise, by up to two attacked men that only its king or queen
+/// defends.
+pub const TARGETS: Group = ROOKS_BEHIND_PASSED_PAWNS.then(9);
+/// Whether a knight can safely fork two of the king, queens and rooks.
+pub const KNIGHT_FORKS: Group = TARGETS.then(2);
+/// A bit each for a knight, bishop, rook and pawn that can safely move to attack the opponent's queen.
+pub const QUEEN_HARASSMENT: Group = KNIGHT_FORKS.then(16);
+/// The squares where the opponent's queen would be safe.
+pub const QUEEN_FLIGHTS: Group = QUEEN_HARASSMENT.then(10);
+/// The only man between a slider and the opponent's queen or king: by its role, whether it is the slider's
+/// friend, and whether the slider's side bears on it twice or with a pawn.
+pub const QUEEN_PINS: Group = QUEEN_FLIGHTS.then(6 * 2 * 2);
+pub const KING_PINS: Group = QUEEN_PINS.then(6 * 2 * 2);
+/// As `SAFE_CHECKS`, on squares where the piece could be taken.
+pub const UNSAFE_CHECKS: Group = KING_PINS.then(16);
+/// A bit each for the opponent's knight, bishop, rook and queen that guard a square beside its king.
+pub const KING_GUARDS: Group = UNSAFE_CHECKS.then(16);
+/// A bit each for a bishop, a rook, a queen on a diagonal and a queen on a rank or file that is in line with the
+/// opponent's king, whatever stands between.
+pub const KING_X_RAYS: Group = KING_GUARDS.then(16);
+
 /// The inputs for one side's men.
-pub const RELATIONS: usize = MATERIAL.then(0).start;
+pub const RELATIONS: usize = KING_X_RAYS.then(0).start;

@@ -2,19 +2,19 @@
 //! The network could learn these from the squares alone, but only from far more games.
 
 mod groups;
+mod kings;
+mod pawns;
 mod shifts;
+mod threats;
 
 use shakmaty::attacks::{king_attacks, knight_attacks};
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, Color, Role};
 
 use crate::board::sliders::{bishop_attacks, rook_attacks};
-use crate::board::{Men, king_steps, role_index};
-pub use groups::RELATIONS;
+use crate::board::{Men, Position, role_index};
 use groups::*;
-use shifts::{ahead, around, beside, far_half, files, span};
-
-const QUEEN_WING: Bitboard = Bitboard(0x0707_0707_0707_0707);
-const KING_WING: Bitboard = Bitboard(0xe0e0_e0e0_e0e0_e0e0);
+pub use groups::{FORMAT_2_RELATIONS, RELATIONS};
+use shifts::{ahead, beside, files, span};
 
 /// What one side attacks.
 #[derive(Clone, Copy)]
@@ -44,12 +44,35 @@ pub trait Receiver {
     fn add_if(&mut self, holds: bool, input: usize);
 }
 
+/// Who may still castle on which side, in few enough bits for the trainer to keep with each position.
+#[derive(Clone, Copy, Default)]
+pub struct CastlingRights(u8);
+
+impl CastlingRights {
+    #[inline(always)]
+    pub fn of(position: &Position) -> CastlingRights {
+        let sides = |color| {
+            let rooks = (position.castling_rooks() & position.by_color(color)).0;
+            let king = position.by_piece(Role::King.of(color)).0;
+            u8::from(rooks > king) | u8::from(rooks & king.wrapping_sub(1) != 0) << 1
+        };
+        CastlingRights(sides(Color::Black) | sides(Color::White) << 2)
+    }
+
+    #[inline(always)]
+    fn sides(self, color: Color) -> usize {
+        usize::from(self.0 >> color.fold_wb(2, 0) & 3)
+    }
+}
+
 /// The receivers are by colour.
 #[inline(always)]
-pub fn find(men: &Men, [black, white]: [&mut impl Receiver; 2]) {
+pub fn find(men: &Men, castling: CastlingRights, [black, white]: [&mut impl Receiver; 2]) {
     // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
     let mut whites = Side { men, color: Color::White, receiver: white };
     let mut blacks = Side { men, color: Color::Black, receiver: black };
+    whites.note_any(CASTLING, castling.sides(Color::White));
+    blacks.note_any(CASTLING, castling.sides(Color::Black));
     let (white_reach, black_reach) = (whites.pieces(), blacks.pieces());
     whites.pressure(&white_reach, &black_reach);
     blacks.pressure(&black_reach, &white_reach);
@@ -135,6 +158,7 @@ impl<R: Receiver> Side<'_, R> {
         self.material();
         self.placement(ours, theirs);
         self.threats(ours, theirs);
+        self.queen_attack(ours, theirs);
         self.king_attack(ours, theirs);
         self.king_and_pawns(ours, theirs);
         self.pawn_structure(ours, theirs);
@@ -167,128 +191,21 @@ impl<R: Receiver> Side<'_, R> {
             2 * held.count() + usize::from(knight.intersects(outposts & !self.men.by_color(us))),
         );
 
+        let minors = self.ours(Role::Knight) | self.ours(Role::Bishop);
+        self.note_any(MINORS_BEHIND_PAWNS, (ahead(us, minors) & self.men.by_role(Role::Pawn)).count());
+
         let unblocked = self.ours(Role::Rook) & !files(self.ours(Role::Pawn));
         let half_open = files(self.theirs(Role::Pawn));
         let [open, half_open] = [(unblocked & !half_open).count(), (unblocked & half_open).count()];
         self.note_any(ROOK_FILES, 3 * open.min(2) + half_open.min(2));
     }
-
-    #[inline(always)]
-    fn threats(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let us = self.color;
-        let [pawn, knight, bishop, rook, queen, _] = ours.by_role;
-        let minor = pawn | knight | bishop;
-        let up_to = [pawn, minor, minor | rook, minor | rook | queen];
-        let defended = theirs.by_role[role_index(Role::Pawn)] | theirs.twice | (theirs.all & !ours.twice);
-        let victims = self.men.by_color(!us) & !self.theirs(Role::King);
-        // Most attacks are on defended pawns, and mean little.
-        for square in victims & ours.all & !(self.theirs(Role::Pawn) & defended & !pawn) {
-            let at = |squares: Bitboard| usize::from(squares.contains(square));
-            let attacker = 4 - (at(up_to[0]) + at(up_to[1]) + at(up_to[2]) + at(up_to[3]));
-            self.note(THREATS, (self.men.role_index_at(square) * 5 + attacker) * 2 + at(defended));
-        }
-
-        let safe = (ours.all | !theirs.all) & !theirs.by_role[role_index(Role::Pawn)];
-        let pushed = ahead(us, self.ours(Role::Pawn)) & !self.men.occupied() & safe;
-        self.note_any(
-            PAWN_PUSH_THREATS,
-            (beside(ahead(us, pushed)) & victims & !self.theirs(Role::Pawn)).count(),
-        );
-        self.note(SPACE, (ours.all & far_half(us) & !defended).count());
-    }
-
-    #[inline(always)]
-    fn king_attack(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let (king, occupied) = (self.men.king(!self.color), self.men.occupied());
-        let [_, knight, bishop, rook, queen, _] = ours.by_role;
-        let [.., their_queen, zone] = theirs.by_role;
-        let weak = ours.all & !theirs.twice & (!theirs.all | their_queen | zone);
-        self.note_any(KING_ZONE_ATTACKS, ours.king_zone_attacks);
-        self.note_any(WEAK_SQUARES_BY_KING, (weak & zone).count());
-        self.note(KING_FLIGHTS, (zone & !ours.all & !self.men.by_color(!self.color)).count());
-
-        let (us, wide) = (self.color, zone | ahead(!self.color, zone));
-        self.note_any(KING_ATTACKERS, piece_bits([knight & wide, bishop & wide, rook & wide, queen & wide]));
-        let wing = files(zone | beside(zone)) & far_half(us);
-        self.note(WING_ATTACKS, ((ours.all & wing).count() + (ours.twice & wing).count()) / 2);
-        let (blockers, _) = self.men.blockers_and_snipers(king, self.men.by_color(us));
-        let discovers = blockers.intersects(self.men.by_color(us) & !self.ours(Role::Pawn));
-        self.note_any(PINS, 2 * (blockers & self.men.by_color(!us)).count() + usize::from(discovers));
-
-        let safe = !self.men.by_color(us) & (!theirs.all | (weak & ours.twice));
-        let (diagonal, straight) =
-            (bishop_attacks(king, occupied) & safe, rook_attacks(king, occupied) & safe);
-        let checks = [
-            knight & knight_attacks(king) & safe,
-            bishop & diagonal,
-            rook & straight,
-            queen & (diagonal | straight),
-        ];
-        self.note_any(SAFE_CHECKS, piece_bits(checks));
-    }
-
-    #[inline(always)]
-    fn king_and_pawns(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let (us, pawns, their_pawns) = (self.color, self.ours(Role::Pawn), self.theirs(Role::Pawn));
-        let row = self.ours(Role::King) | beside(self.ours(Role::King));
-        let bare = row & !(pawns | span(!us, pawns));
-        self.note_any(SHELTER, 4 * bare.count() + (bare & !files(their_pawns)).count());
-        let front = ahead(us, row | ahead(us, row));
-        let storm = (front | ahead(us, front)) & their_pawns;
-        self.note(SHIELD, 3 * (front & pawns).count().min(3) + storm.count().min(2));
-
-        let (loose, ring) =
-            (their_pawns & !theirs.by_role[role_index(Role::Pawn)], ours.by_role[role_index(Role::King)]);
-        let within = |squares| usize::from(loose.intersects(squares));
-        self.note_any(KING_ON_PAWNS, within(ring) + within(around(ring)) + within(around(around(ring))));
-    }
-
-    #[inline(always)]
-    fn pawn_structure(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let (us, pawns) = (self.color, self.ours(Role::Pawn));
-        let guarded = ours.by_role[role_index(Role::Pawn)];
-        let isolated = pawns & !beside(files(pawns));
-        self.note_any(ISOLATED_PAWNS, isolated.count());
-        self.note_any(DOUBLED_PAWNS, (pawns & span(us, pawns)).count());
-        self.note(CONNECTED_PAWNS, (pawns & (guarded | beside(pawns))).count());
-        let stopped = theirs.by_role[role_index(Role::Pawn)] & !(guarded | span(us, guarded));
-        self.note_any(BACKWARD_PAWNS, (ahead(us, pawns & !isolated) & stopped).count());
-        let is_spread = pawns.intersects(QUEEN_WING) & pawns.intersects(KING_WING);
-        let mobile = ahead(us, pawns) & !self.men.by_role(Role::Pawn);
-        self.note(MOBILE_PAWNS, 2 * mobile.count() + usize::from(is_spread));
-    }
-
-    #[inline(always)]
-    fn passed_pawns(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let (us, pawns) = (self.color, self.ours(Role::Pawn));
-        let watched = span(!us, self.theirs(Role::Pawn));
-        let passed = pawns & !(watched | beside(watched) | span(!us, pawns));
-        self.note_any(
-            CONNECTED_PASSED_PAWNS,
-            (passed & (beside(pawns) | ours.by_role[role_index(Role::Pawn)])).count(),
-        );
-        for square in passed {
-            let rank = us.relative_rank(square.rank()) as usize - 1;
-            let (stop, way) = (ahead(us, square.into()), span(us, square.into()));
-            let (occupied, hostile) = (self.men.occupied(), theirs.all & !ours.all);
-            let freedom = usize::from(!stop.intersects(occupied))
-                + usize::from(!stop.intersects(occupied | hostile))
-                + usize::from(!way.intersects(occupied | hostile));
-            self.note(PASSED_PAWNS, 4 * rank + freedom);
-            let stop = Square::new(stop.0.trailing_zeros() & 63);
-            self.note(PASSED_PAWN_ESCORT, 6 * rank + king_steps(self.men.king(us), stop).min(5));
-            self.note(PASSED_PAWN_CHASE, 6 * rank + king_steps(self.men.king(!us), stop).min(5));
-        }
-    }
 }
 
 /// A bit for each set that is not empty.
 #[inline(always)]
-fn piece_bits([knight, bishop, rook, queen]: [Bitboard; 4]) -> usize {
-    usize::from(knight.any())
-        | usize::from(bishop.any()) << 1
-        | usize::from(rook.any()) << 2
-        | usize::from(queen.any()) << 3
+fn piece_bits(sets: [Bitboard; 4]) -> usize {
+    let bit = |index: usize| usize::from(sets[index].any()) << index;
+    bit(0) | bit(1) | bit(2) | bit(3)
 }
 
 #[cfg(test)]
@@ -306,7 +223,7 @@ mod tests {
 
     fn sorted(men: &Men) -> [Vec<u16>; 2] {
         let mut inputs = [Vec::new(), Vec::new()];
-        find(men, inputs.each_mut());
+        find(men, CastlingRights::default(), inputs.each_mut());
         inputs.iter_mut().for_each(|inputs| inputs.sort_unstable());
         inputs
     }
@@ -319,6 +236,23 @@ mod tests {
         assert!(white.contains(&pawn_threat(Role::Rook)) && white.contains(&(pawn_threat(Role::Bishop))));
         assert!(!white.contains(&(PINS.input(2) as u16)) && pinning.contains(&(PINS.input(2) as u16)));
         assert!(pinning.contains(&(PASSED_PAWNS.input(3) as u16)));
+    }
+
+    #[test]
+    fn threats_against_the_queen_and_knight_forks_are_seen() {
+        let holds = |fen, input: usize| sorted(&position(fen))[1].contains(&(input as u16));
+        let pinned_knight = QUEEN_PINS.input(4 * role_index(Role::Knight));
+        assert!(holds("3qk3/8/5n2/6B1/8/8/8/4K3 w", pinned_knight));
+        assert!(!holds("3qk3/4b3/5n2/6B1/8/8/8/4K3 w", pinned_knight));
+        assert!(holds("4k3/8/8/3q4/8/8/8/KN6 w", QUEEN_HARASSMENT.input(1)));
+        assert!(holds("r3k3/8/8/3N4/8/8/8/K7 w", KNIGHT_FORKS.input(1)));
+        assert!(!holds("r2bk3/8/8/3N4/8/8/8/K7 w", KNIGHT_FORKS.input(1)));
+    }
+
+    #[test]
+    fn castling_rights_are_told_apart() {
+        let rights = CastlingRights::of(&position("r3k2r/8/8/8/8/8/8/R3K2R w Kq -"));
+        assert_eq!([Color::White, Color::Black].map(|color| rights.sides(color)), [1, 2]);
     }
 
     proptest! {

@@ -9,7 +9,7 @@ use super::games::{Damage, Distinct, GamesError, Record};
 use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
 use crate::eval::network::{POINTS_PER_UNIT, bucket};
-use crate::eval::relations;
+use crate::eval::relations::{self, CastlingRights};
 use crate::score::Score;
 
 const MAX_MEN: usize = 32;
@@ -30,6 +30,7 @@ pub struct Sample {
     /// In steps of `1 / u16::MAX`.
     target: u16,
     turn: Color,
+    castling: CastlingRights,
 }
 
 const _: () = assert!(size_of::<Sample>() == 28);
@@ -42,7 +43,13 @@ impl Sample {
             *pieces.get_mut(index / 2)? |= (piece_index(piece) as u8) << (4 * (index % 2));
         }
         let target = (target * f32::from(u16::MAX)).round() as u16;
-        Some(Sample { occupied: position.occupied(), pieces, target, turn: position.turn() })
+        Some(Sample {
+            occupied: position.occupied(),
+            pieces,
+            target,
+            turn: position.turn(),
+            castling: CastlingRights::of(position),
+        })
     }
 
     /// The mover's expected share of the point.
@@ -70,13 +77,17 @@ impl Sample {
             inputs.features.push(views.map(|view| view.feature(self.piece(index), square) as u16));
         }
         let [ours, theirs] = &mut inputs.relations;
-        relations::find(&men, if self.turn.is_white() { [theirs, ours] } else { [ours, theirs] });
+        relations::find(
+            &men,
+            self.castling,
+            if self.turn.is_white() { [theirs, ours] } else { [ours, theirs] },
+        );
         inputs
     }
 }
 
 /// More than 32 men can give rise to.
-type Relations = ArrayVec<u16, 160>;
+type Relations = ArrayVec<u16, 256>;
 
 impl relations::Receiver for Relations {
     #[inline(always)]

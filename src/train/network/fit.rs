@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::model::Model;
 use super::optimiser::AdamW;
-use crate::cpu::{Cpu, with_best_cpu};
+use crate::cpu::{Cpu, with_best_cpu, with_widest_vectors};
 use crate::train::data::samples::{Dataset, Sample};
 
 const BATCH_SIZE: usize = 4096;
@@ -84,13 +84,13 @@ impl Fit {
             let rate = schedule.rate
                 * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * (1.0 + (PI * done).cos()) / 2.0);
             error += sum_gradients(model, batch, &mut gradients);
-            with_best_cpu!(|cpu| cpu.run(
+            with_best_cpu!(|cpu| with_widest_vectors!(cpu, |cpu| cpu.run(
                 #[inline(always)]
                 || {
                     optimiser.step(model, &gradients[0], batch.len(), rate, schedule.weight_decay);
                     model.smooth((rate * schedule.smoothing).min(MAX_SMOOTHING));
                 }
-            ));
+            )));
             progress(batch.len());
         }
         *epochs_done += 1;
@@ -119,7 +119,7 @@ fn sum_gradients(model: &Model, batch: &[Sample], gradients: &mut [Box<Model>]) 
 }
 
 fn total_error(model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> f64 {
-    with_best_cpu!(|cpu| cpu.run(
+    with_best_cpu!(|cpu| with_widest_vectors!(cpu, |cpu| cpu.run(
         #[inline(always)]
         || {
             let mut total = 0.0;
@@ -128,5 +128,5 @@ fn total_error(model: &Model, samples: &[Sample], mut gradient: Option<&mut Mode
             }
             total
         }
-    ))
+    )))
 }

@@ -15,6 +15,8 @@ pub const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 /// Units handled at once: as many as stay in the vector registers.
 const BLOCK: usize = 64;
+/// The floats in the widest vector.
+const LANES: usize = 16;
 const FIRST_BIAS: f32 = 0.2;
 const HIDDEN_QUANTUM: f32 = HIDDEN_ONE as f32;
 const OUTPUT_QUANTUM: f32 = OUTPUT_ONE as f32;
@@ -23,13 +25,30 @@ type Row = [f32; HIDDEN];
 
 /// The weights of a [`Network`]; or a gradient or moment for each of them.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Model {
     features: [Row; FEATURES],
     relations: [[[f32; RELATED]; 2]; RELATIONS],
     biases: Row,
     outputs: [[Row; 2]; BUCKETS],
-    output_biases: [f32; BUCKETS],
+    scales: [[Row; 2]; BUCKETS],
+    /// The second half only fills the last cache line.
+    output_biases: [f32; 2 * BUCKETS],
+}
+
+/// What the backward pass needs from the forward pass.
+struct Pass {
+    /// Each view's clipped sums.
+    clipped: [Row; 2],
+    unscaled: f32,
+    scale: f32,
+}
+
+impl Pass {
+    #[inline(always)]
+    fn output(&self) -> f32 {
+        self.unscaled * self.scale
+    }
 }
 
 fn first_weight(rng: &mut Rng) -> f32 {
@@ -81,8 +100,10 @@ impl Model {
         }
         model.biases = widen(network.hidden_biases.0, HIDDEN_QUANTUM);
         model.outputs = network.output_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
-        model.output_biases =
-            network.output_biases.map(|bias| bias as f32 / (HIDDEN_QUANTUM * OUTPUT_QUANTUM));
+        model.scales = network.scale_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
+        for (bias, &quantised) in model.output_biases.iter_mut().zip(&network.output_biases) {
+            *bias = quantised as f32 / (HIDDEN_QUANTUM * OUTPUT_QUANTUM);
+        }
         model
     }
 
@@ -96,8 +117,10 @@ impl Model {
         }
         network.hidden_biases.0 = round(self.biases, HIDDEN_QUANTUM);
         network.output_weights = self.outputs.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
-        network.output_biases =
-            self.output_biases.map(|bias| (bias * HIDDEN_QUANTUM * OUTPUT_QUANTUM).round() as i32);
+        network.scale_weights = self.scales.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
+        for (quantised, bias) in network.output_biases.iter_mut().zip(self.output_biases) {
+            *quantised = (bias * HIDDEN_QUANTUM * OUTPUT_QUANTUM).round() as i32;
+        }
         network
     }
 
@@ -123,9 +146,11 @@ impl Model {
                 }
             }
         }
-        for bucket in 1..BUCKETS {
-            let (before, after) = self.outputs.split_at_mut(bucket);
-            level(before[bucket - 1].as_flattened_mut(), after[0].as_flattened_mut(), amount);
+        for buckets in [&mut self.outputs, &mut self.scales] {
+            for bucket in 1..BUCKETS {
+                let (before, after) = buckets.split_at_mut(bucket);
+                level(before[bucket - 1].as_flattened_mut(), after[0].as_flattened_mut(), amount);
+            }
         }
     }
 
@@ -133,21 +158,20 @@ impl Model {
     #[inline(always)]
     pub fn error(&self, sample: &Sample, gradient: Option<&mut Model>) -> f32 {
         let inputs = sample.inputs();
-        let (clipped, output) = self.forward(&inputs);
-        let predicted = sigmoid(output);
+        let pass = self.forward(&inputs);
+        let predicted = sigmoid(pass.output());
         let miss = predicted - sample.target();
         if let Some(gradient) = gradient {
-            self.backward(&inputs, &clipped, 2.0 * miss * predicted * (1.0 - predicted), gradient);
+            self.backward(&inputs, &pass, 2.0 * miss * predicted * (1.0 - predicted), gradient);
         }
         miss * miss
     }
 
-    /// Each view's clipped sums, and the output.
     #[inline(always)]
-    fn forward(&self, inputs: &Inputs) -> ([Row; 2], f32) {
+    fn forward(&self, inputs: &Inputs) -> Pass {
         let mut clipped = [self.biases; 2];
         // Separate totals let the compiler vectorise a sum that it may not reorder.
-        let mut totals = [0.0; 8];
+        let (mut totals, mut scales) = ([0.0; LANES], [0.0; LANES]);
         for (side, relations) in inputs.relations.iter().enumerate() {
             let (mut own, mut other) = ([0.0; RELATED], [0.0; RELATED]);
             for &relation in relations {
@@ -167,28 +191,29 @@ impl Model {
                     *unit = sum.clamp(0.0, 1.0);
                 }
             }
-            let weights = self.outputs[inputs.bucket][view].as_chunks::<8>().0;
-            for (units, weights) in row.as_chunks::<8>().0.iter().zip(weights) {
-                for lane in 0..8 {
-                    totals[lane] += units[lane] * units[lane] * weights[lane];
-                }
-            }
+            add_activated(&mut totals, row, &self.outputs[inputs.bucket][view]);
+            add_activated(&mut scales, row, &self.scales[inputs.bucket][view]);
         }
-        (clipped, totals.iter().sum::<f32>() + self.output_biases[inputs.bucket])
+        let unscaled = totals.iter().sum::<f32>() + self.output_biases[inputs.bucket];
+        Pass { clipped, unscaled, scale: 1.0 + scales.iter().sum::<f32>() }
     }
 
     /// `slope` is the error's derivative by the output.
     #[inline(always)]
-    fn backward(&self, inputs: &Inputs, clipped: &[Row; 2], slope: f32, gradient: &mut Model) {
+    fn backward(&self, inputs: &Inputs, pass: &Pass, slope: f32, gradient: &mut Model) {
         let bucket = inputs.bucket;
-        gradient.output_biases[bucket] += slope;
+        let (by_unscaled, by_scale) = (slope * pass.scale, slope * pass.unscaled);
+        gradient.output_biases[bucket] += by_unscaled;
         for view in 0..2 {
             let mut by_sum = [0.0; HIDDEN];
             for unit in 0..HIDDEN {
-                let value = clipped[view][unit];
-                gradient.outputs[bucket][view][unit] += slope * value * value;
+                let value = pass.clipped[view][unit];
+                gradient.outputs[bucket][view][unit] += by_unscaled * value * value;
+                gradient.scales[bucket][view][unit] += by_scale * value * value;
                 let unclipped = if value < 1.0 { value } else { 0.0 };
-                by_sum[unit] = 2.0 * slope * unclipped * self.outputs[bucket][view][unit];
+                let by_activation = by_unscaled * self.outputs[bucket][view][unit]
+                    + by_scale * self.scales[bucket][view][unit];
+                by_sum[unit] = 2.0 * unclipped * by_activation;
             }
             add(&mut gradient.biases, &by_sum);
             for (block, &slopes) in by_sum.as_chunks::<BLOCK>().0.iter().enumerate() {
@@ -202,6 +227,15 @@ impl Model {
                     add(&mut gradient.relations[usize::from(relation)][side ^ view], &slopes);
                 }
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_activated(totals: &mut [f32; LANES], clipped: &Row, weights: &Row) {
+    for (units, weights) in clipped.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            totals[lane] += units[lane] * units[lane] * weights[lane];
         }
     }
 }
@@ -236,19 +270,22 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let mut model = Model::random(&mut fastrand::Rng::with_seed(1));
+        model.scales = model.outputs.map(|[mover, opponent]| [opponent, mover]);
+        model.output_biases.fill(0.5);
         let sample = Sample::new(&position("r3k3/1p3q2/8/3N4/8/8/PP6/1K1R4 b q -"), 0.9).unwrap();
         let mut gradient = Model::zeroed();
         model.error(&sample, Some(&mut gradient));
 
         let Inputs { features, relations, bucket } = sample.inputs();
         let (feature, relation) = (usize::from(features[0][1]), usize::from(relations[0][0]));
-        let weights: [&dyn Fn(&mut Model) -> &mut f32; 7] = [
+        let weights: [&dyn Fn(&mut Model) -> &mut f32; 8] = [
             &|model| &mut model.features[feature][3],
             &|model| &mut model.features[feature][100],
             &|model| &mut model.relations[relation][1][4],
             &|model| &mut model.biases[70],
             &|model| &mut model.outputs[bucket][0][5],
             &|model| &mut model.outputs[bucket][1][9],
+            &|model| &mut model.scales[bucket][1][9],
             &|model| &mut model.output_biases[bucket],
         ];
         for (index, weight) in weights.into_iter().enumerate() {
@@ -288,7 +325,7 @@ mod tests {
             let model = Model::from_network(Network::embedded());
             for (position, _) in line.steps() {
                 let Some(sample) = Sample::new(&position, 0.5) else { continue };
-                let trained = model.forward(&sample.inputs()).1 * POINTS_PER_UNIT as f32;
+                let trained = model.forward(&sample.inputs()).output() * POINTS_PER_UNIT as f32;
                 let played = Evaluator::new(Network::embedded(), &position).evaluate(Portable, &position);
                 let adjusted = |points| endings::adjust(&position, Score::estimate(points).points());
                 prop_assert!((-1..=1).any(|rounding| adjusted(trained as i32 + rounding) == played));

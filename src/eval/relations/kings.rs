@@ -1,0 +1,71 @@
+//! The attack on the opponent's king, and the shelter of one's own.
+
+use shakmaty::Role;
+use shakmaty::attacks::knight_attacks;
+
+use super::groups::*;
+use super::shifts::{ahead, around, beside, far_half, files, span};
+use super::{Attacks, Receiver, Side, piece_bits};
+use crate::board::role_index;
+use crate::board::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
+
+impl<R: Receiver> Side<'_, R> {
+    #[inline(always)]
+    pub(super) fn king_attack(&mut self, ours: &Attacks, theirs: &Attacks) {
+        let (king, occupied) = (self.men.king(!self.color), self.men.occupied());
+        let [_, knight, bishop, rook, queen, _] = ours.by_role;
+        let [.., their_queen, zone] = theirs.by_role;
+        let weak = ours.all & !theirs.twice & (!theirs.all | their_queen | zone);
+        self.note_any(KING_ZONE_ATTACKS, ours.king_zone_attacks);
+        self.note_any(WEAK_SQUARES_BY_KING, (weak & zone).count());
+        self.note(KING_FLIGHTS, (zone & !ours.all & !self.men.by_color(!self.color)).count());
+
+        let (us, wide) = (self.color, zone | ahead(!self.color, zone));
+        self.note_any(KING_ATTACKERS, piece_bits([knight & wide, bishop & wide, rook & wide, queen & wide]));
+        let wing = files(zone | beside(zone)) & far_half(us);
+        self.note(WING_ATTACKS, ((ours.all & wing).count() + (ours.twice & wing).count()) / 2);
+        let (blockers, _) = self.men.blockers_and_snipers(king, self.men.by_color(us));
+        let discovers = blockers.intersects(self.men.by_color(us) & !self.ours(Role::Pawn));
+        self.note_any(PINS, 2 * (blockers & self.men.by_color(!us)).count() + usize::from(discovers));
+        self.blockers(KING_PINS, blockers, ours);
+
+        let safe = !theirs.all | (weak & ours.twice);
+        let open = !self.men.by_color(us);
+        let (diagonal, straight) =
+            (bishop_attacks(king, occupied) & open, rook_attacks(king, occupied) & open);
+        let checks = [
+            knight & knight_attacks(king) & open,
+            bishop & diagonal,
+            rook & straight,
+            queen & (diagonal | straight),
+        ];
+        self.note_any(SAFE_CHECKS, piece_bits(checks.map(|squares| squares & safe)));
+        self.note_any(UNSAFE_CHECKS, piece_bits(checks.map(|squares| squares & !safe)));
+
+        let [_, their_knight, their_bishop, their_rook, ..] = theirs.by_role;
+        let guards = [their_knight & zone, their_bishop & zone, their_rook & zone, their_queen & zone];
+        self.note(KING_GUARDS, piece_bits(guards));
+        let (diagonal, straight, queens) = (diagonals(king), straights(king), self.ours(Role::Queen));
+        let (bishops, rooks) = (self.ours(Role::Bishop), self.ours(Role::Rook));
+        self.note_any(
+            KING_X_RAYS,
+            piece_bits([bishops & diagonal, rooks & straight, queens & diagonal, queens & straight]),
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn king_and_pawns(&mut self, ours: &Attacks, theirs: &Attacks) {
+        let (us, pawns, their_pawns) = (self.color, self.ours(Role::Pawn), self.theirs(Role::Pawn));
+        let row = self.ours(Role::King) | beside(self.ours(Role::King));
+        let bare = row & !(pawns | span(!us, pawns));
+        self.note_any(SHELTER, 4 * bare.count() + (bare & !files(their_pawns)).count());
+        let front = ahead(us, row | ahead(us, row));
+        let storm = (front | ahead(us, front)) & their_pawns;
+        self.note(SHIELD, 3 * (front & pawns).count().min(3) + storm.count().min(2));
+
+        let (loose, ring) =
+            (their_pawns & !theirs.by_role[role_index(Role::Pawn)], ours.by_role[role_index(Role::King)]);
+        let within = |squares| usize::from(loose.intersects(squares));
+        self.note_any(KING_ON_PAWNS, within(ring) + within(around(ring)) + within(around(around(ring))));
+    }
+}
