@@ -1,6 +1,7 @@
 //! A file of each format and version that has been released, which must open whole in every later release.
 //!
-//! The networks are those of commits 3f97e1a and 611e8ef, and the policy that of b533ea1. Release 0.1.0 wrote the rest.
+//! The first two networks are those of commits 3f97e1a and 611e8ef, and the policy that of b533ea1. The third network
+//! and the checkpoint are by the commit that shipped generation 13. Release 0.1.0 wrote the rest.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::command_line::{run, run_on};
 use crate::support::uci::UciClient;
 
-fn released(name: &str) -> PathBuf {
+pub fn released(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("engine-tests/released").join(name)
 }
 
@@ -22,12 +23,31 @@ fn output(arguments: &[&str]) -> String {
 /// The figures are centipawns, so they follow a new calibration of that scale.
 #[test]
 fn networks_give_their_own_values() {
-    for (name, value) in [("network-1.nnue", "+0.23"), ("network-2.nnue", "+0.26")] {
-        let mut client = UciClient::start();
-        client.send(&format!("setoption name EvalFile value {}", released(name).display()));
-        client.send("position startpos moves e2e4 d7d5 e4d5\neval");
-        assert_eq!(client.synchronise(), [format!("Final evaluation       {value} (white side)")]);
+    for (name, value) in
+        [("network-1.nnue", "+0.23"), ("network-2.nnue", "+0.26"), ("network-3.nnue", "+0.23")]
+    {
+        assert_value(&released(name), value);
     }
+}
+
+#[track_caller]
+fn assert_value(network: &Path, value: &str) {
+    let mut client = UciClient::start();
+    client.send(&format!("setoption name EvalFile value {}", network.display()));
+    client.send("position startpos moves e2e4 d7d5 e4d5\neval");
+    assert_eq!(client.synchronise(), [format!("Final evaluation       {value} (white side)")]);
+}
+
+#[cfg(feature = "train")]
+#[test]
+fn a_checkpoint_gives_its_own_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let [checkpoint, out] = ["checkpoint", "out"].map(|name| folder.path().join(name).display().to_string());
+    let packed = fs::File::open(released("checkpoint-1.zst")).unwrap();
+    fs::write(&checkpoint, zstd::decode_all(packed).unwrap()).unwrap();
+    let games = released("games-1.pmg").display().to_string();
+    output(&["train", "fit", &games, "--start", &checkpoint, "--out", &out, "--epochs", "1", "--rate", "0"]);
+    assert_value(out.as_ref(), "+0.46");
 }
 
 #[test]

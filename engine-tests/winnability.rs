@@ -1,5 +1,6 @@
 //! Whether a side can still mate, as the engine's clients meet it.
 
+use crate::released_files::released;
 use crate::support::uci::UciClient;
 use crate::support::xboard::{XBoardClient, is_thinking};
 use crate::unwinnable::WALL;
@@ -42,6 +43,8 @@ fn go_unwinnable_obeys_limits_and_stop() {
 #[test]
 fn a_side_that_cannot_mate_shows_no_plus_score() {
     let mut client = UciClient::start();
+    // A later network may see for itself that these leads are empty, which would leave the cap untested.
+    client.send(&format!("setoption name EvalFile value {}", released("network-2.nnue").display()));
     let mut scores = |fen: &str| {
         let answer = client.ask(&format!("setoption name MultiPV value 3\nposition fen {fen}\ngo depth 6"));
         let centipawns = |score: &str| score.strip_prefix("cp ").unwrap().parse::<i32>().unwrap();

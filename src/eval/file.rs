@@ -186,7 +186,7 @@ mod tests {
         assert_eq!(with_byte(500, !good[500]), NetworkError::Checksum);
         assert!(matches!(Network::from_bytes(&good[..999]), Err(NetworkError::Length { .. })));
 
-        let [mut output, mut scale] = [Network::embedded().clone(), Network::embedded().clone()];
+        let [mut output, mut scale] = [(); 2].map(|()| Network::from_bytes(&good).unwrap());
         output.output_weights[3][1].0[0] = 128;
         scale.scale_weights[3][1].0[0] = -128;
         for heavy in [output, scale] {

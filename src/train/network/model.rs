@@ -206,14 +206,14 @@ impl Model {
         gradient.output_biases[bucket] += by_unscaled;
         for view in 0..2 {
             let mut by_sum = [0.0; HIDDEN];
-            for unit in 0..HIDDEN {
+            for (unit, by_sum) in by_sum.iter_mut().enumerate() {
                 let value = pass.clipped[view][unit];
                 gradient.outputs[bucket][view][unit] += by_unscaled * value * value;
                 gradient.scales[bucket][view][unit] += by_scale * value * value;
                 let unclipped = if value < 1.0 { value } else { 0.0 };
                 let by_activation = by_unscaled * self.outputs[bucket][view][unit]
                     + by_scale * self.scales[bucket][view][unit];
-                by_sum[unit] = 2.0 * unclipped * by_activation;
+                *by_sum = 2.0 * unclipped * by_activation;
             }
             add(&mut gradient.biases, &by_sum);
             for (block, &slopes) in by_sum.as_chunks::<BLOCK>().0.iter().enumerate() {
