@@ -83,7 +83,7 @@ macro_rules! vector_kernels {
         mod $name {
             use std::arch::x86_64::*;
 
-            use super::*;
+            use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 
             const LANES: usize = size_of::<$vector>() / size_of::<i16>();
 
