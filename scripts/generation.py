@@ -23,7 +23,7 @@ from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
-FIT = "--epochs 4 --rate 0.001 --smoothing 0.3 --result-weight 0 --lookahead 0.8"
+FIT = "--epochs 4 --rate 0.001 --smoothing 0.2 --result-weight 0 --lookahead 0.8"
 
 
 def write_whole(path: Path, content: bytes) -> None:
