@@ -66,6 +66,10 @@ impl Attempt {
                     return context.run(&extraction, &mut self.history, u64::MAX).ok();
                 }
             }
+            // A search looks at the clock only after many nodes, so a run of short ones would never do so.
+            if context.node_budget.is_spent() {
+                break;
+            }
         }
         None
     }
@@ -78,6 +82,9 @@ impl Attempt {
         {
             self.undercut(line.len());
             shortest = Some(line);
+            if context.node_budget.is_spent() {
+                break;
+            }
         }
         shortest
     }

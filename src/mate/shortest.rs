@@ -50,3 +50,21 @@ impl<'a> ShortestMate<'a> {
         self.line = self.attempt.shorten(&context, position, nodes - full).or(self.line.take());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::limits::{Allowance, Signals};
+    use crate::table::Arena;
+
+    #[test]
+    fn short_searches_do_not_follow_each_other_once_the_time_is_up() {
+        let (game, arena, signals) = (Game::default(), Arena::new(1).unwrap(), Signals::new(Instant::now()));
+        let node_budget = NodeBudget::new(&signals, Allowance { nodes: None, time: Some(Duration::ZERO) });
+        let mut search = ShortestMate::new(&game, &game.position().legal_moves(), true);
+        search.advance(ProofTable::new(&arena, 1), &node_budget, 1_000_000);
+        assert!(node_budget.nodes() < 1000, "{}", node_budget.nodes());
+    }
+}
