@@ -8,6 +8,11 @@ pub struct Tuning(Values);
 impl Tuning {
     pub const DEFAULT: Tuning = Tuning(DEFAULTS);
 
+    #[cfg(feature = "train")]
+    pub fn get(&self, tunable: &Tunable) -> i32 {
+        self.0[tunable.index]
+    }
+
     pub fn set(&mut self, tunable: &Tunable, value: i32) {
         self.0[tunable.index] = value;
     }

@@ -3,6 +3,8 @@
 mod files;
 mod fit;
 mod import;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::fs::File;
 use std::io::{IsTerminal, Write};
@@ -44,6 +46,10 @@ pub enum Command {
     /// Play two networks against each other at equal nodes
     #[command(after_help = "Example: proofmate train match new.nnue --games 2000")]
     Match(Match),
+    /// Tune numbers of the search by SPSA, in games at equal nodes
+    #[cfg(feature = "tune")]
+    #[command(after_help = "Example: proofmate train tune futility_base futility_per_ply")]
+    Tune(tune::Arguments),
     /// Print the tunables as the inputs of an SPSA test on OpenBench
     #[cfg(feature = "tune")]
     #[command(after_help = "Example: proofmate train spsa")]
@@ -135,6 +141,8 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Fit(arguments) => fit::run(&arguments, out),
         Command::Match(arguments) => play_match(&arguments, out),
+        #[cfg(feature = "tune")]
+        Command::Tune(arguments) => tune::run(arguments, out),
         #[cfg(feature = "tune")]
         Command::Spsa => Ok(settings::spsa_inputs().try_for_each(|line| writeln!(out, "{line}"))?),
         Command::Calibrate { files } => calibrate(&files, out),

@@ -62,7 +62,7 @@ pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
     Ok(Outcome(pairs))
 }
 
-fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {
+pub(super) fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {
     let opening = players[1].opening(Start::Standard, seed, number);
     Color::ALL.map(|color| {
         players.iter_mut().for_each(Player::forget);
