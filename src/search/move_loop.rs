@@ -45,6 +45,9 @@ impl<C: Cpu> Worker<'_, C> {
                     }
                 }
             }
+            if let Some(next) = picker.upcoming() {
+                self.table.prefetch(likely_table_key_after(position, next));
+            }
             let extension = if mv == node.probe.best_move { self.singular_extension::<PV>(node)? } else { 0 };
             let score = self.search_move::<PV>(node, &query, candidate, extension, best_score);
             if self.aborted {

@@ -11,8 +11,8 @@ use crate::cpu::Cpu;
 
 /// A rank packs a move's score above the bits of its index, so the largest rank names the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
-/// The rank of a move that has been given or dropped.
-const TAKEN: i32 = i32::MIN;
+/// The rank of a move that is not to be given.
+const DROPPED: i32 = i32::MIN;
 /// Ranks are compared this many at a time, so their list is filled up to a multiple of it.
 const LANES: usize = 8;
 /// Above every history score.
@@ -37,6 +37,8 @@ pub struct Picker {
     moves: MoveList,
     /// One for each of `moves`.
     ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
+    /// The highest among the moves not yet given.
+    best_rank: i32,
     bad_noisy: MoveList,
     bad_noisy_given: usize,
 }
@@ -53,6 +55,7 @@ impl Picker {
             skips_quiets: false,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
+            best_rank: DROPPED,
             bad_noisy: MoveList::new(),
             bad_noisy_given: 0,
         }
@@ -77,8 +80,9 @@ impl Picker {
     #[inline(always)]
     pub fn keep_quiet_checks(&mut self, position: &Position, context: &MoveContext) {
         for (rank, &mv) in self.ranks.iter_mut().zip(&self.moves) {
-            *rank = select_unpredictable(position.checks_directly(mv, &context.checks), *rank, TAKEN);
+            *rank = select_unpredictable(position.checks_directly(mv, &context.checks), *rank, DROPPED);
         }
+        self.find_best_up_to(self.best_rank);
     }
 
     #[inline(always)]
@@ -149,30 +153,43 @@ impl Picker {
                 self.moves.clear();
                 self.ranks.clear();
                 position.generate_inline(kinds, &mut self.moves);
-                let table_move = self.table_move;
+                let (table_move, mut best) = (self.table_move, DROPPED);
                 for (index, &mv) in self.moves.iter().enumerate() {
                     let rank = score(mv) << INDEX_BITS | index as i32;
-                    self.ranks.push(select_unpredictable(mv == table_move, TAKEN, rank));
+                    let rank = select_unpredictable(mv == table_move, DROPPED, rank);
+                    self.ranks.push(rank);
+                    best = best.max(rank);
                 }
-                let _ = self.ranks.try_extend_from_slice(&[TAKEN; LANES - 1]);
+                self.best_rank = best;
+                let _ = self.ranks.try_extend_from_slice(&[DROPPED; LANES - 1]);
             },
         );
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        let mut best = [TAKEN; LANES];
+        let (mv, rank) = (self.upcoming()?, self.best_rank);
+        self.find_best_up_to(rank - 1);
+        Some((mv, rank >> INDEX_BITS))
+    }
+
+    /// The move that will probably come next, so that its table entry can be fetched early.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        (self.best_rank != DROPPED).then(|| self.moves[self.best_rank as usize % (1 << INDEX_BITS)])
+    }
+
+    /// Leaves the list as it is, since a vector read just after a small write would wait for it.
+    #[inline(always)]
+    fn find_best_up_to(&mut self, limit: i32) {
+        // The ranks above the limit wrap round to the greatest distances.
+        let distance = |rank: i32| limit.wrapping_sub(rank) as u32;
+        let mut least = [distance(DROPPED); LANES];
         for ranks in self.ranks.as_chunks::<LANES>().0 {
             for lane in 0..LANES {
-                best[lane] = best[lane].max(ranks[lane]);
+                least[lane] = least[lane].min(distance(ranks[lane]));
             }
         }
-        let best = best.into_iter().fold(TAKEN, i32::max);
-        if best == TAKEN {
-            return None;
-        }
-        let index = best as usize & ((1 << INDEX_BITS) - 1);
-        self.ranks[index] = TAKEN;
-        Some((self.moves[index], best >> INDEX_BITS))
+        self.best_rank = limit.wrapping_sub(least.into_iter().fold(u32::MAX, u32::min) as i32);
     }
 }
