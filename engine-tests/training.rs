@@ -142,6 +142,20 @@ fn a_match_gives_each_player_its_own_tunables() {
     );
 }
 
+#[cfg(feature = "tune")]
+#[test]
+fn tuning_reports_the_named_tunables_alike_on_any_number_of_threads() {
+    let tune = |name: &str, threads: &str| {
+        let options = ["--set", "futility_base=299", "--games", "8", "--nodes", "200", "--threads", threads];
+        run(&[&["train", "tune", name], &options[..]].concat())
+    };
+    let (status, out, _) = tune("futility_base", "1");
+    let value = out.trim_end().strip_prefix("8 games: futility_base=").map(str::parse::<i32>);
+    assert!(status == 0 && matches!(value, Some(Ok(290..=300))), "{out}");
+    assert_eq!(tune("futility_base", "2").1, out);
+    assert!(tune("futility", "1").2.contains("futility"));
+}
+
 #[test]
 fn a_match_favours_the_trained_network_and_its_games_calibrate_the_scores() {
     let folder = tempfile::tempdir().unwrap();
