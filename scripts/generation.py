@@ -23,7 +23,10 @@ from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
-FIT = "--epochs 4 --rate 0.001 --smoothing 0.2 --result-weight 0 --lookahead 0.8"
+FIT = (
+    "--epochs 1 --rate 0.0001 --smoothing 0.03 --weight-decay 0.01"
+    " --result-weight 0 --lookahead 0.8"
+)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -71,6 +74,8 @@ def run_generation(arguments: argparse.Namespace) -> str:
     # A later run may be given other settings than those that made the network.
     if not (network.exists() and recipe.exists()):
         settings = {name: getattr(arguments, name) for name in ["games", "nodes", "fit"]}
+        if recipe.exists() and json.loads(recipe.read_text()) != settings:
+            checkpoint.unlink(missing_ok=True)
         write_whole(recipe, json.dumps(settings).encode())
     if not network.exists():
         playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]

@@ -16,6 +16,10 @@ const BATCH_SIZE: usize = 4096;
 const MAX_SMOOTHING: f32 = 0.25;
 /// The rate falls along a cosine to this share of its start.
 const FINAL_RATE_SHARE: f32 = 0.01;
+/// After these shares of the fit, the output weights and then the squares' are kept rounded, so that the weights
+/// that are still free learn to make up for the rounding.
+const OUTPUTS_ROUNDED: f32 = 0.6;
+const FEATURES_ROUNDED: f32 = 0.9;
 
 pub struct Schedule {
     pub epochs: u32,
@@ -89,6 +93,12 @@ impl Fit {
                 || {
                     optimiser.step(model, &gradients[0], batch.len(), rate, schedule.weight_decay);
                     model.smooth((rate * schedule.smoothing).min(MAX_SMOOTHING));
+                    if done >= OUTPUTS_ROUNDED {
+                        model.round_outputs();
+                    }
+                    if done >= FEATURES_ROUNDED {
+                        model.round_features();
+                    }
                 }
             )));
             progress(batch.len());

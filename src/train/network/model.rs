@@ -63,6 +63,11 @@ fn round<const N: usize>(row: [f32; N], quantum: f32) -> [i16; N] {
     row.map(|weight| (weight * quantum).round() as i16)
 }
 
+#[inline(always)]
+fn round_in_place(weights: &mut [f32], quantum: f32) {
+    weights.iter_mut().for_each(|weight| *weight = (*weight * quantum).round_ties_even() / quantum);
+}
+
 impl Model {
     pub fn zeroed() -> Box<Model> {
         bytemuck::zeroed_box()
@@ -122,6 +127,20 @@ impl Model {
             *quantised = (bias * HIDDEN_QUANTUM * OUTPUT_QUANTUM).round() as i32;
         }
         network
+    }
+
+    /// Gives the output and scale weights the values that they will have in the network.
+    #[inline(always)]
+    pub fn round_outputs(&mut self) {
+        for buckets in [&mut self.outputs, &mut self.scales] {
+            round_in_place(buckets.as_flattened_mut().as_flattened_mut(), OUTPUT_QUANTUM);
+        }
+    }
+
+    /// Does the same for the weights of the men on their squares.
+    #[inline(always)]
+    pub fn round_features(&mut self) {
+        round_in_place(self.features.as_flattened_mut(), HIDDEN_QUANTUM);
     }
 
     pub fn values(&self) -> &[f32] {
@@ -266,6 +285,8 @@ mod tests {
     use crate::eval::network::POINTS_PER_UNIT;
     use crate::eval::{Evaluator, endings};
     use crate::score::Score;
+    use crate::train::data::samples::Dataset;
+    use crate::train::network::fit::{Fit, Schedule};
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -310,6 +331,21 @@ mod tests {
         model.wake_idle_units(&mut fastrand::Rng::with_seed(1));
         assert_eq!(model.error(&sample, Some(&mut gradient)), before);
         assert!(gradient.outputs.as_flattened().as_flattened().iter().any(|&slope| slope != 0.0));
+    }
+
+    #[test]
+    fn a_fit_ends_with_rounded_squares_and_outputs_and_free_biases() {
+        let mut dataset = Dataset::default();
+        dataset.training.extend(Sample::new(&position("r3k3/1p3q2/8/3N4/8/8/PP6/1K1R4 b q -"), 0.9));
+        let schedule =
+            Schedule { epochs: 20, rate: 0.001, weight_decay: 0.05, smoothing: 0.2, threads: 1, seed: 1 };
+        let mut fit = Fit::new(dataset, schedule, None);
+        for _ in 0..20 {
+            fit.epoch(|_| ());
+        }
+        let (model, rounded) = (&fit.state.model, Model::from_network(&fit.state.model.quantise()));
+        assert!(model.features == rounded.features && model.outputs == rounded.outputs);
+        assert!(model.scales == rounded.scales && model.biases != rounded.biases);
     }
 
     #[test]
