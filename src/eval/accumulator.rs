@@ -50,14 +50,14 @@ impl Change {
     }
 
     #[inline(always)]
-    fn apply(&self, network: &Network, view: View, before: &Units) -> Units {
+    fn apply(&self, network: &Network, view: View, before: &Units, after: &mut Units) {
         let row = |(piece, square): Placement| &network.feature_weights[view.feature(piece, square)];
         let (put, lifted) = (row(self.put), row(self.lifted));
         match (self.also_put, self.also_lifted) {
-            (_, None) => combine(before, [put], [lifted]),
-            (None, Some(victim)) => combine(before, [put], [lifted, row(victim)]),
+            (_, None) => combine(after, before, [put], [lifted]),
+            (None, Some(victim)) => combine(after, before, [put], [lifted, row(victim)]),
             (Some(rook_to), Some(rook_from)) => {
-                combine(before, [put, row(rook_to)], [lifted, row(rook_from)])
+                combine(after, before, [put, row(rook_to)], [lifted, row(rook_from)])
             }
         }
     }
@@ -129,9 +129,9 @@ impl Accumulators {
         }
         let view = View::new(color, position.king(color));
         for index in base + 1..layers.len() {
-            layers[index].sums[side] =
-                layers[index].change.apply(network, view, &layers[index - 1].sums[side]);
-            layers[index].is_current[side] = true;
+            let [before, layer] = &mut layers[index - 1..=index] else { unreachable!() };
+            layer.change.apply(network, view, &before.sums[side], &mut layer.sums[side]);
+            layer.is_current[side] = true;
         }
     }
 }
@@ -141,7 +141,8 @@ fn from_scratch(network: &Network, position: &Position, color: Color) -> Units {
     let view = View::new(color, position.king(color));
     let mut sums = network.hidden_biases;
     for (square, piece) in position.pieces() {
-        sums = combine(&sums, [&network.feature_weights[view.feature(piece, square)]], []);
+        let base = sums;
+        combine(&mut sums, &base, [&network.feature_weights[view.feature(piece, square)]], []);
     }
     sums
 }

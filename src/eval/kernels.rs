@@ -5,26 +5,19 @@
 use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
 use crate::cpu::{Cpu, Vectors};
 
-/// `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
+/// Sets `sums` to `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
 /// instruction set.
 #[inline(always)]
 pub fn combine<const ADDED: usize, const REMOVED: usize>(
+    sums: &mut Units,
     base: &Units,
     added: [&Units; ADDED],
     removed: [&Units; REMOVED],
-) -> Units {
-    let mut sum = *base;
-    for row in added {
-        for unit in 0..HIDDEN {
-            sum.0[unit] = sum.0[unit].wrapping_add(row.0[unit]);
-        }
+) {
+    for unit in 0..HIDDEN {
+        let sum = added.iter().fold(base.0[unit], |sum, row| sum.wrapping_add(row.0[unit]));
+        sums.0[unit] = removed.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[unit]));
     }
-    for row in removed {
-        for unit in 0..HIDDEN {
-            sum.0[unit] = sum.0[unit].wrapping_sub(row.0[unit]);
-        }
-    }
-    sum
 }
 
 #[inline(always)]

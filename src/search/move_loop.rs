@@ -27,13 +27,16 @@ impl<C: Cpu> Worker<'_, C> {
         let mut picker = Picker::new(node.probe.best_move, self.frames[query.ply].killer);
         let mut failed = ArrayVec::<Move, PENALISED_MOVES>::new();
         let (mut best_score, mut best_move, mut number) = (-Score::INFINITE, Move::NULL, 0);
+        let mut prefetched = node.probe.best_move;
 
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             if mv == query.excluded {
                 continue;
             }
             number += 1;
-            self.table.prefetch(likely_table_key_after(position, mv));
+            if mv != prefetched {
+                self.table.prefetch(likely_table_key_after(position, mv));
+            }
             let candidate = self.candidate(node, &context, mv, number);
             if !best_score.is_loss() && position.mover_has_pieces() {
                 match candidate.pruning(node, query.alpha) {
@@ -47,6 +50,7 @@ impl<C: Cpu> Worker<'_, C> {
             }
             if let Some(next) = picker.upcoming() {
                 self.table.prefetch(likely_table_key_after(position, next));
+                prefetched = next;
             }
             let extension = if mv == node.probe.best_move { self.singular_extension::<PV>(node)? } else { 0 };
             let score = self.search_move::<PV>(node, &query, candidate, extension, best_score);

@@ -104,7 +104,7 @@ impl<'a> PlayTable<'a> {
         i32::from(self.generation.wrapping_sub((data >> 59) as u8) % GENERATIONS)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         prefetch(&self.slots(key)[0]);
     }
@@ -122,30 +122,27 @@ impl<'a> PlayTable<'a> {
 
     #[inline(always)]
     pub fn store(&self, key: u64, mut entry: Entry) {
-        let slots = self.slots(key);
-        let (mut target, mut least_worth) = (&slots[0], i32::MAX);
-        for slot in slots {
-            let data = slot[1].load(Relaxed);
+        // Which slot is worth least cannot be predicted, so it is found without a branch.
+        const SAME_POSITION: i32 = -1000;
+        const EMPTY: i32 = SAME_POSITION + 1;
+        let (slots, mut least) = (self.slots(key), i32::MAX);
+        for (index, [check, data]) in slots.iter().enumerate() {
+            let data = data.load(Relaxed);
+            let worth = i32::from(Entry::unpack(data).depth) - DEPTH_PER_GENERATION * self.age(data);
+            let worth = select_unpredictable(check.load(Relaxed) ^ data == key, SAME_POSITION, worth);
+            // An empty slot goes before one of the prover's, which may be at work on the same position.
+            let worth = select_unpredictable(is_ours(data), worth, EMPTY + i32::from(data != 0));
+            least = least.min(worth * slots.len() as i32 + index as i32);
+        }
+        let target = &slots[least as usize % slots.len()];
+        let data = target[1].load(Relaxed);
+        // Another thread may have changed the slot meanwhile.
+        if target[0].load(Relaxed) ^ data == key && is_ours(data) {
             let old = Entry::unpack(data);
-            if slot[0].load(Relaxed) ^ data == key && is_ours(data) {
-                if entry.best_move.is_null() {
-                    entry.best_move = old.best_move;
-                }
-                let depth = i32::from(entry.depth) + REPLACEMENT_SLACK + 2 * i32::from(entry.was_pv);
-                if entry.bound != Some(Bound::Exact) && self.age(data) == 0 && depth <= i32::from(old.depth) {
-                    entry = Entry { best_move: entry.best_move, ..old };
-                }
-                target = slot;
-                break;
-            }
-            let worth = if !is_ours(data) {
-                // An empty slot goes before one of the prover's, which may be at work on the same position.
-                i32::MIN + i32::from(data != 0)
-            } else {
-                i32::from(old.depth) - DEPTH_PER_GENERATION * self.age(data)
-            };
-            if worth < least_worth {
-                (target, least_worth) = (slot, worth);
+            entry.best_move = select_unpredictable(entry.best_move.is_null(), old.best_move, entry.best_move);
+            let depth = i32::from(entry.depth) + REPLACEMENT_SLACK + 2 * i32::from(entry.was_pv);
+            if depth <= i32::from(old.depth) && entry.bound != Some(Bound::Exact) && self.age(data) == 0 {
+                entry = Entry { best_move: entry.best_move, ..old };
             }
         }
         let data = entry.pack(self.generation);
