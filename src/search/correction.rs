@@ -1,5 +1,5 @@
 //! Correction history: how far the static evaluation has been off in positions with the same pawns, the same
-//! pieces or the same last two moves.
+//! pieces or the same last moves.
 
 use bytemuck::Zeroable;
 
@@ -19,6 +19,8 @@ pub struct Corrections {
     structures: [[[i16; 2]; SLOTS]; STRUCTURE_KEYS],
     /// By a hash of the last two moves.
     lines: [i16; LINE_SLOTS],
+    /// By the last move alone.
+    moves: [i16; PIECE_TO_COUNT],
 }
 
 #[inline(always)]
@@ -39,7 +41,8 @@ impl Corrections {
     pub fn correct(&self, position: &Position, line: [PieceTo; 2], eval: Score) -> Score {
         let (piece, side) = (piece_correction_weight(), side_correction_weight());
         let weights: [i32; STRUCTURE_KEYS] = [pawn_correction_weight(), piece, piece, side, side];
-        let mut correction = i32::from(self.lines[line_slot(line)]) * line_correction_weight();
+        let mut correction = i32::from(self.lines[line_slot(line)]) * line_correction_weight()
+            + i32::from(self.moves[line[0].index()]) * move_correction_weight();
         for ((table, key), weight) in self.structures.iter().zip(position.structure_keys()).zip(weights) {
             correction += i32::from(table[usize::from(key) % SLOTS][position.turn() as usize]) * weight;
         }
@@ -51,6 +54,7 @@ impl Corrections {
     pub fn learn(&mut self, position: &Position, line: [PieceTo; 2], error: i32, depth: i32) {
         let bonus =
             (error * depth * correction_rate() / 64).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+        update_with_gravity(&mut self.moves[line[0].index()], bonus, CORRECTION_LIMIT);
         update_with_gravity(&mut self.lines[line_slot(line)], bonus, CORRECTION_LIMIT);
         for (table, key) in self.structures.iter_mut().zip(position.structure_keys()) {
             update_with_gravity(

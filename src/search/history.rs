@@ -1,9 +1,11 @@
 //! Which moves have caused cutoffs lately, for ordering, pruning and reducing.
 
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Square};
+use shakmaty::attacks::{knight_attacks, pawn_attacks};
+use shakmaty::{Bitboard, Role, Square};
 
 use super::tunables::*;
+use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::board::{Move, Position, piece_index, role_index};
 
 pub const PIECE_TO_COUNT: usize = 12 * 64;
@@ -58,11 +60,47 @@ impl MoveContext {
         (self.checks[role_index(position.mover(mv).role)] & !self.threats).contains(mv.to())
     }
 
+    /// By role, the safe squares from which a man would attack a dearer one, other than the king.
+    #[inline(always)]
+    pub fn attacking_squares(&self, position: &Position) -> [Bitboard; 6] {
+        let (occupied, theirs) = (position.occupied(), |role| position.them() & position.by_role(role));
+        let [mut pawn, mut knight, mut bishop, mut rook] = [Bitboard::EMPTY; 4];
+        for square in position.them() ^ theirs(Role::Pawn) ^ theirs(Role::King) {
+            pawn |= pawn_attacks(!position.turn(), square);
+        }
+        for square in theirs(Role::Rook) {
+            knight |= knight_attacks(square);
+            bishop |= bishop_attacks(square, occupied);
+        }
+        for square in theirs(Role::Queen) {
+            knight |= knight_attacks(square);
+            rook |= rook_attacks(square, occupied);
+        }
+        let [_, by_pawns, _, by_minors, ..] = self.attacked_by_lesser;
+        let none = Bitboard::EMPTY;
+        [pawn & !by_pawns, knight & !self.threats, bishop & !self.threats, rook & !by_minors, none, none]
+    }
+
     /// 1 if a quiet move escapes the attack of a cheaper man, and -1 if it walks into one.
     #[inline]
     pub fn safety_gain(&self, position: &Position, mv: Move) -> i32 {
         let danger = self.attacked_by_lesser[role_index(position.mover(mv).role)];
         i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
+    }
+}
+
+/// The indices of a noisy move in the capture history.
+#[derive(Clone, Copy)]
+pub struct Noisy {
+    victim: u8,
+    piece_to: PieceTo,
+}
+
+impl Noisy {
+    /// A promotion without capture uses the king's index, which is free because a king is never captured.
+    #[inline]
+    pub fn of(position: &Position, mv: Move) -> Noisy {
+        Noisy { victim: position.victim(mv).map_or(5, role_index) as u8, piece_to: PieceTo::of(position, mv) }
     }
 }
 
@@ -114,13 +152,14 @@ pub fn penalty(depth: i32) -> i32 {
     -(history_penalty_per_ply() * depth + history_penalty_offset()).min(history_max_penalty())
 }
 
-/// A promotion without capture uses the king's index, which is free because a king is never captured.
-#[inline]
-fn victim_slot(position: &Position, mv: Move) -> usize {
-    position.victim(mv).map_or(5, role_index)
-}
-
 impl History {
+    /// Makes room for what the next search learns.
+    #[inline(always)]
+    pub fn age(&mut self) {
+        let kept = history_kept() as i16;
+        self.quiet.iter_mut().for_each(|value| *value = *value / 16 * kept);
+    }
+
     #[inline]
     pub fn quiet(&self, mv: Quiet) -> i32 {
         let after = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][mv.piece_to.index()]);
@@ -135,17 +174,26 @@ impl History {
 
     #[inline]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        self.noisy[victim_slot(position, mv)][PieceTo::of(position, mv).index()].into()
+        let Noisy { victim, piece_to } = Noisy::of(position, mv);
+        self.noisy[usize::from(victim)][piece_to.index()].into()
     }
 
     #[inline]
     pub fn update(&mut self, position: &Position, context: &MoveContext, mv: Move, bonus: i32) {
         if mv.is_noisy() {
-            let piece_to = PieceTo::of(position, mv).index();
-            update_with_gravity(&mut self.noisy[victim_slot(position, mv)][piece_to], bonus, HISTORY_LIMIT);
+            self.update_noisy(Noisy::of(position, mv), bonus);
         } else {
             self.update_quiet(Quiet::of(position, context, mv), bonus);
         }
+    }
+
+    #[inline]
+    pub fn update_noisy(&mut self, mv: Noisy, bonus: i32) {
+        update_with_gravity(
+            &mut self.noisy[usize::from(mv.victim)][mv.piece_to.index()],
+            bonus,
+            HISTORY_LIMIT,
+        );
     }
 
     #[inline]
@@ -153,13 +201,12 @@ impl History {
         self.update_butterfly(mv, bonus);
         let by_pawns = &mut self.by_pawns[usize::from(mv.pawns) % PAWN_SLOTS][mv.piece_to.index()];
         update_with_gravity(by_pawns, bonus, HISTORY_LIMIT);
+        // The whole history sets the gravity, so that a continuation learns only what the other tables miss.
+        let change = bonus - self.quiet(mv) / 2 * bonus.abs() / HISTORY_LIMIT;
         for earlier in mv.earlier {
             if earlier != PieceTo::NONE {
-                update_with_gravity(
-                    &mut self.continuation[earlier.index()][mv.piece_to.index()],
-                    bonus,
-                    HISTORY_LIMIT,
-                );
+                let value = &mut self.continuation[earlier.index()][mv.piece_to.index()];
+                *value = (i32::from(*value) + change).clamp(-HISTORY_LIMIT, HISTORY_LIMIT) as i16;
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, MoveContext, Quiet};
+use super::history::{self, MoveContext, Noisy, Quiet};
 use super::node::{Node, Query, blend_towards_beta};
 use super::picker::Picker;
 use super::pruning::{Candidate, Pruning};
@@ -43,6 +43,10 @@ impl<C: Cpu> Worker<'_, C> {
                     Pruning::Search => {}
                     Pruning::Skip => continue,
                     Pruning::SkipQuiets => {
+                        // The moves left out may be better than those searched, so the bound must allow for them.
+                        let hope =
+                            node.eval.map(|eval| eval + futility_base()).filter(|&hope| hope <= query.alpha);
+                        best_score = best_score.max(hope.unwrap_or(best_score));
                         picker.keep_quiet_checks(position, &context);
                         continue;
                     }
@@ -81,6 +85,10 @@ impl<C: Cpu> Worker<'_, C> {
             0 if !query.excluded.is_null() => Break(query.alpha),
             0 if position.in_check() => Break(Score::mated_in(query.ply)),
             0 => Break(Score::DRAW),
+            _ if best_move.is_null() => {
+                let trust = 64 * (4 * query.depth + 4) / (4 * query.depth + 4 + fail_low_doubt());
+                Continue((-blend_towards_beta(-best_score, -query.alpha, trust), best_move))
+            }
             _ => {
                 let trust = 64 * (4 * query.depth) / (4 * query.depth + cutoff_doubt());
                 Continue((blend_towards_beta(best_score, query.beta, trust), best_move))
@@ -114,6 +122,8 @@ impl<C: Cpu> Worker<'_, C> {
         let mut child = node.position.clone();
         self.make_move(&mut child, candidate.mv, query.ply);
         self.frames[query.ply].quiet = candidate.quiet;
+        self.frames[query.ply].noisy =
+            candidate.mv.is_noisy().then_some(Noisy::of(node.position, candidate.mv));
         let (alpha, is_first) = (query.alpha, candidate.number == 1);
         let mut depth = query.depth - 1 + extension;
         let mut score = alpha;
@@ -156,12 +166,14 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn reward_best_move(&mut self, node: &Node, context: &MoveContext, best: Move, failed: &[Move]) {
-        self.histories.moves.update(node.position, context, best, history::bonus(node.query.depth));
+        // A success that the evaluation did not foresee teaches more.
+        let depth = node.query.depth + i32::from(node.eval.is_some_and(|eval| eval <= node.query.alpha));
+        self.histories.moves.update(node.position, context, best, history::bonus(depth));
         if !best.is_noisy() {
             self.frames[node.query.ply].killer = best;
         }
         // A cutoff by a capture is no evidence against the quiet moves, so they keep their history.
-        let mut penalty = history::penalty(node.query.depth);
+        let mut penalty = history::penalty(depth);
         for &mv in failed {
             if mv.is_noisy() || !best.is_noisy() {
                 self.histories.moves.update(node.position, context, mv, penalty);

@@ -95,7 +95,7 @@ pub struct Node<'p> {
     pub probe: Probe,
     /// With corrections; none in check.
     pub eval: Option<Score>,
-    /// Whether the evaluation has risen since the mover's last turn.
+    /// Whether the evaluation has risen since the mover's last turn, or is enough for a cutoff.
     pub is_improving: bool,
 }
 
@@ -150,6 +150,7 @@ impl<C: Cpu> Worker<'_, C> {
         if !PV && has_no_exclusion {
             self.prune_node(&node)?;
         }
+        node.is_improving |= eval >= Some(query.beta);
         // Internal iterative reduction: without a table move the ordering is poor, so search less deeply.
         if (PV || query.is_cut_node)
             && probe.best_move.is_null()
@@ -299,6 +300,7 @@ impl<C: Cpu> Worker<'_, C> {
         let earlier = |back| query.ply.checked_sub(back).and_then(|ply| self.frames[ply].eval);
         let is_improving = eval > earlier(2).or_else(|| earlier(4));
         self.frames[query.ply].eval = eval;
+        self.frames[query.ply].was_pv = probe.was_pv;
         self.frames[query.ply + 1].killer = Move::NULL;
         self.frames[query.ply + 2].cutoffs = 0;
         Node { position, query, probe, eval, is_improving }
@@ -313,20 +315,26 @@ impl<C: Cpu> Worker<'_, C> {
             _ if score > alpha => Bound::Exact,
             _ => Bound::Upper,
         };
+        // After a fail-low the move that led here is good, so it earns history and may join its parent's variation.
+        let parent = self.frames[ply - 1];
         let entry = Entry {
             best_move,
+            was_pv: node.probe.was_pv || (bound == Bound::Upper && depth > 2 && parent.was_pv),
             score: score.to_stored(ply),
             depth: depth.min(u8::MAX.into()) as u8,
             bound: Some(bound),
             ..node.probe.entry()
         };
         self.table.store(table_key(node.position), entry);
-        if bound == Bound::Upper
-            && let Some(last) = self.frames[ply - 1].quiet
-        {
-            // No move here raised alpha, so the move that led here was good, above all if a cutoff was expected.
-            let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
-            self.histories.moves.update_quiet(last, history::bonus(depth) * share / 64);
+        match (bound, parent.quiet, parent.noisy) {
+            (Bound::Upper, Some(last), _) => {
+                let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
+                self.histories.moves.update_quiet(last, history::bonus(depth) * share / 64);
+            }
+            (Bound::Upper, _, Some(last)) => {
+                self.histories.moves.update_noisy(last, unanswered_capture_bonus())
+            }
+            _ => {}
         }
         if let Some(eval) = node.eval
             && !best_move.is_noisy()

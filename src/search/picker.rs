@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::history::{History, MoveContext, Quiet};
 use super::tunables::*;
-use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
+use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position, role_index};
 use crate::cpu::Cpu;
 
 /// A rank packs a move's score above the bits of its index, so the largest rank names the best move.
@@ -71,6 +71,12 @@ impl Picker {
         picker
     }
 
+    /// Replaces the table move, before any move is given.
+    #[inline(always)]
+    pub fn begin_with(&mut self, mv: Move) {
+        self.table_move = mv;
+    }
+
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skips_quiets = true;
@@ -118,7 +124,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                let killer = self.killer;
+                let (killer, attacking) = (self.killer, context.attacking_squares(position));
                 self.add(
                     cpu,
                     position,
@@ -128,6 +134,8 @@ impl Picker {
                         history.quiet(Quiet::of(position, context, mv))
                             + safety_bonus() * context.safety_gain(position, mv)
                             + safe_check_bonus() * i32::from(context.is_safe_check(position, mv))
+                            + attack_bonus()
+                                * i32::from(attacking[role_index(position.mover(mv).role)].contains(mv.to()))
                             + KILLER_BONUS * i32::from(mv == killer)
                     },
                 );

@@ -63,6 +63,8 @@ impl Candidate {
     ) -> i32 {
         let failed_low = node.probe.result.is_some_and(|(score, _)| score <= alpha);
         let is_deep_pv = node.probe.was_pv && node.probe.depth >= node.query.depth;
+        let shortfall =
+            node.eval.map_or(0, |eval| (alpha - eval).clamp(SHORTFALL_RANGE.0, SHORTFALL_RANGE.1));
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(self.mv.is_noisy(), reduction_noisy())
@@ -71,6 +73,8 @@ impl Candidate {
             + term(is_deep_pv, reduction_deep_pv())
             + term(failed_low, reduction_table_failed_low())
             + term(node.query.is_cut_node, reduction_cut_node())
+            + term(!PV && !node.query.is_cut_node, reduction_all_node())
+            + shortfall * reduction_shortfall() / 16
             + term(!node.is_improving, reduction_not_improving())
             + term(child_cutoffs > 2, reduction_many_cutoffs())
             + node.correction() * reduction_correction()
@@ -87,7 +91,7 @@ impl Candidate {
             if self.is_futile_capture(node, alpha) {
                 return Pruning::Skip;
             }
-            noisy_exchange_per_ply() * depth
+            (noisy_exchange_per_ply() * depth - self.history * noisy_exchange_history() / 1024).min(0)
         } else if node.position.in_check() {
             return Pruning::Search;
         } else {
@@ -96,7 +100,9 @@ impl Candidate {
             let is_late = self.number > early_moves >> u32::from(!node.is_improving);
             let futility_margin = futility_base()
                 + futility_per_ply() * reduced_depth
-                + self.history * futility_history() / 1024;
+                + self.history * futility_history() / 1024
+                + futility_improving() * i32::from(node.is_improving)
+                + node.correction() * futility_correction() / 64;
             let is_futile =
                 reduced_depth <= futility_max_depth() && falls_short(node, futility_margin, alpha);
             let keeps_failing =
@@ -132,6 +138,16 @@ fn is_desperado(position: &Position, mv: Move) -> bool {
     pieces == Bitboard::from_square(mv.from()) && position.pawns_are_blocked()
 }
 
+/// Whether a cheaper man attacks one of the mover's pieces.
+#[inline(always)]
+fn is_threatened(position: &Position) -> bool {
+    let [pawns, minor, rooks, _] = position.attacks_by_value(!position.turn());
+    let exposed = (pawns & !position.by_role(Role::Pawn))
+        | (minor & position.straight_sliders())
+        | (rooks & position.by_role(Role::Queen));
+    position.us().intersects(exposed)
+}
+
 /// Whether even a move that gains `futility_margin` leaves the evaluation below alpha.
 #[inline(always)]
 fn falls_short(node: &Node, futility_margin: i32, alpha: Score) -> bool {
@@ -152,11 +168,17 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let guess = node.probe.refine(eval);
 
-        let margin = (reverse_futility_per_ply() * depth
+        let is_worsening = self.frames[ply - 1].eval.is_some_and(|before| eval > -before);
+        let margin = ((reverse_futility_per_ply() + reverse_futility_per_ply_squared() * depth) * depth
+            - reverse_futility_worsening() * i32::from(is_worsening)
             - reverse_futility_improving() * i32::from(node.is_improving)
             + node.correction() * reverse_futility_correction() / 64)
             .max(reverse_futility_min_margin());
-        if depth <= reverse_futility_max_depth() && !node.probe.was_pv && guess - margin >= beta {
+        if depth <= reverse_futility_max_depth()
+            && !node.probe.was_pv
+            && guess - margin >= beta
+            && (guess - margin - reverse_futility_threatened() >= beta || !is_threatened(node.position))
+        {
             return Break(blend_towards_beta(guess, beta, reverse_futility_trust()));
         }
         // No razoring when far ahead: only a mate could raise alpha then, and quiescence misses quiet mates.
@@ -257,12 +279,15 @@ impl<C: Cpu> Worker<'_, C> {
         let Some((expected, bound @ (Bound::Lower | Bound::Exact))) = node.probe.result else {
             return Continue(0);
         };
-        if depth < singular_min_depth()
-            || node.probe.depth < depth - singular_entry_slack()
-            || expected.is_mate()
-            || !node.query.excluded.is_null()
-            || !(1..2 * self.root_depth).contains(&(ply as i32))
-        {
+        if !node.query.excluded.is_null() || !(1..2 * self.root_depth).contains(&(ply as i32)) {
+            return Continue(0);
+        }
+        if depth < singular_min_depth() {
+            // A move that cut off from a poor position is probably the only one that does.
+            let is_poor = node.eval.is_some_and(|eval| eval + shallow_extension_margin() <= node.query.alpha);
+            return Continue(i32::from(is_cut_node && bound == Bound::Lower && is_poor));
+        }
+        if node.probe.depth < depth - singular_entry_slack() || expected.is_mate() {
             return Continue(0);
         }
         let per_ply =

@@ -54,6 +54,10 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         let mut picker = Picker::tactical(position, probe.best_move);
+        // A quiet move is worth a look if it has been best here before.
+        if !PV && matches!(probe.result, Some((_, Bound::Lower | Bound::Exact))) {
+            picker.begin_with(probe.best_move);
+        }
         let context = self.plain_context(position, ply);
         // In an ending one square of the king can make the whole difference, and the evasions are few.
         let tries_every_evasion = eval.is_none() && position.occupied().count() <= ENDING_MEN;

@@ -52,32 +52,37 @@ pub struct Tunable {
 
 tunables! {
     // Aspiration windows.
-    aspiration_window = 14, 5, 50;
+    aspiration_window = 18, 5, 50;
     /// The window widens by the score squared over this.
     aspiration_score_divisor = 12_000, 4000, 40000;
 
     // Pruning a whole node.
-    expected_cutoff_max_depth = 5, 0, 10;
+    expected_cutoff_max_depth = 4, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
-    reverse_futility_per_ply = 70, 20, 160;
-    reverse_futility_improving = 70, 0, 160;
+    reverse_futility_per_ply = 63, 20, 160;
+    reverse_futility_per_ply_squared = 3, 0, 12;
+    reverse_futility_improving = 65, 0, 160;
+    /// When the opponent's last move lowered its own evaluation.
+    reverse_futility_worsening = 25, 0, 80;
+    /// When a cheaper man attacks one of the mover's pieces.
+    reverse_futility_threatened = 60, 0, 200;
     /// In 64ths, as are the `_trust` and `unanswered_` values.
     reverse_futility_correction = 32, 0, 128;
-    reverse_futility_trust = 32, 0, 64;
-    reverse_futility_min_margin = 20, 0, 80;
+    reverse_futility_trust = 46, 0, 64;
+    reverse_futility_min_margin = 23, 0, 80;
     razoring_max_depth = 4, 0, 8;
-    razoring_per_ply = 300, 100, 600;
+    razoring_per_ply = 370, 100, 600;
     razoring_max_alpha = 600, 200, 2000;
     null_move_min_depth = 3, 2, 6;
-    null_move_margin = 0, -50, 150;
+    null_move_margin = 12, -50, 150;
     null_move_reduction_plies = 4, 2, 6;
     null_move_depth_divisor = 3, 2, 8;
     null_move_eval_divisor = 200, 80, 400;
     null_move_max_eval_plies = 3, 0, 6;
     /// From here a null-move cutoff is checked for zugzwang.
     null_move_verification_depth = 12, 8, 24;
-    probcut_min_depth = 5, 3, 250;
-    probcut_margin = 230, 80, 500;
+    probcut_min_depth = 6, 3, 250;
+    probcut_margin = 248, 80, 500;
     probcut_reduction_plies = 4, 3, 6;
     internal_reduction_min_depth = 4, 2, 8;
     /// A move reduced this much gets a ply back if it raised the evaluation.
@@ -85,23 +90,30 @@ tunables! {
     /// A reduced move that lowered the evaluation this much loses another ply.
     hindsight_shallower_loss = 100, 0, 400;
     /// A cutoff's lead over beta is trusted by `4 * depth / (4 * depth + this)`.
-    cutoff_doubt = 4, 0, 16;
+    cutoff_doubt = 7, 0, 16;
+    /// The same, with one ply more, for how far a node falls short of alpha.
+    fail_low_doubt = 4, 0, 16;
 
     // Pruning single moves.
     late_move_base = 3, 2, 8;
     /// In 16ths of the depth squared.
-    late_move_growth = 16, 6, 32;
+    late_move_growth = 20, 6, 32;
     futility_max_depth = 8, 3, 14;
-    futility_base = 110, 20, 300;
-    futility_per_ply = 100, 30, 200;
+    futility_base = 73, 20, 300;
+    futility_per_ply = 89, 30, 200;
+    futility_improving = 60, 0, 200;
+    /// In 64ths.
+    futility_correction = 64, 0, 160;
     /// For every 1024 of history.
-    futility_history = 5, 0, 20;
-    noisy_futility_base = 200, 0, 600;
-    noisy_futility_per_ply = 150, 50, 400;
+    futility_history = 7, 0, 20;
+    noisy_futility_base = 167, 0, 600;
+    noisy_futility_per_ply = 160, 50, 400;
     history_pruning_max_depth = 4, 0, 8;
-    history_pruning_per_ply = -4000, -10000, -1000;
-    quiet_exchange_per_ply_squared = -22, -60, -5;
-    noisy_exchange_per_ply = -95, -200, -30;
+    history_pruning_per_ply = -6300, -10000, -1000;
+    quiet_exchange_per_ply_squared = -31, -60, -5;
+    noisy_exchange_per_ply = -110, -200, -30;
+    /// For every 1024 of history.
+    noisy_exchange_history = 24, 0, 64;
 
     // Singular extensions.
     singular_min_depth = 6, 4, 250;
@@ -110,68 +122,79 @@ tunables! {
     singular_margin_per_ply = 20, 8, 64;
     singular_exact_margin_per_ply = 12, 4, 64;
     double_extension_margin = 16, 8, 60;
-    triple_extension_margin = 100, 40, 400;
+    triple_extension_margin = 85, 40, 400;
     /// On the principal variation a double extension takes this much more.
     pv_extension_margin = 260, 50, 600;
+    /// At lower depths, a table move is extended if it cut off although the evaluation was this far short.
+    shallow_extension_margin = 25, 0, 100;
 
     // Late move reductions.
-    reduction_base = 870, 0, 2048;
+    reduction_base = 830, 0, 2048;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 427, 200, 800;
-    reduction_many_cutoffs = 700, 0, 2048;
+    reduction_slope = 438, 200, 800;
+    reduction_many_cutoffs = 1080, 0, 2048;
     /// For each point of correction.
-    reduction_correction = -6, -30, 0;
-    reduction_noisy_history_divisor = 9, 4, 32;
-    reduction_noisy = -1024, -2048, 0;
-    reduction_pv = -600, -2048, 0;
+    reduction_correction = -9, -30, 0;
+    reduction_noisy_history_divisor = 8, 4, 32;
+    reduction_noisy = -770, -2048, 0;
+    reduction_pv = -980, -2048, 0;
     reduction_was_pv = -700, -2048, 0;
-    reduction_deep_pv = -700, -2048, 0;
-    reduction_table_failed_low = 500, 0, 2048;
-    reduction_cut_node = 1400, 0, 3072;
-    reduction_not_improving = 700, 0, 2048;
-    reduction_check = -900, -2048, 0;
-    reduction_noisy_table_move = 800, 0, 2048;
+    reduction_deep_pv = -790, -2048, 0;
+    reduction_table_failed_low = 530, 0, 2048;
+    reduction_cut_node = 1660, 0, 3072;
+    reduction_all_node = 390, -1024, 2048;
+    /// In 16ths, for each point by which the evaluation falls short of alpha.
+    reduction_shortfall = 50, 0, 128;
+    reduction_not_improving = 850, 0, 2048;
+    reduction_check = -1380, -2048, 0;
+    reduction_noisy_table_move = 880, 0, 2048;
     reduction_history_divisor = 9, 4, 32;
     /// A reduced search that beats the best move by this much is repeated one ply deeper.
-    deeper_search_margin = 50, 10, 150;
+    deeper_search_margin = 39, 10, 150;
     shallower_search_margin = 10, 0, 50;
 
     // Quiescence.
-    quiescence_trust = 40, 0, 64;
-    quiescence_futility = 150, 40, 400;
-    quiescence_exchange = -30, -150, 0;
+    quiescence_trust = 35, 0, 64;
+    quiescence_futility = 163, 40, 400;
+    quiescence_exchange = -110, -250, 0;
     quiescence_moves = 2, 1, 8;
 
     // Move ordering.
-    history_bonus_per_ply = 260, 150, 500;
-    history_bonus_offset = -120, -150, 100;
+    history_bonus_per_ply = 335, 150, 500;
+    history_bonus_offset = -60, -150, 100;
     history_max_bonus = 2200, 1000, 4000;
-    history_penalty_per_ply = 260, 100, 600;
-    history_penalty_offset = -120, -150, 200;
+    history_penalty_per_ply = 300, 100, 600;
+    history_penalty_offset = -65, -150, 200;
     history_max_penalty = 2200, 500, 4000;
     /// Each move that failed gets this many 64ths of the penalty of the one before.
-    history_penalty_fade = 60, 40, 64;
+    history_penalty_fade = 57, 40, 64;
     /// In 64ths of the history bonus, for a quiet move that cuts off from the table.
-    table_cutoff_share = 32, 0, 128;
+    table_cutoff_share = 27, 0, 128;
     /// The share of the history bonus that a quiet move gets when every reply to it fails low.
-    unanswered_share = 16, 0, 128;
-    unanswered_cut_share = 48, 0, 128;
+    unanswered_share = 17, 0, 128;
+    unanswered_cut_share = 40, 0, 128;
+    /// The history bonus of a capture in the same case.
+    unanswered_capture_bonus = 300, 0, 1000;
+    /// The 16ths of the butterfly history that last from one search to the next.
+    history_kept = 12, 4, 16;
     /// A quiet move's history grows by a quarter of this for each point that it gains.
-    eval_gain_history = 24, 0, 80;
-    eval_gain_offset = 40, -50, 150;
-    eval_gain_max_history = 700, 0, 3000;
-    safety_bonus = 10_000, 0, 30_000;
-    safe_check_bonus = 12_000, 0, 24000;
-    victim_weight = 16, 4, 32;
+    eval_gain_history = 28, 0, 80;
+    eval_gain_offset = 8, -50, 150;
+    eval_gain_max_history = 860, 0, 3000;
+    safety_bonus = 12_800, 0, 30_000;
+    safe_check_bonus = 15_500, 0, 24000;
+    attack_bonus = 6000, 0, 16000;
+    victim_weight = 21, 4, 32;
     /// A capture is tried before the quiet moves if it loses at most its ordering score divided by this.
-    good_capture_divisor = 64, 16, 256;
+    good_capture_divisor = 69, 16, 256;
 
     // Corrections to the static evaluation; the weights are out of 1024.
-    pawn_correction_weight = 56, 0, 200;
-    piece_correction_weight = 30, 0, 200;
-    side_correction_weight = 40, 0, 200;
-    line_correction_weight = 40, 0, 200;
-    correction_rate = 8, 0, 32;
+    pawn_correction_weight = 60, 0, 200;
+    piece_correction_weight = 36, 0, 200;
+    side_correction_weight = 56, 0, 200;
+    line_correction_weight = 66, 0, 200;
+    move_correction_weight = 40, 0, 200;
+    correction_rate = 9, 0, 32;
 
     // Time; all but the first two are in thousandths.
     /// The clock is shared out as if this many moves remained.
@@ -200,6 +223,7 @@ pub const ENDING_MEN: usize = 8;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
+pub const SHORTFALL_RANGE: (i32, i32) = (-150, 250);
 
 // Move ordering.
 pub const HISTORY_LIMIT: i32 = 16_384;

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
-use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Quiet};
+use super::history::{CONTINUATION_PLIES, History, MoveContext, Noisy, PieceTo, Quiet};
 use super::repetition::EarlierPositions;
 use super::shared::Shared;
 use super::table_key::table_key;
@@ -37,12 +37,16 @@ pub struct Frame {
     pub piece_to: PieceTo,
     /// The same move, if it is a quiet one outside quiescence.
     pub quiet: Option<Quiet>,
+    /// Or a noisy one.
+    pub noisy: Option<Noisy>,
     /// The plies that its search is reduced by.
     pub reduction: i32,
     /// Beta cutoffs at this ply since the node two plies up began.
     pub cutoffs: i32,
     /// The last quiet move that caused a cutoff at this ply.
     pub killer: Move,
+    /// Whether this position has been on a principal variation.
+    pub was_pv: bool,
 }
 
 impl Frame {
@@ -50,15 +54,17 @@ impl Frame {
         eval: None,
         piece_to: PieceTo::NONE,
         quiet: None,
+        noisy: None,
         reduction: 0,
         cutoffs: 0,
         killer: Move::NULL,
+        was_pv: false,
     };
 
-    /// Records the move or null move being searched, and resets `quiet` and `reduction`.
+    /// Records the move or null move being searched, and resets what else describes it.
     #[inline(always)]
     pub fn begin(&mut self, piece_to: PieceTo) {
-        (self.piece_to, self.quiet, self.reduction) = (piece_to, None, 0);
+        (self.piece_to, self.quiet, self.noisy, self.reduction) = (piece_to, None, None, 0);
     }
 }
 
@@ -95,6 +101,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
         time_manager: Option<TimeManager<'a>>,
     ) -> Self {
         let game = &shared.request.game;
+        cpu.run(
+            #[inline(always)]
+            || histories.moves.age(),
+        );
         // Even with no time left the first iteration is searched: it takes microseconds.
         let next_poll = shared.node_limit.min(POLL_NODES);
         Worker {
