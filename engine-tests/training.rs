@@ -92,6 +92,22 @@ fn a_match_in_pgn_becomes_games_to_train_on() {
 }
 
 #[test]
+fn the_searchs_policy_is_trained_on_games_and_replaces_only_its_own_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, weights, empty] = ["games", "weights", "empty"].map(|name| path(&folder, name));
+    self_play(&games, "4", &["--seed", "1"]);
+    let fit = |games: &str, out: &str| run(&["train", "ordering", games, "--out", out, "--epochs", "20"]);
+    let (status, out, errors) = fit(&games, &weights);
+    let losses: Vec<f32> =
+        out.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect();
+    assert!(status == 0 && losses.len() == 20 && losses[19] < 0.8 * losses[0], "{out}{errors}");
+    assert_eq!(fit(&games, &weights).1, out);
+    assert!(fit(&games, &games).2.contains("will not be replaced"));
+    fs::write(&empty, "").unwrap();
+    assert!(fit(&empty, &weights).2.contains("no quiet move"));
+}
+
+#[test]
 fn a_policy_is_trained_on_proofs_and_can_be_carried_on_from() {
     let folder = tempfile::tempdir().unwrap();
     let (problems, policy) = (path(&folder, "problems"), path(&folder, "policy"));

@@ -174,33 +174,9 @@ impl Position {
         self.attacked_by(!self.turn())
     }
 
-    /// The squares that a side attacks, cumulatively: by pawns, up to minor pieces, up to rooks, by all men.
-    #[inline(always)]
-    pub fn attacks_by_value(&self, color: Color) -> [Bitboard; 4] {
-        let (them, occupied) = (self.by_color(color), self.occupied());
-        let pawns = self.pawn_threats(color);
-        let mut minor = pawns;
-        for from in them & self.by_role(Role::Knight) {
-            minor |= knight_attacks(from);
-        }
-        for from in them & self.by_role(Role::Bishop) {
-            minor |= bishop_attacks(from, occupied);
-        }
-        let mut rooks = minor;
-        for from in them & self.by_role(Role::Rook) {
-            rooks |= rook_attacks(from, occupied);
-        }
-        let mut all = rooks | king_attacks(self.king(color));
-        for from in them & self.by_role(Role::Queen) {
-            all |= bishop_attacks(from, occupied) | rook_attacks(from, occupied);
-        }
-        [pawns, minor, rooks, all]
-    }
-
     #[inline]
     pub fn attacked_by(&self, color: Color) -> Bitboard {
-        let [.., all] = self.attacks_by_value(color);
-        all
+        self.attack_map(color).all
     }
 }
 

@@ -4,6 +4,7 @@
 //! everything here to it. The searches run on [`Position`], which caches checks and pins and
 //! keeps its keys incrementally.
 
+mod attack_map;
 mod convert;
 mod exchange;
 mod game;
@@ -17,10 +18,12 @@ mod polyglot;
 mod position;
 #[cfg(test)]
 pub mod samples;
+pub mod shifts;
 pub mod sliders;
 #[cfg(test)]
 mod tests;
 
+pub use attack_map::AttackMap;
 pub use exchange::{exchange_value, worth};
 pub use game::{Ending, Game};
 pub use generate::MoveKinds;

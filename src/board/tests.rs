@@ -115,6 +115,22 @@ proptest! {
     }
 
     #[test]
+    fn an_attack_map_has_the_attackers_of_each_square(line in random_line()) {
+        if let Some((position, _)) = line.steps().last() {
+            let (map, board) = (position.attack_map(position.turn()), position.to_setup().board);
+            for square in Square::ALL {
+                let attackers = board.attacks_to(square, position.turn(), board.occupied());
+                let cheapest = attackers.into_iter().filter_map(|from| board.role_at(from)).min();
+                let sets = [map.by_pawns, map.up_to_minors, map.up_to_rooks, map.all];
+                for (set, role) in sets.into_iter().zip([Role::Pawn, Role::Bishop, Role::Rook, Role::King]) {
+                    prop_assert_eq!(set.contains(square), cheapest.is_some_and(|cheapest| cheapest <= role));
+                }
+                prop_assert_eq!(map.twice.contains(square), attackers.more_than_one() && !attackers.is_subset(board.pawns()));
+            }
+        }
+    }
+
+    #[test]
     fn exactly_the_generated_moves_are_legal(line in random_line()) {
         if let Some((position, _)) = line.steps().last() {
             let accepted = (0..=u16::MAX).map(Move::from_bits).filter(|&mv| position.is_legal(mv));

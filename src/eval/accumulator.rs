@@ -141,8 +141,8 @@ fn from_scratch(network: &Network, position: &Position, color: Color) -> Units {
     let view = View::new(color, position.king(color));
     let mut sums = network.hidden_biases;
     for (square, piece) in position.pieces() {
-        let base = sums;
-        combine(&mut sums, &base, [&network.feature_weights[view.feature(piece, square)]], []);
+        let row = &network.feature_weights[view.feature(piece, square)];
+        sums.0.iter_mut().zip(&row.0).for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
     }
     sums
 }

@@ -69,6 +69,21 @@ pub fn activated_dots<C: Cpu>(
     }
 }
 
+/// The compiler's own code for this uses vectors of only half the width.
+#[inline(always)]
+pub fn dot<C: Cpu>(_: C, first: &[i16; 32], second: &[i16; 32]) -> i32 {
+    #[cfg(target_arch = "x86_64")]
+    if C::VECTORS != Vectors::Baseline {
+        use std::arch::x86_64::*;
+        let ([a, b], [c, d]): ([__m256i; 2], [__m256i; 2]) =
+            (bytemuck::cast(*first), bytemuck::cast(*second));
+        // SAFETY: a `Cpu` exists only if the processor has its vectors.
+        let totals = unsafe { _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d)) };
+        return bytemuck::cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add);
+    }
+    first.iter().zip(second).map(|(&a, &b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add)
+}
+
 /// The kernels for one width of vector, given its instructions.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_kernels {
@@ -133,6 +148,11 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_dot_product_is_the_same_on_every_instruction_set(first: [i16; 32], second: [i16; 32]) {
+            prop_assert_eq!(with_best_cpu!(|cpu| dot(cpu, &first, &second)), dot(Portable, &first, &second));
+        }
 
         #[test]
         fn every_kernel_computes_the_definition(sums in uniform(-400i16..600), extra in uniform(-99i16..99), weights in uniform(-127i16..=127)) {

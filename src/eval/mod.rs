@@ -4,7 +4,7 @@ mod accumulator;
 pub mod endings;
 pub mod features;
 pub mod file;
-mod kernels;
+pub mod kernels;
 pub mod network;
 pub mod relations;
 pub mod units;

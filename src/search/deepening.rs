@@ -83,7 +83,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     fn root_moves(&self) -> Vec<RootMove> {
         let root = self.root();
-        let mut picker = Picker::new(self.probe_table::<true>(root, 0).best_move, Move::NULL);
+        let mut picker = Picker::new(self.probe_table::<true>(root, 0).best_move, Move::NULL, 0);
         let context = self.context(root, 0);
         let mut moves: Vec<RootMove> =
             std::iter::from_fn(|| picker.next(self.cpu, root, &self.histories.moves, &context))
@@ -202,7 +202,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 });
             }
             let nodes_before = self.nodes;
-            let candidate = self.candidate(&node, &context, mv, number);
+            let candidate = self.candidate(&node, &context, mv, number, 0);
             let score = self.search_move::<true>(&node, &query, candidate, 0, best_score);
             root_move.nodes += self.nodes - nodes_before;
             if self.aborted {

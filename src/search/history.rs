@@ -1,12 +1,10 @@
 //! Which moves have caused cutoffs lately, for ordering, pruning and reducing.
 
 use bytemuck::Zeroable;
-use shakmaty::attacks::{knight_attacks, pawn_attacks};
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::{Bitboard, Square};
 
 use super::tunables::*;
-use crate::board::sliders::{bishop_attacks, rook_attacks};
-use crate::board::{Move, Position, piece_index, role_index};
+use crate::board::{AttackMap, Move, Position, piece_index, role_index};
 
 pub const PIECE_TO_COUNT: usize = 12 * 64;
 const QUIET_SLOTS: usize = 8 * 64 * 64;
@@ -41,52 +39,14 @@ impl PieceTo {
 /// What quiet moves are rated by at one node.
 #[derive(Clone, Copy)]
 pub struct MoveContext {
-    /// The squares that the opponent attacks.
-    pub threats: Bitboard,
-    /// By role, the squares that a cheaper man attacks.
-    pub attacked_by_lesser: [Bitboard; 6],
+    /// What the opponent attacks.
+    pub threats: AttackMap,
     /// See [`Position::checking_squares`].
     pub checks: [Bitboard; 6],
     /// The moves [`CONTINUATION_PLIES`] ago.
     pub earlier: [PieceTo; CONTINUATION_PLIES.len()],
     /// The key of the pawn structure.
     pub pawns: u16,
-}
-
-impl MoveContext {
-    /// Whether a quiet move gives check from a square that the opponent does not attack.
-    #[inline]
-    pub fn is_safe_check(&self, position: &Position, mv: Move) -> bool {
-        (self.checks[role_index(position.mover(mv).role)] & !self.threats).contains(mv.to())
-    }
-
-    /// By role, the safe squares from which a man would attack a dearer one, other than the king.
-    #[inline(always)]
-    pub fn attacking_squares(&self, position: &Position) -> [Bitboard; 6] {
-        let (occupied, theirs) = (position.occupied(), |role| position.them() & position.by_role(role));
-        let [mut pawn, mut knight, mut bishop, mut rook] = [Bitboard::EMPTY; 4];
-        for square in position.them() ^ theirs(Role::Pawn) ^ theirs(Role::King) {
-            pawn |= pawn_attacks(!position.turn(), square);
-        }
-        for square in theirs(Role::Rook) {
-            knight |= knight_attacks(square);
-            bishop |= bishop_attacks(square, occupied);
-        }
-        for square in theirs(Role::Queen) {
-            knight |= knight_attacks(square);
-            rook |= rook_attacks(square, occupied);
-        }
-        let [_, by_pawns, _, by_minors, ..] = self.attacked_by_lesser;
-        let none = Bitboard::EMPTY;
-        [pawn & !by_pawns, knight & !self.threats, bishop & !self.threats, rook & !by_minors, none, none]
-    }
-
-    /// 1 if a quiet move escapes the attack of a cheaper man, and -1 if it walks into one.
-    #[inline]
-    pub fn safety_gain(&self, position: &Position, mv: Move) -> i32 {
-        let danger = self.attacked_by_lesser[role_index(position.mover(mv).role)];
-        i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()))
-    }
 }
 
 /// The indices of a noisy move in the capture history.
@@ -117,10 +77,27 @@ pub struct Quiet {
 impl Quiet {
     #[inline]
     pub fn of(position: &Position, context: &MoveContext, mv: Move) -> Quiet {
-        let attacked = |square| usize::from(context.threats.contains(square));
+        let attacked = |square| usize::from(context.threats.all.contains(square));
         let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
         let slot = (kind * 64 * 64 + mv.squares()) as u16;
         Quiet { slot, pawns: context.pawns, piece_to: PieceTo::of(position, mv), earlier: context.earlier }
+    }
+}
+
+/// Where a move's history is kept.
+#[derive(Clone, Copy)]
+pub enum Slots {
+    Quiet(Quiet),
+    Noisy(Noisy),
+}
+
+impl Slots {
+    #[inline(always)]
+    pub fn of(position: &Position, context: &MoveContext, mv: Move) -> Slots {
+        match mv.is_noisy() {
+            true => Slots::Noisy(Noisy::of(position, mv)),
+            false => Slots::Quiet(Quiet::of(position, context, mv)),
+        }
     }
 }
 
@@ -173,17 +150,23 @@ impl History {
     }
 
     #[inline]
-    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
-        let Noisy { victim, piece_to } = Noisy::of(position, mv);
-        self.noisy[usize::from(victim)][piece_to.index()].into()
+    pub fn noisy(&self, mv: Noisy) -> i32 {
+        self.noisy[usize::from(mv.victim)][mv.piece_to.index()].into()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, mv: Slots) -> i32 {
+        match mv {
+            Slots::Quiet(mv) => self.quiet(mv),
+            Slots::Noisy(mv) => self.noisy(mv),
+        }
     }
 
     #[inline]
     pub fn update(&mut self, position: &Position, context: &MoveContext, mv: Move, bonus: i32) {
-        if mv.is_noisy() {
-            self.update_noisy(Noisy::of(position, mv), bonus);
-        } else {
-            self.update_quiet(Quiet::of(position, context, mv), bonus);
+        match Slots::of(position, context, mv) {
+            Slots::Quiet(mv) => self.update_quiet(mv, bonus),
+            Slots::Noisy(mv) => self.update_noisy(mv, bonus),
         }
     }
 

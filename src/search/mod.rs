@@ -5,6 +5,7 @@
 //! avoided being mated, and estimates are kept below the range of mates.
 
 mod book;
+mod candidate;
 mod correction;
 mod deepening;
 mod handicap;
@@ -14,6 +15,7 @@ mod lines;
 mod move_loop;
 mod node;
 mod picker;
+pub mod policy;
 mod pruning;
 mod quiescence;
 mod repetition;

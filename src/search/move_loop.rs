@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::history::{self, MoveContext, Noisy, Quiet};
+use super::candidate::{Candidate, Pruning, QuietOdds};
+use super::history::{self, MoveContext, Slots};
 use super::node::{Node, Query, blend_towards_beta};
 use super::picker::Picker;
-use super::pruning::{Candidate, Pruning};
 use super::table_key::likely_table_key_after;
 use super::tunables::*;
 use super::worker::Worker;
@@ -18,15 +18,25 @@ use crate::score::Score;
 /// How many of the moves that failed before a cutoff are penalised for it.
 const PENALISED_MOVES: usize = 32;
 
+/// The 64ths of a margin that a search of `depth` is trusted with.
+#[inline(always)]
+fn trust(depth: i32, doubt: i32) -> i32 {
+    64 * (4 * depth) / (4 * depth + doubt)
+}
+
 impl<C: Cpu> Worker<'_, C> {
     /// The best score, with its move if that beat alpha. Breaks with a score not to be stored.
     #[inline(always)]
     pub fn search_moves<const PV: bool>(&mut self, node: &Node) -> ControlFlow<Score, (Score, Move)> {
         let Node { position, mut query, .. } = *node;
         let context = self.context(position, query.ply);
-        let mut picker = Picker::new(node.probe.best_move, self.frames[query.ply].killer);
+        let gain = node.eval.map_or(0, |eval| {
+            (query.alpha - eval).max(policy_min_gain()) * policy_gain_share() / 64 + policy_gain_offset()
+        });
+        let mut picker = Picker::new(node.probe.best_move, self.frames[query.ply].killer, gain);
         let mut failed = ArrayVec::<Move, PENALISED_MOVES>::new();
         let (mut best_score, mut best_move, mut number) = (-Score::INFINITE, Move::NULL, 0);
+        let mut odds = QuietOdds::of(node, query.alpha);
         let mut prefetched = node.probe.best_move;
 
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
@@ -37,9 +47,9 @@ impl<C: Cpu> Worker<'_, C> {
             if mv != prefetched {
                 self.table.prefetch(likely_table_key_after(position, mv));
             }
-            let candidate = self.candidate(node, &context, mv, number);
+            let candidate = self.candidate(node, &context, mv, number, picker.rating());
             if !best_score.is_loss() && position.mover_has_pieces() {
-                match candidate.pruning(node, query.alpha) {
+                match candidate.pruning(node, query.alpha, odds) {
                     Pruning::Search => {}
                     Pruning::Skip => continue,
                     Pruning::SkipQuiets => {
@@ -76,6 +86,7 @@ impl<C: Cpu> Worker<'_, C> {
                 break;
             }
             query.alpha = score;
+            odds = QuietOdds::of(node, score);
         }
 
         if !best_move.is_null() {
@@ -86,26 +97,28 @@ impl<C: Cpu> Worker<'_, C> {
             0 if position.in_check() => Break(Score::mated_in(query.ply)),
             0 => Break(Score::DRAW),
             _ if best_move.is_null() => {
-                let trust = 64 * (4 * query.depth + 4) / (4 * query.depth + 4 + fail_low_doubt());
+                let trust = trust(query.depth + 1, fail_low_doubt());
                 Continue((-blend_towards_beta(-best_score, -query.alpha, trust), best_move))
             }
-            _ => {
-                let trust = 64 * (4 * query.depth) / (4 * query.depth + cutoff_doubt());
-                Continue((blend_towards_beta(best_score, query.beta, trust), best_move))
-            }
+            _ => Continue((
+                blend_towards_beta(best_score, query.beta, trust(query.depth, cutoff_doubt())),
+                best_move,
+            )),
         }
     }
 
     #[inline(always)]
-    pub fn candidate(&self, node: &Node, context: &MoveContext, mv: Move, number: i32) -> Candidate {
-        let history = &self.histories.moves;
-        let quiet = (!mv.is_noisy()).then_some(Quiet::of(node.position, context, mv));
-        let history = match quiet {
-            Some(quiet) => history.quiet(quiet),
-            None => history.noisy(node.position, mv),
-        };
-        let is_quiet_check = quiet.is_some() && node.position.checks_directly(mv, &context.checks);
-        Candidate { mv, quiet, number, history, is_quiet_check }
+    pub fn candidate(
+        &self,
+        node: &Node,
+        context: &MoveContext,
+        mv: Move,
+        number: i32,
+        rating: i32,
+    ) -> Candidate {
+        let slots = Slots::of(node.position, context, mv);
+        let is_quiet_check = !mv.is_noisy() && node.position.checks_directly(mv, &context.checks);
+        Candidate { mv, slots, number, rating, history: self.histories.moves.get(slots), is_quiet_check }
     }
 
     /// Principal-variation search: a move after the first gets a null window, at reduced depth if it is late,
@@ -121,9 +134,12 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Score {
         let mut child = node.position.clone();
         self.make_move(&mut child, candidate.mv, query.ply);
-        self.frames[query.ply].quiet = candidate.quiet;
-        self.frames[query.ply].noisy =
-            candidate.mv.is_noisy().then_some(Noisy::of(node.position, candidate.mv));
+        self.frames[query.ply].slots = Some(candidate.slots);
+        self.frames[query.ply].rating = match candidate.mv.is_noisy() || candidate.mv == node.probe.best_move
+        {
+            true => LIKELY_RATING,
+            false => candidate.rating.clamp(-MAX_RATING, MAX_RATING),
+        };
         let (alpha, is_first) = (query.alpha, candidate.number == 1);
         let mut depth = query.depth - 1 + extension;
         let mut score = alpha;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::history::{self, MoveContext, PieceTo};
+use super::history::{self, MoveContext, PieceTo, Slots};
 use super::table_key::{likely_table_key_after, table_key};
 use super::tunables::*;
 use super::worker::Worker;
@@ -223,8 +223,8 @@ impl<C: Cpu> Worker<'_, C> {
             return Continue(());
         }
         if fails_high && !mv.is_null() && !mv.is_noisy() && position.us().contains(mv.from()) {
-            let context =
-                MoveContext { threats: position.threats(), ..self.plain_context(position, query.ply) };
+            let threats = position.attack_map(!position.turn());
+            let context = MoveContext { threats, ..self.plain_context(position, query.ply) };
             let bonus = history::bonus(query.depth) * table_cutoff_share() / 64;
             self.histories.moves.update(position, &context, mv, bonus);
         }
@@ -277,7 +277,7 @@ impl<C: Cpu> Worker<'_, C> {
         let parent = self.frames[node.query.ply - 1];
         let (Some(before), Some(after)) = (parent.eval, node.eval) else { return };
         let gain = -after - before;
-        if let Some(mv) = parent.quiet {
+        if let Some(Slots::Quiet(mv)) = parent.slots {
             let bonus = (gain + eval_gain_offset()) * eval_gain_history() / 4;
             let limit = eval_gain_max_history();
             self.histories.moves.update_butterfly(mv, bonus.clamp(-limit, limit));
@@ -319,22 +319,21 @@ impl<C: Cpu> Worker<'_, C> {
         let parent = self.frames[ply - 1];
         let entry = Entry {
             best_move,
-            was_pv: node.probe.was_pv || (bound == Bound::Upper && depth > 2 && parent.was_pv),
+            was_pv: node.probe.was_pv
+                || (bound == Bound::Upper && depth >= inherited_pv_min_depth() && parent.was_pv),
             score: score.to_stored(ply),
             depth: depth.min(u8::MAX.into()) as u8,
             bound: Some(bound),
             ..node.probe.entry()
         };
         self.table.store(table_key(node.position), entry);
-        match (bound, parent.quiet, parent.noisy) {
-            (Bound::Upper, Some(last), _) => {
+        match parent.slots.filter(|_| bound == Bound::Upper) {
+            Some(Slots::Quiet(last)) => {
                 let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
                 self.histories.moves.update_quiet(last, history::bonus(depth) * share / 64);
             }
-            (Bound::Upper, _, Some(last)) => {
-                self.histories.moves.update_noisy(last, unanswered_capture_bonus())
-            }
-            _ => {}
+            Some(Slots::Noisy(last)) => self.histories.moves.update_noisy(last, unanswered_capture_bonus()),
+            None => {}
         }
         if let Some(eval) = node.eval
             && !best_move.is_noisy()

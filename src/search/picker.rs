@@ -4,19 +4,19 @@ use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use super::history::{History, MoveContext, Quiet};
+use super::history::{History, MoveContext, Noisy, Quiet};
+use super::policy::inputs::Inputs;
+use super::policy::{Policy, Weights};
 use super::tunables::*;
-use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position, role_index};
+use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 
-/// A rank packs a move's score above the bits of its index, so the largest rank names the best move.
+/// A rank packs a move's rating above the bits of its index, so the largest rank names the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 /// The rank of a move that is not to be given.
 const DROPPED: i32 = i32::MIN;
 /// Ranks are compared this many at a time, so their list is filled up to a multiple of it.
 const LANES: usize = 8;
-/// Above every history score.
-const KILLER_BONUS: i32 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -31,14 +31,17 @@ pub struct Picker {
     stage: Stage,
     table_move: Move,
     killer: Move,
-    /// Whether captures that lose material wait until after the quiet moves.
-    defers_bad_noisy: bool,
+    /// How far a quiet move has to beat the evaluation, which is an input of the policy.
+    gain: i32,
+    /// In quiescence, captures that lose material are not put off, and quiet moves go by their history alone.
+    is_tactical: bool,
     skips_quiets: bool,
     moves: MoveList,
     /// One for each of `moves`.
     ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
     /// The highest among the moves not yet given.
     best_rank: i32,
+    rating: i32,
     bad_noisy: MoveList,
     bad_noisy_given: usize,
 }
@@ -46,35 +49,36 @@ pub struct Picker {
 impl Picker {
     /// Neither move need be legal.
     #[inline(always)]
-    pub fn new(table_move: Move, killer: Move) -> Picker {
+    pub fn new(table_move: Move, killer: Move, gain: i32) -> Picker {
         Picker {
             stage: Stage::TableMove,
             table_move,
             killer,
-            defers_bad_noisy: true,
+            gain,
+            is_tactical: false,
             skips_quiets: false,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
             best_rank: DROPPED,
+            rating: 0,
             bad_noisy: MoveList::new(),
             bad_noisy_given: 0,
         }
     }
 
-    /// Captures and queenings, and in check every move, for a caller that tests the exchanges itself.
+    /// The table move, then captures and queenings, and in check every move, for a caller that tests the
+    /// exchanges itself.
     #[inline(always)]
     pub fn tactical(position: &Position, table_move: Move) -> Picker {
-        let is_calm = !position.in_check();
-        let table_move = if is_calm && !table_move.is_noisy() { Move::NULL } else { table_move };
-        let mut picker = Picker::new(table_move, Move::NULL);
-        (picker.defers_bad_noisy, picker.skips_quiets) = (false, is_calm);
+        let mut picker = Picker::new(table_move, Move::NULL, 0);
+        (picker.is_tactical, picker.skips_quiets) = (true, !position.in_check());
         picker
     }
 
-    /// Replaces the table move, before any move is given.
+    /// What the last move was sorted by. It means nothing for the table move, or for a capture that was put off.
     #[inline(always)]
-    pub fn begin_with(&mut self, mv: Move) {
-        self.table_move = mv;
+    pub fn rating(&self) -> i32 {
+        self.rating
     }
 
     #[inline(always)]
@@ -107,43 +111,23 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.add(
-                cpu,
-                position,
-                MoveKinds::Noisy,
-                #[inline(always)]
-                |mv| victim_weight() * position.immediate_gain(mv) + history.noisy(position, mv),
-            );
+            self.add_noisy(cpu, position, history);
         }
         if self.stage == Stage::GoodNoisy {
-            while let Some((mv, score)) = self.take_best() {
-                if !self.defers_bad_noisy || position.see_at_least(mv, -score / good_capture_divisor()) {
+            while let Some(mv) = self.take_best() {
+                if self.is_tactical || position.see_at_least(mv, -self.rating / good_capture_divisor()) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                let (killer, attacking) = (self.killer, context.attacking_squares(position));
-                self.add(
-                    cpu,
-                    position,
-                    MoveKinds::Quiet,
-                    #[inline(always)]
-                    |mv| {
-                        history.quiet(Quiet::of(position, context, mv))
-                            + safety_bonus() * context.safety_gain(position, mv)
-                            + safe_check_bonus() * i32::from(context.is_safe_check(position, mv))
-                            + attack_bonus()
-                                * i32::from(attacking[role_index(position.mover(mv).role)].contains(mv.to()))
-                            + KILLER_BONUS * i32::from(mv == killer)
-                    },
-                );
+                self.add_quiets(cpu, position, history, context);
             }
         }
         if self.stage == Stage::Quiet {
             if !self.skips_quiets
-                && let Some((mv, _)) = self.take_best()
+                && let Some(mv) = self.take_best()
             {
                 return Some(mv);
             }
@@ -154,31 +138,70 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn add(&mut self, cpu: impl Cpu, position: &Position, kinds: MoveKinds, score: impl Fn(Move) -> i32) {
+    fn add_noisy(&mut self, cpu: impl Cpu, position: &Position, history: &History) {
         cpu.run(
             #[inline(always)]
             || {
-                self.moves.clear();
-                self.ranks.clear();
-                position.generate_inline(kinds, &mut self.moves);
-                let (table_move, mut best) = (self.table_move, DROPPED);
-                for (index, &mv) in self.moves.iter().enumerate() {
-                    let rank = score(mv) << INDEX_BITS | index as i32;
-                    let rank = select_unpredictable(mv == table_move, DROPPED, rank);
-                    self.ranks.push(rank);
-                    best = best.max(rank);
-                }
-                self.best_rank = best;
-                let _ = self.ranks.try_extend_from_slice(&[DROPPED; LANES - 1]);
+                self.add(
+                    position,
+                    MoveKinds::Noisy,
+                    #[inline(always)]
+                    |mv| {
+                        victim_weight() * position.immediate_gain(mv) + history.noisy(Noisy::of(position, mv))
+                    },
+                )
             },
         );
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> Option<(Move, i32)> {
+    fn add_quiets(&mut self, cpu: impl Cpu, position: &Position, history: &History, context: &MoveContext) {
+        cpu.run(
+            #[inline(always)]
+            || {
+                if self.is_tactical {
+                    return self.add(position, MoveKinds::Quiet, |mv| {
+                        history.quiet(Quiet::of(position, context, mv))
+                    });
+                }
+                let inputs = Inputs::new(position, &context.threats, &context.checks, self.gain);
+                let (policy, killer) = (Policy::new(Weights::embedded(), inputs), self.killer);
+                self.add(
+                    position,
+                    MoveKinds::Quiet,
+                    #[inline(always)]
+                    |mv| {
+                        history.quiet(Quiet::of(position, context, mv))
+                            + policy_weight() * (policy.log_probability(cpu, mv) - USUAL_LOG_PROBABILITY)
+                            + killer_bonus() * i32::from(mv == killer)
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add(&mut self, position: &Position, kinds: MoveKinds, rate: impl Fn(Move) -> i32) {
+        self.moves.clear();
+        self.ranks.clear();
+        position.generate_inline(kinds, &mut self.moves);
+        let (table_move, mut best) = (self.table_move, DROPPED);
+        for (index, &mv) in self.moves.iter().enumerate() {
+            let rank = rate(mv) << INDEX_BITS | index as i32;
+            let rank = select_unpredictable(mv == table_move, DROPPED, rank);
+            self.ranks.push(rank);
+            best = best.max(rank);
+        }
+        self.best_rank = best;
+        let _ = self.ranks.try_extend_from_slice(&[DROPPED; LANES - 1]);
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
         let (mv, rank) = (self.upcoming()?, self.best_rank);
+        self.rating = rank >> INDEX_BITS;
         self.find_best_up_to(rank - 1);
-        Some((mv, rank >> INDEX_BITS))
+        Some(mv)
     }
 
     /// The move that will probably come next, so that its table entry can be fetched early.

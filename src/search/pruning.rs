@@ -1,11 +1,8 @@
-//! Deciding what not to search, and what to search less or more deeply.
+//! Deciding which nodes need no search of their moves, and which moves a deeper one.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::LazyLock;
 
-use shakmaty::{Bitboard, Role};
-
-use super::history::{PieceTo, Quiet};
+use super::history::PieceTo;
 use super::node::{EarlyExit, Node, Query, blend_towards_beta};
 use super::picker::Picker;
 use super::table_key::table_key;
@@ -17,141 +14,10 @@ use crate::eval::endings::bare_king;
 use crate::score::{Bound, Score};
 use crate::table::Entry;
 
-/// Natural logarithms, in 64ths.
-static LOGARITHMS: LazyLock<[i16; 64]> =
-    LazyLock::new(|| std::array::from_fn(|count| ((count.max(1) as f64).ln() * 64.0).round() as i16));
-
-/// A move about to be searched.
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub mv: Move,
-    pub quiet: Option<Quiet>,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub history: i32,
-    /// Whether it is a quiet move that checks with the man that it moves.
-    pub is_quiet_check: bool,
-}
-
-pub enum Pruning {
-    Search,
-    Skip,
-    /// Later quiet moves would fare no better, unless they give check.
-    SkipQuiets,
-}
-
-impl Candidate {
-    /// The part of the reduction that is known before the move is played.
-    #[inline(always)]
-    fn base_reduction(&self, depth: i32) -> i32 {
-        let logs = &*LOGARITHMS;
-        let log = |count: i32| i32::from(logs[count.clamp(0, 63) as usize]);
-        let divisor =
-            if self.mv.is_noisy() { reduction_noisy_history_divisor() } else { reduction_history_divisor() };
-        reduction_base() + log(depth) * log(self.number) * reduction_slope() / (64 * 64)
-            - self.history / divisor
-    }
-
-    /// How many plies less to search this move at first.
-    #[inline(always)]
-    pub fn reduction<const PV: bool>(
-        &self,
-        node: &Node,
-        alpha: Score,
-        gives_check: bool,
-        child_cutoffs: i32,
-    ) -> i32 {
-        let failed_low = node.probe.result.is_some_and(|(score, _)| score <= alpha);
-        let is_deep_pv = node.probe.was_pv && node.probe.depth >= node.query.depth;
-        let shortfall =
-            node.eval.map_or(0, |eval| (alpha - eval).clamp(SHORTFALL_RANGE.0, SHORTFALL_RANGE.1));
-        let term = |applies: bool, amount: i32| i32::from(applies) * amount;
-        (self.base_reduction(node.query.depth)
-            + term(self.mv.is_noisy(), reduction_noisy())
-            + term(PV, reduction_pv())
-            + term(node.probe.was_pv, reduction_was_pv())
-            + term(is_deep_pv, reduction_deep_pv())
-            + term(failed_low, reduction_table_failed_low())
-            + term(node.query.is_cut_node, reduction_cut_node())
-            + term(!PV && !node.query.is_cut_node, reduction_all_node())
-            + shortfall * reduction_shortfall() / 16
-            + term(!node.is_improving, reduction_not_improving())
-            + term(child_cutoffs > 2, reduction_many_cutoffs())
-            + node.correction() * reduction_correction()
-            + term(gives_check, reduction_check())
-            + term(node.probe.best_move.is_noisy() && !self.mv.is_noisy(), reduction_noisy_table_move()))
-            / PLY
-    }
-
-    /// Whether the move is worth a search. Another move must already have escaped being mated.
-    #[inline(always)]
-    pub fn pruning(&self, node: &Node, alpha: Score) -> Pruning {
-        let depth = node.query.depth;
-        let affordable_loss = if self.mv.is_noisy() {
-            if self.is_futile_capture(node, alpha) {
-                return Pruning::Skip;
-            }
-            (noisy_exchange_per_ply() * depth - self.history * noisy_exchange_history() / 1024).min(0)
-        } else if node.position.in_check() {
-            return Pruning::Search;
-        } else {
-            let reduced_depth = (depth - self.base_reduction(depth) / PLY).max(0);
-            let early_moves = late_move_base() + late_move_growth() * depth * depth / 16;
-            let is_late = self.number > early_moves >> u32::from(!node.is_improving);
-            let futility_margin = futility_base()
-                + futility_per_ply() * reduced_depth
-                + self.history * futility_history() / 1024
-                + futility_improving() * i32::from(node.is_improving)
-                + node.correction() * futility_correction() / 64;
-            let is_futile =
-                reduced_depth <= futility_max_depth() && falls_short(node, futility_margin, alpha);
-            let keeps_failing =
-                depth <= history_pruning_max_depth() && self.history < history_pruning_per_ply() * depth;
-            if !self.is_quiet_check && (is_late || is_futile) {
-                return Pruning::SkipQuiets;
-            }
-            // Killers and escapes sort ahead whatever their history, so later moves may have a better one.
-            if !self.is_quiet_check && keeps_failing {
-                return Pruning::Skip;
-            }
-            quiet_exchange_per_ply_squared() * reduced_depth * reduced_depth
-        };
-        let is_kept = node.position.see_at_least(self.mv, affordable_loss)
-            || (alpha < Score::DRAW && is_desperado(node.position, self.mv));
-        if is_kept { Pruning::Search } else { Pruning::Skip }
-    }
-
-    #[inline(always)]
-    fn is_futile_capture(&self, node: &Node, alpha: Score) -> bool {
-        let depth = node.query.depth;
-        let gain = POINTS_PER_EXCHANGE_POINT * node.position.immediate_gain(self.mv);
-        depth <= futility_max_depth()
-            && falls_short(node, noisy_futility_base() + noisy_futility_per_ply() * depth + gain, alpha)
-            && !node.position.play(self.mv).in_check()
-    }
-}
-
-/// Whether the move offers the mover's last piece while its pawns are blocked, which may force stalemate.
-#[inline(always)]
-fn is_desperado(position: &Position, mv: Move) -> bool {
-    let pieces = position.us() & !(position.by_role(Role::Pawn) | position.by_role(Role::King));
-    pieces == Bitboard::from_square(mv.from()) && position.pawns_are_blocked()
-}
-
 /// Whether a cheaper man attacks one of the mover's pieces.
 #[inline(always)]
 fn is_threatened(position: &Position) -> bool {
-    let [pawns, minor, rooks, _] = position.attacks_by_value(!position.turn());
-    let exposed = (pawns & !position.by_role(Role::Pawn))
-        | (minor & position.straight_sliders())
-        | (rooks & position.by_role(Role::Queen));
-    position.us().intersects(exposed)
-}
-
-/// Whether even a move that gains `futility_margin` leaves the evaluation below alpha.
-#[inline(always)]
-fn falls_short(node: &Node, futility_margin: i32, alpha: Score) -> bool {
-    !alpha.is_win() && node.eval.is_some_and(|eval| eval + futility_margin <= alpha)
+    position.attack_map(!position.turn()).dearer_victims(position).intersects(position.us())
 }
 
 impl<C: Cpu> Worker<'_, C> {
@@ -167,13 +33,7 @@ impl<C: Cpu> Worker<'_, C> {
             return Continue(());
         }
         let guess = node.probe.refine(eval);
-
-        let is_worsening = self.frames[ply - 1].eval.is_some_and(|before| eval > -before);
-        let margin = ((reverse_futility_per_ply() + reverse_futility_per_ply_squared() * depth) * depth
-            - reverse_futility_worsening() * i32::from(is_worsening)
-            - reverse_futility_improving() * i32::from(node.is_improving)
-            + node.correction() * reverse_futility_correction() / 64)
-            .max(reverse_futility_min_margin());
+        let margin = self.reverse_futility_margin(node, eval);
         if depth <= reverse_futility_max_depth()
             && !node.probe.was_pv
             && guess - margin >= beta
@@ -202,6 +62,20 @@ impl<C: Cpu> Worker<'_, C> {
         Continue(())
     }
 
+    #[inline(always)]
+    fn reverse_futility_margin(&self, node: &Node, eval: Score) -> i32 {
+        let (depth, parent) = (node.query.depth, &self.frames[node.query.ply - 1]);
+        let is_worsening = parent.eval.is_some_and(|before| eval > -before);
+        let margin = ((reverse_futility_per_ply() + reverse_futility_per_ply_squared() * depth) * depth
+            - reverse_futility_worsening() * i32::from(is_worsening)
+            - reverse_futility_improving() * i32::from(node.is_improving)
+            + node.correction() * reverse_futility_correction() / 64)
+            .max(reverse_futility_min_margin());
+        // The likelier the opponent's move was, the likelier it has a point that the evaluation misses.
+        let change = reverse_futility_rating() * parent.rating / 32_768;
+        (margin + (margin + REVERSE_FUTILITY_OFFSET) * change / 64).max(0)
+    }
+
     /// ProbCut: a capture that beats beta by far in a shallow search almost surely beats it in a
     /// deep one.
     #[inline(always)]
@@ -212,7 +86,8 @@ impl<C: Cpu> Worker<'_, C> {
         if threshold.is_decisive() || probe.result.is_some_and(|(score, _)| score < threshold) {
             return Continue(());
         }
-        let mut picker = Picker::tactical(position, probe.best_move);
+        let table_move = if probe.best_move.is_noisy() { probe.best_move } else { Move::NULL };
+        let mut picker = Picker::tactical(position, table_move);
         let context = self.plain_context(position, query.ply);
         while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
             if !position.see_at_least(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {

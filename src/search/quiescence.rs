@@ -53,11 +53,11 @@ impl<C: Cpu> Worker<'_, C> {
             alpha = alpha.max(best_score);
         }
 
-        let mut picker = Picker::tactical(position, probe.best_move);
         // A quiet move is worth a look if it has been best here before.
-        if !PV && matches!(probe.result, Some((_, Bound::Lower | Bound::Exact))) {
-            picker.begin_with(probe.best_move);
-        }
+        let has_been_best = !PV && matches!(probe.result, Some((_, Bound::Lower | Bound::Exact)));
+        let tries_table_move = has_been_best || eval.is_none() || probe.best_move.is_noisy();
+        let mut picker =
+            Picker::tactical(position, if tries_table_move { probe.best_move } else { Move::NULL });
         let context = self.plain_context(position, ply);
         // In an ending one square of the king can make the whole difference, and the evasions are few.
         let tries_every_evasion = eval.is_none() && position.occupied().count() <= ENDING_MEN;

@@ -59,22 +59,24 @@ tunables! {
     // Pruning a whole node.
     expected_cutoff_max_depth = 4, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
-    reverse_futility_per_ply = 63, 20, 160;
+    reverse_futility_per_ply = 78, 20, 160;
     reverse_futility_per_ply_squared = 3, 0, 12;
     reverse_futility_improving = 65, 0, 160;
     /// When the opponent's last move lowered its own evaluation.
     reverse_futility_worsening = 25, 0, 80;
     /// When a cheaper man attacks one of the mover's pieces.
-    reverse_futility_threatened = 60, 0, 200;
+    reverse_futility_threatened = 84, 0, 200;
     /// In 64ths, as are the `_trust` and `unanswered_` values.
     reverse_futility_correction = 32, 0, 128;
     reverse_futility_trust = 46, 0, 64;
     reverse_futility_min_margin = 23, 0, 80;
+    /// The margin grows by this many 64ths for every 32,768 of the rating of the opponent's move.
+    reverse_futility_rating = 13, 0, 32;
     razoring_max_depth = 4, 0, 8;
-    razoring_per_ply = 370, 100, 600;
+    razoring_per_ply = 350, 100, 600;
     razoring_max_alpha = 600, 200, 2000;
     null_move_min_depth = 3, 2, 6;
-    null_move_margin = 12, -50, 150;
+    null_move_margin = 8, -50, 150;
     null_move_reduction_plies = 4, 2, 6;
     null_move_depth_divisor = 3, 2, 8;
     null_move_eval_divisor = 200, 80, 400;
@@ -84,42 +86,56 @@ tunables! {
     probcut_min_depth = 6, 3, 250;
     probcut_margin = 248, 80, 500;
     probcut_reduction_plies = 4, 3, 6;
-    internal_reduction_min_depth = 4, 2, 8;
+    internal_reduction_min_depth = 5, 2, 8;
     /// A move reduced this much gets a ply back if it raised the evaluation.
     hindsight_deeper_reduction = 3, 1, 8;
     /// A reduced move that lowered the evaluation this much loses another ply.
-    hindsight_shallower_loss = 100, 0, 400;
+    hindsight_shallower_loss = 102, 0, 400;
     /// A cutoff's lead over beta is trusted by `4 * depth / (4 * depth + this)`.
     cutoff_doubt = 7, 0, 16;
     /// The same, with one ply more, for how far a node falls short of alpha.
     fail_low_doubt = 4, 0, 16;
 
-    // Pruning single moves.
-    late_move_base = 3, 2, 8;
-    /// In 16ths of the depth squared.
-    late_move_growth = 20, 6, 32;
-    futility_max_depth = 8, 3, 14;
-    futility_base = 73, 20, 300;
-    futility_per_ply = 89, 30, 200;
-    futility_improving = 60, 0, 200;
-    /// In 64ths.
-    futility_correction = 64, 0, 160;
-    /// For every 1024 of history.
-    futility_history = 7, 0, 20;
+    // Pruning single moves. The `odds_` values add up to the log-odds of a quiet move, in 256ths.
+    odds_base = -150, -1000, 1000;
+    odds_per_ply = 290, 0, 500;
+    odds_log_depth = 210, 0, 600;
+    odds_cut_node = 25, -400, 400;
+    odds_improving = 200, 0, 600;
+    odds_was_pv = 250, 0, 800;
+    /// For every 16 points of correction.
+    odds_correction = 24, 0, 80;
+    /// The most that the evaluation's lead or deficit could count for.
+    odds_lead = 1360, 0, 3000;
+    /// The lead that counts for half of that.
+    odds_half_lead = 250, 50, 1000;
+    /// The 64ths by which a score in the table moves the lead.
+    odds_table_share = 36, 0, 64;
+    odds_check = 740, 0, 2000;
+    /// The 64ths of a deficit that do not count against a check.
+    odds_check_share = 25, 0, 64;
+    /// For every 4096 of the move's rating.
+    odds_rating = 96, 0, 200;
+    odds_log_number = 300, 0, 800;
+    /// A quiet move with these odds is searched whatever material it loses.
+    sacrifice_min_odds = 380, 0, 3000;
+    /// Otherwise it may lose this much more for every 256 of its odds.
+    quiet_exchange_odds = 12, 0, 60;
+    /// The quiet moves that are pruned count as beating the evaluation by this much.
+    futility_base = 27, 20, 300;
+    noisy_futility_max_depth = 8, 3, 14;
     noisy_futility_base = 167, 0, 600;
     noisy_futility_per_ply = 160, 50, 400;
-    history_pruning_max_depth = 4, 0, 8;
-    history_pruning_per_ply = -6300, -10000, -1000;
-    quiet_exchange_per_ply_squared = -31, -60, -5;
-    noisy_exchange_per_ply = -110, -200, -30;
+    quiet_exchange_per_ply_squared = -47, -60, -5;
+    noisy_exchange_per_ply = -129, -200, -30;
     /// For every 1024 of history.
     noisy_exchange_history = 24, 0, 64;
 
     // Singular extensions.
-    singular_min_depth = 6, 4, 250;
+    singular_min_depth = 7, 4, 250;
     singular_entry_slack = 3, 1, 5;
     /// In 16ths.
-    singular_margin_per_ply = 20, 8, 64;
+    singular_margin_per_ply = 24, 8, 64;
     singular_exact_margin_per_ply = 12, 4, 64;
     double_extension_margin = 16, 8, 60;
     triple_extension_margin = 85, 40, 400;
@@ -129,26 +145,30 @@ tunables! {
     shallow_extension_margin = 25, 0, 100;
 
     // Late move reductions.
-    reduction_base = 830, 0, 2048;
+    reduction_base = 440, 0, 2048;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 438, 200, 800;
+    reduction_slope = 460, 200, 800;
     reduction_many_cutoffs = 1080, 0, 2048;
     /// For each point of correction.
     reduction_correction = -9, -30, 0;
     reduction_noisy_history_divisor = 8, 4, 32;
-    reduction_noisy = -770, -2048, 0;
+    reduction_noisy = -180, -2048, 0;
     reduction_pv = -980, -2048, 0;
-    reduction_was_pv = -700, -2048, 0;
+    reduction_was_pv = -500, -2048, 0;
     reduction_deep_pv = -790, -2048, 0;
     reduction_table_failed_low = 530, 0, 2048;
-    reduction_cut_node = 1660, 0, 3072;
+    reduction_cut_node = 1720, 0, 3072;
     reduction_all_node = 390, -1024, 2048;
     /// In 16ths, for each point by which the evaluation falls short of alpha.
-    reduction_shortfall = 50, 0, 128;
-    reduction_not_improving = 850, 0, 2048;
-    reduction_check = -1380, -2048, 0;
-    reduction_noisy_table_move = 880, 0, 2048;
-    reduction_history_divisor = 9, 4, 32;
+    reduction_shortfall = 33, 0, 128;
+    reduction_not_improving = 660, 0, 2048;
+    reduction_check = -1600, -2048, 0;
+    reduction_noisy_table_move = 690, 0, 2048;
+    reduction_history_divisor = 15, 4, 32;
+    /// For every 4096 of a quiet move's rating.
+    reduction_rating = 59, 0, 400;
+    /// From this depth, a node that fails low below the principal variation counts as having been on it.
+    inherited_pv_min_depth = 3, 1, 8;
     /// A reduced search that beats the best move by this much is repeated one ply deeper.
     deeper_search_margin = 39, 10, 150;
     shallower_search_margin = 10, 0, 50;
@@ -160,10 +180,12 @@ tunables! {
     quiescence_moves = 2, 1, 8;
 
     // Move ordering.
-    history_bonus_per_ply = 335, 150, 500;
+    /// The 16ths of the butterfly history that last from one search to the next.
+    history_kept = 13, 4, 16;
+    history_bonus_per_ply = 330, 150, 500;
     history_bonus_offset = -60, -150, 100;
     history_max_bonus = 2200, 1000, 4000;
-    history_penalty_per_ply = 300, 100, 600;
+    history_penalty_per_ply = 460, 100, 600;
     history_penalty_offset = -65, -150, 200;
     history_max_penalty = 2200, 500, 4000;
     /// Each move that failed gets this many 64ths of the penalty of the one before.
@@ -175,18 +197,22 @@ tunables! {
     unanswered_cut_share = 40, 0, 128;
     /// The history bonus of a capture in the same case.
     unanswered_capture_bonus = 300, 0, 1000;
-    /// The 16ths of the butterfly history that last from one search to the next.
-    history_kept = 12, 4, 16;
     /// A quiet move's history grows by a quarter of this for each point that it gains.
-    eval_gain_history = 28, 0, 80;
+    eval_gain_history = 34, 0, 80;
     eval_gain_offset = 8, -50, 150;
     eval_gain_max_history = 860, 0, 3000;
-    safety_bonus = 12_800, 0, 30_000;
-    safe_check_bonus = 15_500, 0, 24000;
-    attack_bonus = 6000, 0, 16000;
+    /// A quiet move's rating is its history, this times its log-probability, and the killer's bonus. Beyond the
+    /// maximum a rating could overflow the picker's ranks.
+    policy_weight = 42, 0, 80;
+    killer_bonus = 11_900, 0, 40_000;
+    /// The policy is asked for a move that gains these 64ths of what the evaluation lacks, and the offset.
+    policy_gain_share = 105, 0, 200;
+    policy_gain_offset = 83, -100, 300;
+    /// An evaluation far above alpha counts as lacking this much.
+    policy_min_gain = -100, -400, 0;
     victim_weight = 21, 4, 32;
     /// A capture is tried before the quiet moves if it loses at most its ordering score divided by this.
-    good_capture_divisor = 69, 16, 256;
+    good_capture_divisor = 63, 16, 256;
 
     // Corrections to the static evaluation; the weights are out of 1024.
     pawn_correction_weight = 60, 0, 200;
@@ -194,7 +220,7 @@ tunables! {
     side_correction_weight = 56, 0, 200;
     line_correction_weight = 66, 0, 200;
     move_correction_weight = 40, 0, 200;
-    correction_rate = 9, 0, 32;
+    correction_rate = 11, 0, 32;
 
     // Time; all but the first two are in thousandths.
     /// The clock is shared out as if this many moves remained.
@@ -217,6 +243,10 @@ pub const ASPIRATION_MIN_DEPTH: u32 = 4;
 // Pruning.
 /// Exchanges count a pawn as 100, and the evaluation as about twice that.
 pub const POINTS_PER_EXCHANGE_POINT: i32 = 2;
+/// A larger lead over alpha, or a larger change by the table's score, adds nothing to a quiet move's odds.
+pub const ODDS_MAX_LEAD: i32 = 200;
+/// The reverse futility margin is scaled as if it were this much larger, so that small margins change too.
+pub const REVERSE_FUTILITY_OFFSET: i32 = 40;
 
 // Quiescence.
 pub const ENDING_MEN: usize = 8;
@@ -226,6 +256,11 @@ pub const PLY: i32 = 1024;
 pub const SHORTFALL_RANGE: (i32, i32) = (-150, 250);
 
 // Move ordering.
+/// A move with this log-probability, about 4%, and no history has a rating of zero.
+pub const USUAL_LOG_PROBABILITY: i32 = -800;
+/// What a capture or a table move counts as in the node that it leads to, and the most that a quiet move does.
+pub const LIKELY_RATING: i32 = 30_000;
+pub const MAX_RATING: i32 = 50_000;
 pub const HISTORY_LIMIT: i32 = 16_384;
 
 // Corrections to the static evaluation.

@@ -7,12 +7,12 @@ use bytemuck::Zeroable;
 use shakmaty::{Bitboard, ByColor};
 
 use super::correction::Corrections;
-use super::history::{CONTINUATION_PLIES, History, MoveContext, Noisy, PieceTo, Quiet};
+use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Slots};
 use super::repetition::EarlierPositions;
 use super::shared::Shared;
 use super::table_key::table_key;
 use super::time::TimeManager;
-use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
+use crate::board::{AttackMap, FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::Evaluator;
 use crate::score::{MAX_PLY, Score};
@@ -35,12 +35,12 @@ pub struct Frame {
     pub eval: Option<Score>,
     /// The move being searched from here.
     pub piece_to: PieceTo,
-    /// The same move, if it is a quiet one outside quiescence.
-    pub quiet: Option<Quiet>,
-    /// Or a noisy one.
-    pub noisy: Option<Noisy>,
+    /// Where the history of that move is kept; none for a null move or in quiescence.
+    pub slots: Option<Slots>,
     /// The plies that its search is reduced by.
     pub reduction: i32,
+    /// How likely it was to be best, on the scale of a quiet move's rating; zero where there are no slots.
+    pub rating: i32,
     /// Beta cutoffs at this ply since the node two plies up began.
     pub cutoffs: i32,
     /// The last quiet move that caused a cutoff at this ply.
@@ -53,9 +53,9 @@ impl Frame {
     const EMPTY: Frame = Frame {
         eval: None,
         piece_to: PieceTo::NONE,
-        quiet: None,
-        noisy: None,
+        slots: None,
         reduction: 0,
+        rating: 0,
         cutoffs: 0,
         killer: Move::NULL,
         was_pv: false,
@@ -64,7 +64,7 @@ impl Frame {
     /// Records the move or null move being searched, and resets what else describes it.
     #[inline(always)]
     pub fn begin(&mut self, piece_to: PieceTo) {
-        (self.piece_to, self.quiet, self.noisy, self.reduction) = (piece_to, None, None, 0);
+        (self.piece_to, self.slots, self.reduction, self.rating) = (piece_to, None, 0, 0);
     }
 }
 
@@ -193,10 +193,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
 
     #[inline(always)]
     pub fn context(&self, position: &Position, ply: usize) -> MoveContext {
-        let [pawns, minor, rooks, threats] = position.attacks_by_value(!position.turn());
         MoveContext {
-            threats,
-            attacked_by_lesser: [Bitboard::EMPTY, pawns, pawns, minor, rooks, Bitboard::EMPTY],
+            threats: position.attack_map(!position.turn()),
             checks: position.checking_squares(),
             ..self.plain_context(position, ply)
         }
@@ -206,8 +204,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[inline(always)]
     pub fn plain_context(&self, position: &Position, ply: usize) -> MoveContext {
         MoveContext {
-            threats: Bitboard::EMPTY,
-            attacked_by_lesser: [Bitboard::EMPTY; 6],
+            threats: AttackMap::default(),
             checks: [Bitboard::EMPTY; 6],
             earlier: self.earlier_moves(ply),
             pawns: position.structure_keys()[0],

@@ -3,5 +3,7 @@
 pub mod bitbase;
 pub mod data;
 pub mod network;
+mod optimiser;
+pub mod ordering;
 pub mod policy;
 pub mod tuning;

@@ -9,6 +9,7 @@ use crate::eval::Network;
 use crate::eval::file::read_weights;
 use crate::io::replace::{Replacement, replace};
 use crate::mate::policy::Policy;
+use crate::search::policy::Weights;
 use crate::train::data::games::{Damage, GamesError};
 
 pub fn read_games(
@@ -36,6 +37,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 pub fn read_policy(path: &Path) -> Result<Box<Policy>, Failure> {
     Policy::from_bytes(&read_bytes(path)?)
         .ok_or_else(|| Failure::in_file(path, "not a whole policy of this release's format"))
+}
+
+pub fn read_ordering(path: &Path) -> Result<Box<Weights>, Failure> {
+    Weights::from_bytes(&read_bytes(path)?)
+        .ok_or_else(|| Failure::in_file(path, "not a whole search policy of this release's format"))
 }
 
 /// A place for weights, tried before the long work and filled in one step after it.

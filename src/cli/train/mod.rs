@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
-use self::files::{WeightsFile, read_games, read_network, read_policy};
+use self::files::{WeightsFile, read_games, read_network, read_ordering, read_policy};
 use super::{Failure, Threads};
 use crate::eval::Network;
 use crate::problem::{Collection, Stipulation};
@@ -21,7 +21,7 @@ use crate::train::data::selfplay;
 use crate::train::network::calibration::Calibration;
 use crate::train::network::seed;
 use crate::train::tuning::duel;
-use crate::train::{bitbase, policy};
+use crate::train::{bitbase, ordering, policy};
 #[cfg(feature = "tune")]
 use crate::{search::tunables::Tunable, train::tuning::settings};
 
@@ -48,7 +48,7 @@ pub enum Command {
     Match(Match),
     /// Tune numbers of the search by SPSA, in games at equal nodes
     #[cfg(feature = "tune")]
-    #[command(after_help = "Example: proofmate train tune futility_base futility_per_ply")]
+    #[command(after_help = "Example: proofmate train tune futility_base razoring_per_ply")]
     Tune(tune::Arguments),
     /// Print the tunables as the inputs of an SPSA test on OpenBench
     #[cfg(feature = "tune")]
@@ -61,6 +61,9 @@ pub enum Command {
         #[arg(required = true, value_name = "GAMES")]
         files: Vec<PathBuf>,
     },
+    /// Train the search's policy, which orders quiet moves, on files of games
+    #[command(after_help = "Example: proofmate train ordering games.pmg --out weights.bin")]
+    Ordering(Ordering),
     /// Train the prover's policy on the proofs that it finds for a file of direct mates
     #[command(after_help = "Example: proofmate train mates problems.epd --out policy.bin")]
     Mates(Mates),
@@ -118,6 +121,19 @@ pub struct Match {
 }
 
 #[derive(Args)]
+pub struct Ordering {
+    /// Files that `selfplay` wrote
+    #[arg(required = true, value_name = "GAMES")]
+    files: Vec<PathBuf>,
+    /// The file of weights to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the data
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+}
+
+#[derive(Args)]
 pub struct Mates {
     /// Problems, as `solve` reads them
     problems: PathBuf,
@@ -146,6 +162,7 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
         #[cfg(feature = "tune")]
         Command::Spsa => Ok(settings::spsa_inputs().try_for_each(|line| writeln!(out, "{line}"))?),
         Command::Calibrate { files } => calibrate(&files, out),
+        Command::Ordering(arguments) => train_ordering(&arguments, out),
         Command::Mates(arguments) => train_policy(&arguments, out),
         Command::Bitbase { out: path } => build_bitbase(&path, out),
     }
@@ -194,6 +211,18 @@ fn calibrate(files: &[PathBuf], out: &mut impl Write) -> Result<(), Failure> {
     let [even_chance, spread] =
         calibration.fit().ok_or(Failure::Input("the files hold no position".into()))?;
     Ok(writeln!(out, "even chance {even_chance}, spread {spread}")?)
+}
+
+fn train_ordering(arguments: &Ordering, out: &mut impl Write) -> Result<(), Failure> {
+    let destination = WeightsFile::reserve(&arguments.out, read_ordering)?;
+    let (mut records, mut games) = (Vec::new(), Distinct::default());
+    read_games(&arguments.files, |file| games.read(file, |record, _| records.push(record)))?;
+    // The weights are worth finishing even if nobody reads this.
+    let weights = ordering::fit(records, arguments.epochs, |epoch, loss| {
+        _ = writeln!(out, "epoch {epoch}: loss {loss:.4}")
+    });
+    destination
+        .write(&weights.ok_or(Failure::Input("the files hold no quiet move to train on".into()))?.as_file())
 }
 
 fn train_policy(arguments: &Mates, out: &mut impl Write) -> Result<(), Failure> {

@@ -4,9 +4,9 @@ use shakmaty::Role;
 use shakmaty::attacks::knight_attacks;
 
 use super::groups::*;
-use super::shifts::{ahead, around, beside, far_half, files, span};
 use super::{Attacks, Receiver, Side, piece_bits};
 use crate::board::role_index;
+use crate::board::shifts::{ahead, around, beside, far_half, files, span};
 use crate::board::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
 
 impl<R: Receiver> Side<'_, R> {

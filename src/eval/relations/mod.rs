@@ -4,17 +4,16 @@
 mod groups;
 mod kings;
 mod pawns;
-mod shifts;
 mod threats;
 
 use shakmaty::attacks::{king_attacks, knight_attacks};
 use shakmaty::{Bitboard, Color, Role};
 
+use crate::board::shifts::{ahead, beside, files, span};
 use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::board::{Men, Position, role_index};
 use groups::*;
 pub use groups::{FORMAT_2_RELATIONS, RELATIONS};
-use shifts::{ahead, beside, files, span};
 
 /// What one side attacks.
 #[derive(Clone, Copy)]

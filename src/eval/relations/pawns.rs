@@ -3,8 +3,8 @@
 use shakmaty::{Bitboard, Role, Square};
 
 use super::groups::*;
-use super::shifts::{ahead, beside, files, span};
 use super::{Attacks, Receiver, Side};
+use crate::board::shifts::{ahead, beside, files, span};
 use crate::board::{king_steps, role_index};
 
 const QUEEN_WING: Bitboard = Bitboard(0x0707_0707_0707_0707);

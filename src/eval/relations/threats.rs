@@ -4,9 +4,9 @@ use shakmaty::attacks::knight_attacks;
 use shakmaty::{Bitboard, Role};
 
 use super::groups::*;
-use super::shifts::{ahead, beside, far_half};
 use super::{Attacks, Receiver, Side, piece_bits};
 use crate::board::role_index;
+use crate::board::shifts::{ahead, beside, far_half};
 use crate::board::sliders::{bishop_attacks, rook_attacks};
 
 impl<R: Receiver> Side<'_, R> {

@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use super::model::Model;
-use super::optimiser::AdamW;
+use crate::train::optimiser::AdamW;
 
 pub const MAGIC: &[u8; 4] = b"PMCP";
 const VERSION: u32 = 1;
@@ -23,7 +23,7 @@ pub struct Checkpoint {
     pub fingerprint: u32,
     pub epochs_done: u32,
     pub model: Box<Model>,
-    pub(super) optimiser: AdamW,
+    pub(super) optimiser: AdamW<Model>,
 }
 
 impl Checkpoint {

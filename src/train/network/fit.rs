@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
 use super::model::Model;
-use super::optimiser::AdamW;
 use crate::cpu::{Cpu, with_best_cpu, with_widest_vectors};
 use crate::train::data::samples::{Dataset, Sample};
+use crate::train::optimiser::AdamW;
 
 const BATCH_SIZE: usize = 4096;
 /// Beyond this, neighbours would overshoot each other.

@@ -4,5 +4,4 @@ pub mod calibration;
 pub mod checkpoint;
 pub mod fit;
 pub mod model;
-mod optimiser;
 pub mod seed;

@@ -5,13 +5,10 @@ use fastrand::Rng;
 
 use crate::eval::Network;
 use crate::eval::features::FEATURES;
-use crate::eval::network::{BUCKETS, MAX_OUTPUT_WEIGHT, OUTPUT_ONE};
+use crate::eval::network::{BUCKETS, OUTPUT_ONE};
 use crate::eval::relations::RELATIONS;
 use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, Units};
 use crate::train::data::samples::{Inputs, Sample, sigmoid};
-
-/// Every weight stays within this, so that the quantised sums cannot overflow.
-pub const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 /// Units handled at once: as many as stay in the vector registers.
 const BLOCK: usize = 64;
