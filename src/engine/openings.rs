@@ -16,7 +16,7 @@ use crate::search::{Request, Searcher};
 use crate::table::Arena;
 
 pub const PLIES_FROM_START: RangeInclusive<usize> = 8..=9;
-const PLIES_FROM_BOOK: RangeInclusive<usize> = 2..=3;
+pub const PLIES_FROM_BOOK: RangeInclusive<usize> = 2..=3;
 /// Openings that leave a side more points ahead than this are drawn again.
 pub const MAX_SCORE: i32 = 400;
 const NODES: u64 = 2000;
@@ -72,7 +72,8 @@ pub fn list(
     Ok(())
 }
 
-fn read_book(path: &Path) -> io::Result<Vec<Position>> {
+/// The positions of a file of FEN or EPD lines that have a move to play. There is at least one.
+pub fn read_book(path: &Path) -> io::Result<Vec<Position>> {
     let (mut lines, mut starts, mut number) = (Lines::new(plain_file::open(path)?), Vec::new(), 0);
     while let Some(line) = lines.read()? {
         number += 1;

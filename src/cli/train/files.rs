@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use crate::board::Position;
 use crate::cli::output::report_copy;
 use crate::cli::{Failure, warn};
+use crate::engine::openings;
 use crate::eval::Network;
 use crate::eval::file::read_weights;
 use crate::io::replace::{Replacement, replace};
@@ -24,6 +26,13 @@ pub fn read_games(
         }
     }
     Ok(())
+}
+
+/// Empty if no file is named.
+pub fn read_book(path: Option<&Path>) -> Result<Vec<Position>, Failure> {
+    path.map_or(Ok(Vec::new()), |path| {
+        openings::read_book(path).map_err(|error| Failure::in_file(path, error))
+    })
 }
 
 pub fn read_network(path: &Path) -> Result<Box<Network>, Failure> {

@@ -12,12 +12,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, value_parser};
 
-use self::files::{WeightsFile, read_games, read_network, read_ordering, read_policy};
+use self::files::{WeightsFile, read_book, read_games, read_network, read_ordering, read_policy};
 use super::{Failure, Threads};
 use crate::eval::Network;
 use crate::problem::{Collection, Stipulation};
 use crate::train::data::games::Distinct;
 use crate::train::data::selfplay;
+use crate::train::data::starts::Start;
 use crate::train::network::calibration::Calibration;
 use crate::train::network::seed;
 use crate::train::tuning::duel;
@@ -90,6 +91,9 @@ pub struct Selfplay {
     /// The network that plays [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
+    /// FEN or EPD lines, from which six games in ten start after a few random plies
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// Fixes the openings [default: that of the file's last game, or a random one]
     #[arg(long)]
     seed: Option<u64>,
@@ -113,6 +117,9 @@ pub struct Match {
     /// Start no new iteration after this many nodes
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// FEN or EPD lines, from which the games start after a few random plies
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// Fixes the openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -169,11 +176,18 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
-    let Selfplay { out: path, games, nodes, network, seed, threads } = arguments;
+    let Selfplay { out: path, games, nodes, network, book, seed, threads } = arguments;
+    let book = &read_book(book.as_deref())?;
     let loaded = network.as_deref().map(read_network).transpose()?;
     let network = loaded.as_deref().unwrap_or_else(|| Network::embedded());
-    let plan =
-        selfplay::Batch { network, games: *games, nodes: *nodes, threads: threads.count(), seed: *seed };
+    let plan = selfplay::Batch {
+        network,
+        book,
+        games: *games,
+        nodes: *nodes,
+        threads: threads.count(),
+        seed: *seed,
+    };
     let shows_progress = std::io::stderr().is_terminal();
     let tally = selfplay::run(path, &plan, |tally| {
         if shows_progress {
@@ -185,7 +199,8 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn play_match(arguments: &Match, out: &mut impl Write) -> Result<(), Failure> {
-    let Match { network, opponent, games, nodes, seed, threads, .. } = arguments;
+    let Match { network, opponent, games, nodes, book, seed, threads, .. } = arguments;
+    let book = read_book(book.as_deref())?;
     let [network, opponent] = [network, opponent].map(|path| path.as_deref().map(read_network).transpose());
     let loaded = [network?, opponent?];
     let networks = loaded.each_ref().map(|network| network.as_deref().unwrap_or_else(|| Network::embedded()));
@@ -194,6 +209,7 @@ fn play_match(arguments: &Match, out: &mut impl Write) -> Result<(), Failure> {
         networks,
         #[cfg(feature = "tune")]
         tuning: settings::with_settings(&arguments.set),
+        start: Start::ordinary(&book),
         openings,
         nodes: *nodes,
         threads: threads.count(),

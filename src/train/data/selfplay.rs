@@ -8,6 +8,7 @@ use std::path::Path;
 use super::games::{self, GamesError, Record};
 use super::player::{self, Player};
 use super::starts::Start;
+use crate::board::Position;
 use crate::eval::Network;
 use crate::io::parallel::in_order;
 
@@ -16,6 +17,8 @@ const PLAYED_OUT: u64 = 7;
 
 pub struct Batch<'a> {
     pub network: &'a Network,
+    /// Positions to start most games from; may be empty.
+    pub book: &'a [Position],
     /// How many games of this seed the file is to hold.
     pub games: u64,
     pub nodes: u64,
@@ -44,7 +47,7 @@ pub fn run(path: &Path, batch: &Batch, mut progress: impl FnMut(Tally) + Send) -
         Tally { games: stored.len() as u64, plies: stored.iter().map(|&(.., plies)| plies).sum() };
 
     let missing = (0..batch.games).filter(|number| !done.contains(number));
-    let play = |number| Ok(play(&mut Player::new(batch.network, batch.nodes)?, seed, number));
+    let play = |number| Ok(play(&mut Player::new(batch.network, batch.nodes)?, batch.book, seed, number));
     in_order(batch.threads, missing, play, |record: io::Result<Record>| {
         let record = record?;
         file.write_all(&record.to_bytes())?;
@@ -56,9 +59,9 @@ pub fn run(path: &Path, batch: &Batch, mut progress: impl FnMut(Tally) + Send) -
     Ok(tally)
 }
 
-/// The same seed and number always give the same game.
-fn play(player: &mut Player, seed: u64, number: u64) -> Record {
-    let game = player.opening(Start::of_game(number), seed, number);
+/// The same book, seed and number always give the same game.
+fn play(player: &mut Player, book: &[Position], seed: u64, number: u64) -> Record {
+    let game = player.opening(Start::of_game(number, book), seed, number);
     let start = game.position().clone();
     let (winner, plies) =
         player::play_out(game, !number.is_multiple_of(PLAYED_OUT), |game| player.choose(game));

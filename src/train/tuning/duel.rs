@@ -18,6 +18,7 @@ pub struct Pairing<'a> {
     #[cfg(feature = "tune")]
     pub tuning: crate::search::Tuning,
     /// Each opening is played with both colours.
+    pub start: Start<'a>,
     pub openings: u64,
     pub nodes: u64,
     pub threads: usize,
@@ -53,7 +54,7 @@ pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
         let players = &mut [first?, second?];
         #[cfg(feature = "tune")]
         players[0].set_tuning(pairing.tuning);
-        Ok(play_pair(players, pairing.seed, number))
+        Ok(play_pair(players, pairing.start, pairing.seed, number))
     };
     let mut pairs = Vec::new();
     in_order(pairing.threads, 0..pairing.openings, play, |pair: io::Result<_>| {
@@ -62,8 +63,8 @@ pub fn run(pairing: &Pairing) -> io::Result<Outcome> {
     Ok(Outcome(pairs))
 }
 
-pub(super) fn play_pair(players: &mut [Player; 2], seed: u64, number: u64) -> [u8; 2] {
-    let opening = players[1].opening(Start::Standard, seed, number);
+pub(super) fn play_pair(players: &mut [Player; 2], start: Start, seed: u64, number: u64) -> [u8; 2] {
+    let opening = players[1].opening(start, seed, number);
     Color::ALL.map(|color| {
         players.iter_mut().for_each(Player::forget);
         let (winner, _) = player::play_out(opening.clone(), true, |game| {

@@ -12,6 +12,7 @@ use crate::io::parallel::in_order;
 use crate::search::Tuning;
 use crate::search::tunables::Tunable;
 use crate::train::data::player::Player;
+use crate::train::data::starts::Start;
 
 /// Pairs played with the same values, so that the number of threads cannot change the result.
 const BATCH_PAIRS: u64 = 32;
@@ -58,7 +59,7 @@ impl Spsa<'_> {
             player.set_tuning(tuning);
             io::Result::Ok(player)
         });
-        let [one, other] = play_pair(&mut [first?, second?], self.seed, number);
+        let [one, other] = play_pair(&mut [first?, second?], Start::Standard, self.seed, number);
         Ok((directions, f64::from(one + other) - 2.0))
     }
 
