@@ -27,6 +27,31 @@ fn interrupted_self_play_carries_on_to_the_same_games() {
 }
 
 #[test]
+fn self_play_and_matches_start_from_a_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let [book, games] = ["book", "games"].map(|name| path(&folder, name));
+    // The pawns are locked, so every game from here is drawn.
+    fs::write(&book, "4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/4K3 w - -\n").unwrap();
+    assert_eq!(self_play(&games, "10", &["--book", &book]).0, 0);
+    let stored = String::from_utf8_lossy(&fs::read(&games).unwrap()).into_owned();
+    assert_eq!(stored.matches("/PpPpPpPp/").count(), 6);
+    let (_, out, errors) = run(&["train", "match", "--book", &book, "--games", "4", "--nodes", "60"]);
+    assert!(out.starts_with("4 games: +0 =4 -0"), "{out}{errors}");
+}
+
+#[test]
+fn the_squares_learn_at_their_own_rate() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, seed, new] = ["games", "seed", "new"].map(|name| path(&folder, name));
+    run(&["train", "seed", "--out", &seed]);
+    self_play(&games, "2", &["--seed", "1"]);
+    run(&["train", "fit", &games, "--start", &seed, "--out", &new, "--rate", "0.01", "--square-rate", "0"]);
+    let [before, after] = [seed, new].map(|file| fs::read(file).unwrap().split_off(12));
+    let squares = 768 * 256 * 2;
+    assert!(before[..squares] == after[..squares] && before[squares..] != after[squares..]);
+}
+
+#[test]
 fn joined_files_train_a_network_that_plays() {
     let folder = tempfile::tempdir().unwrap();
     let [seed, first, second, joined, network] =
@@ -131,6 +156,7 @@ fn a_wrong_file_is_refused_with_the_cause_and_left_alone() {
     for ((status, _, errors), cause) in [
         (self_play(&notes, "1", &[]), "not a file of Proofmate games"),
         (self_play(&out, "1", &["--network", &notes]), "not a Proofmate network"),
+        (self_play(&out, "1", &["--book", &notes]), "line 1"),
         (run(&["train", "fit", &notes, "--out", &out]), "not a file of Proofmate games"),
         (run(&["train", "seed", "--out", &notes]), "will not be replaced"),
         (run(&["train", "fit", &notes, "--out", &out, "--checkpoint", &notes]), "will not be replaced"),

@@ -24,7 +24,7 @@ from referee import TimeControl
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
 FIT = (
-    "--epochs 1 --rate 0.0001 --smoothing 0.03 --weight-decay 0.01"
+    "--epochs 1 --rate 0.0005 --square-rate 0.00005 --smoothing 0.03 --weight-decay 0.01"
     " --result-weight 0 --lookahead 0.8"
 )
 
@@ -79,6 +79,7 @@ def run_generation(arguments: argparse.Namespace) -> str:
         write_whole(recipe, json.dumps(settings).encode())
     if not network.exists():
         playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]
+        playing += ["--book", arguments.book] if arguments.book else []
         run(arguments.engine, "train", "selfplay", "--out", games, *playing, *threads)
         fitting = [*sorted(folder.glob("*.pmg")), "--start", best, *arguments.fit.split()]
         fitting += ["--checkpoint", checkpoint]
@@ -106,6 +107,7 @@ def main() -> None:
     add("engine")
     add("folder", type=Path, help="every .pmg file in it is trained on")
     add("--openings", type=Path, required=True, help="for the match")
+    add("--book", type=Path, help="for self-play to start most games from")
     add("--games", type=int, default=100_000, help="of self-play")
     add("--nodes", type=int, default=250, help="for each move of self-play")
     add("--fit", default=FIT, help="more options for `train fit`, in one word")

@@ -7,7 +7,7 @@ use std::path::Path;
 use shakmaty::CastlingMode;
 
 use crate::board::Position;
-use crate::eval::relations::{FORMAT_2_RELATIONS, RELATIONS};
+use crate::eval::relations::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
 use crate::eval::{Evaluator, Network};
 use crate::notation::fen::{self, Rules};
 use crate::notation::file_kind::lists_positions;
@@ -92,9 +92,12 @@ pub fn book(bytes: &[u8]) {
 /// As it stands, and with the length and checksum that a fuzzer would never find.
 pub fn network(bytes: &[u8]) {
     let _ = Network::from_bytes(bytes);
-    for (version, length) in
-        [(1, 1546), (2, 2 * (785 + 2 * FORMAT_2_RELATIONS) + 32), (3, 2 * (801 + 2 * RELATIONS) + 32)]
-    {
+    for (version, length) in [
+        (1, 1546),
+        (2, 2 * (785 + 2 * FORMAT_2_RELATIONS) + 32),
+        (3, 2 * (801 + 2 * FORMAT_3_RELATIONS) + 32),
+        (4, 2 * (801 + 2 * RELATIONS) + 32),
+    ] {
         let mut body = bytes.to_vec();
         body.resize(length, 0);
         let file = [b"PMNN", &[version, 0, 1, 0][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat();

@@ -36,12 +36,6 @@ impl AttackMap {
             | (self.up_to_minors & men.by_role(Role::Rook))
             | (self.up_to_rooks & men.by_role(Role::Queen))
     }
-
-    /// The squares where a man of the side with `defences` is attacked by a cheaper man, or attacked and not defended.
-    #[inline(always)]
-    pub fn exposed_men(&self, defences: &AttackMap, men: &Men) -> Bitboard {
-        (self.all & !defences.all) | self.dearer_victims(men)
-    }
 }
 
 impl Position {

@@ -7,11 +7,13 @@ use thiserror::Error;
 
 use super::features::FEATURES;
 use super::network::{BUCKETS, MAX_OUTPUT_WEIGHT, Network};
-use super::relations::{FORMAT_2_RELATIONS, RELATIONS};
+use super::relations::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
 use super::units::{HIDDEN, RELATED};
 
 const MAGIC: &[u8; 4] = b"PMNN";
-const VERSION: u16 = 3;
+const VERSION: u16 = 4;
+/// Before format 4 the steps of the hidden weights, and of the output weights, were this many times as large.
+const EARLIER_STEPS: (i16, i16) = (4, 8);
 /// Far above any file of weights that this release can read.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -27,7 +29,7 @@ pub enum NetworkError {
     Length { found: usize, expected: usize },
     #[error("the network is damaged: its checksum is wrong")]
     Checksum,
-    #[error("the network has an output weight beyond ±{MAX_OUTPUT_WEIGHT}")]
+    #[error("the network has a weight beyond the range of its layer")]
     Range,
 }
 
@@ -51,7 +53,7 @@ impl Network {
         &EMBEDDED
     }
 
-    /// The weights that a narrower or older network lacks stay zero, so its evaluations do not change.
+    /// The weights that a narrower or older network lacks stay zero, so they add nothing to its evaluations.
     pub fn from_bytes(bytes: &[u8]) -> Result<Box<Network>, NetworkError> {
         let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<8>);
         let (&[v0, v1, w0, w1, checksum @ ..], body) = after_magic.ok_or(NetworkError::Foreign)?;
@@ -59,6 +61,7 @@ impl Network {
         let (buckets, scales, relations) = match version {
             1 => (1, 0, 0),
             2 => (BUCKETS, 0, FORMAT_2_RELATIONS),
+            3 => (BUCKETS, BUCKETS, FORMAT_3_RELATIONS),
             VERSION => (BUCKETS, BUCKETS, RELATIONS),
             _ => return Err(NetworkError::Version(version)),
         };
@@ -81,20 +84,31 @@ impl Network {
         let Network {
             feature_weights, relation_weights, hidden_biases, output_weights, scale_weights, ..
         } = &mut *network;
-        let wide_rows = feature_weights
+        let (hidden_step, output_step) = if version < 4 { EARLIER_STEPS } else { (1, 1) };
+        let hidden_rows = feature_weights
             .iter_mut()
             .chain([hidden_biases])
-            .chain(output_weights[..buckets].as_flattened_mut())
-            .chain(scale_weights[..scales].as_flattened_mut())
-            .map(|units| &mut units.0[..width]);
-        let related_rows =
-            relation_weights.iter_mut().flat_map(|row| &mut row.0).map(|row| &mut row[..related]);
-        for (weight, &bytes) in wide_rows.chain(related_rows).flatten().zip(weights.as_chunks().0) {
-            *weight = i16::from_le_bytes(bytes);
+            .map(|units| (&mut units.0[..width], hidden_step));
+        let output_rows = output_weights[..buckets]
+            .iter_mut()
+            .chain(&mut scale_weights[..scales])
+            .flatten()
+            .map(|units| (&mut units.0[..width], output_step));
+        let related_rows = relation_weights
+            .iter_mut()
+            .flat_map(|row| &mut row.0)
+            .map(|row| (&mut row[..related], hidden_step));
+        let mut stored = weights.as_chunks().0.iter();
+        for (row, step) in hidden_rows.chain(output_rows).chain(related_rows) {
+            for (weight, &bytes) in row.iter_mut().zip(&mut stored) {
+                *weight = i16::from_le_bytes(bytes).checked_mul(step).ok_or(NetworkError::Range)?;
+            }
         }
         for bucket in 0..BUCKETS {
             network.output_weights[bucket] = network.output_weights[bucket % buckets];
-            network.output_biases[bucket] = i32::from_le_bytes(biases.as_chunks().0[bucket % buckets]);
+            network.output_biases[bucket] = i32::from_le_bytes(biases.as_chunks().0[bucket % buckets])
+                .checked_mul((hidden_step * output_step).into())
+                .ok_or(NetworkError::Range)?;
         }
         let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
         let mut outputs =
@@ -123,6 +137,12 @@ impl Network {
 mod tests {
     use super::*;
 
+    fn read_one_unit(version: u8, body: &[u8]) -> Result<Box<Network>, NetworkError> {
+        Network::from_bytes(
+            &[b"PMNN", &[version, 0, 1, 0], &crc32fast::hash(body).to_le_bytes(), body].concat(),
+        )
+    }
+
     #[test]
     fn the_embedded_network_round_trips() {
         assert_eq!(Network::embedded().to_bytes(), include_bytes!("default.nnue"));
@@ -132,13 +152,11 @@ mod tests {
     fn a_format_1_file_of_one_unit_is_read_as_documented() {
         let mut body: Vec<u8> = (0..768).chain([-5, 100, -100]).flat_map(i16::to_le_bytes).collect();
         body.extend((-70_000i32).to_le_bytes());
-        let file =
-            [b"PMNN\x01\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
-        let network = Network::from_bytes(&file).unwrap();
-        assert_eq!(network.feature_weights[767].0[..2], [767, 0]);
-        assert_eq!(network.hidden_biases.0[0], -5);
-        assert_eq!(network.output_weights.map(|views| views.map(|units| units.0[0])), [[100, -100]; BUCKETS]);
-        assert_eq!(network.output_biases, [-70_000; BUCKETS]);
+        let network = read_one_unit(1, &body).unwrap();
+        assert_eq!(network.feature_weights[767].0[..2], [767 * 4, 0]);
+        assert_eq!(network.hidden_biases.0[0], -5 * 4);
+        assert_eq!(network.output_weights.map(|views| views.map(|units| units.0[0])), [[800, -800]; BUCKETS]);
+        assert_eq!(network.output_biases, [-70_000 * 32; BUCKETS]);
         assert!(network.relation_weights.iter().all(|row| row.0 == [[0; RELATED]; 2]));
     }
 
@@ -147,13 +165,11 @@ mod tests {
         let (inputs, outputs, relations) = (0..769, -8..8, 1000..1000 + 2 * 468);
         let mut body: Vec<u8> = inputs.chain(outputs).chain(relations).flat_map(i16::to_le_bytes).collect();
         body.extend((1..=8).flat_map(i32::to_le_bytes));
-        let file =
-            [b"PMNN\x02\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
-        let network = Network::from_bytes(&file).unwrap();
-        assert_eq!(network.hidden_biases.0[..2], [768, 0]);
-        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6, 7]);
-        assert_eq!(network.relation_weights[1].0.map(|units| units[0]), [1002, 1003]);
-        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+        let network = read_one_unit(2, &body).unwrap();
+        assert_eq!(network.hidden_biases.0[..2], [768 * 4, 0]);
+        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6 * 8, 7 * 8]);
+        assert_eq!(network.relation_weights[1].0.map(|units| units[0]), [4008, 4012]);
+        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8].map(|bias| bias * 32));
     }
 
     #[test]
@@ -162,13 +178,31 @@ mod tests {
         let weights = inputs.chain(outputs).chain(scales).chain(relations);
         let mut body: Vec<u8> = weights.flat_map(i16::to_le_bytes).collect();
         body.extend((1..=8).flat_map(i32::to_le_bytes));
-        let file =
-            [b"PMNN\x03\x00\x01\x00".as_slice(), &crc32fast::hash(&body).to_le_bytes(), &body].concat();
-        let network = Network::from_bytes(&file).unwrap();
-        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6, 7]);
-        assert_eq!(network.scale_weights[1].map(|units| units.0[0]), [22, 23]);
-        assert_eq!(network.relation_weights[612].0.map(|units| units[0]), [2224, 2225]);
+        let network = read_one_unit(3, &body).unwrap();
+        assert_eq!(network.output_weights[7].map(|units| units.0[0]), [6 * 8, 7 * 8]);
+        assert_eq!(network.scale_weights[1].map(|units| units.0[0]), [22 * 8, 23 * 8]);
+        assert_eq!(network.relation_weights[612].0.map(|units| units[0]), [8896, 8900]);
+        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8].map(|bias| bias * 32));
+    }
+
+    #[test]
+    fn a_format_4_file_of_one_unit_is_read_as_documented() {
+        let (inputs, outputs, scales, relations) = (0..769, -8..8, 1000..1016, 0..2 * 4328);
+        let mut body: Vec<u8> =
+            inputs.chain(outputs).chain(scales).chain(relations).flat_map(i16::to_le_bytes).collect();
+        body.extend((1..=8).flat_map(i32::to_le_bytes));
+        let network = read_one_unit(4, &body).unwrap();
+        assert_eq!(network.hidden_biases.0[..2], [768, 0]);
+        assert_eq!(network.scale_weights[7].map(|units| units.0[0]), [1014, 1015]);
+        assert_eq!(network.relation_weights[613].0.map(|units| units[0]), [1226, 1227]);
         assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+    }
+
+    #[test]
+    fn an_old_weight_that_no_longer_fits_is_refused() {
+        let body = |weight: i16| [&weight.to_le_bytes()[..], &[0; 1544]].concat();
+        assert!(read_one_unit(1, &body(8191)).is_ok());
+        assert_eq!(read_one_unit(1, &body(8192)).unwrap_err(), NetworkError::Range);
     }
 
     #[test]
@@ -187,8 +221,8 @@ mod tests {
         assert!(matches!(Network::from_bytes(&good[..999]), Err(NetworkError::Length { .. })));
 
         let [mut output, mut scale] = [(); 2].map(|()| Network::from_bytes(&good).unwrap());
-        output.output_weights[3][1].0[0] = 128;
-        scale.scale_weights[3][1].0[0] = -128;
+        output.output_weights[3][1].0[0] = MAX_OUTPUT_WEIGHT + 1;
+        scale.scale_weights[3][1].0[0] = -MAX_OUTPUT_WEIGHT - 1;
         for heavy in [output, scale] {
             assert_eq!(Network::from_bytes(&heavy.to_bytes()).unwrap_err(), NetworkError::Range);
         }

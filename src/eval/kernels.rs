@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
+use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
 use crate::cpu::{Cpu, Vectors};
 
 /// Sets `sums` to `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
@@ -37,8 +37,8 @@ pub fn add_row<C: Cpu>(_: C, sums: &mut RelatedUnits, row: &RelatedUnits) {
     }
 }
 
-/// The dot product of each row of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`. Both
-/// rows of `related` count towards the first sums.
+/// The dot product of each row of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`, less
+/// their last `SQUARE_SHIFT` bits. Both rows of `related` count towards the first sums.
 #[inline(always)]
 pub fn activated_dots<C: Cpu>(
     _: C,
@@ -57,15 +57,13 @@ pub fn activated_dots<C: Cpu>(
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         Vectors::Avx2 => unsafe { avx2::activated_dots(&sums, weights) },
-        Vectors::Baseline => weights.map(|weights| {
-            let mut total = 0i32;
-            for unit in 0..HIDDEN {
-                let clipped = sums.0[unit].clamp(0, HIDDEN_ONE as i16);
-                total =
-                    total.wrapping_add(i32::from(clipped.wrapping_mul(weights.0[unit])) * i32::from(clipped));
+        Vectors::Baseline => {
+            for sum in &mut sums.0 {
+                let clipped = i32::from((*sum).clamp(0, HIDDEN_ONE as i16));
+                *sum = ((clipped * clipped + (1 << (SQUARE_SHIFT - 1))) >> SQUARE_SHIFT) as i16;
             }
-            total
-        }),
+            weights.map(|weights| portable_dot(&sums.0, &weights.0))
+        }
     }
 }
 
@@ -81,17 +79,22 @@ pub fn dot<C: Cpu>(_: C, first: &[i16; 32], second: &[i16; 32]) -> i32 {
         let totals = unsafe { _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d)) };
         return bytemuck::cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add);
     }
+    portable_dot(first, second)
+}
+
+#[inline(always)]
+fn portable_dot<const N: usize>(first: &[i16; N], second: &[i16; N]) -> i32 {
     first.iter().zip(second).map(|(&a, &b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add)
 }
 
 /// The kernels for one width of vector, given its instructions.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_kernels {
-    ($name:ident, $feature:literal, $vector:ty, $splat:ident, $add:ident, $max:ident, $min:ident, $multiply:ident, $multiply_pairs:ident, $add_wide:ident) => {
+    ($name:ident, $feature:literal, $vector:ty, $splat:ident, $add:ident, $max:ident, $min:ident, $shift:ident, $multiply_high:ident, $multiply_pairs:ident, $add_wide:ident) => {
         mod $name {
             use std::arch::x86_64::*;
 
-            use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
+            use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
 
             const LANES: usize = size_of::<$vector>() / size_of::<i16>();
 
@@ -114,9 +117,13 @@ macro_rules! vector_kernels {
                 let mut totals = [zero; 2];
                 for (index, &sum) in vectors(sums).iter().enumerate() {
                     let clipped = $min($max(sum, zero), one);
+                    // The multiplication rounds away 15 bits, of which the shift has added twice 4.
+                    const _: () = assert!(15 - 2 * 4 == SQUARE_SHIFT);
+                    let raised = $shift::<4>(clipped);
+                    let square = $multiply_high(raised, raised);
                     for row in 0..2 {
-                        let weighted = $multiply(clipped, vectors(weights[row])[index]);
-                        totals[row] = $add_wide(totals[row], $multiply_pairs(weighted, clipped));
+                        let products = $multiply_pairs(square, vectors(weights[row])[index]);
+                        totals[row] = $add_wide(totals[row], products);
                     }
                 }
                 let [first, second]: [[i32; LANES / 2]; 2] = bytemuck::cast(totals);
@@ -129,12 +136,12 @@ macro_rules! vector_kernels {
 #[cfg(target_arch = "x86_64")]
 vector_kernels! {
     avx2, "avx2", __m256i, _mm256_set1_epi16, _mm256_add_epi16, _mm256_max_epi16, _mm256_min_epi16,
-    _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32
+    _mm256_slli_epi16, _mm256_mulhrs_epi16, _mm256_madd_epi16, _mm256_add_epi32
 }
 #[cfg(target_arch = "x86_64")]
 vector_kernels! {
     avx512, "avx512bw", __m512i, _mm512_set1_epi16, _mm512_add_epi16, _mm512_max_epi16, _mm512_min_epi16,
-    _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32
+    _mm512_slli_epi16, _mm512_mulhrs_epi16, _mm512_madd_epi16, _mm512_add_epi32
 }
 
 #[cfg(test)]
@@ -155,10 +162,10 @@ mod tests {
         }
 
         #[test]
-        fn every_kernel_computes_the_definition(sums in uniform(-400i16..600), extra in uniform(-99i16..99), weights in uniform(-127i16..=127)) {
+        fn every_kernel_computes_the_definition(sums in uniform(-1600i16..2400), extra in uniform(-99i16..99), weights in uniform(-1016i16..=1016)) {
             let (sums, weights, related) = (Units(sums), Units(weights), [&extra, &[7; RELATED]]);
             let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7);
-            let expected: i32 = (0..HIDDEN).map(|unit| i32::from(total(unit).clamp(0, 255)).pow(2) * i32::from(weights.0[unit])).sum();
+            let expected: i32 = (0..HIDDEN).map(|unit| (f64::from(total(unit).clamp(0, 1020)).powi(2) / 128.0).round() as i32 * i32::from(weights.0[unit])).sum();
             let (weights, expected) = ([&weights, &Units(weights.0.map(|weight| -weight))], [expected, -expected]);
             prop_assert_eq!(activated_dots(Portable, &sums, related, weights), expected);
             with_best_cpu!(|cpu| {

@@ -7,19 +7,20 @@ use bytemuck::Zeroable;
 use super::features::FEATURES;
 use super::kernels;
 use super::relations::{self, CastlingRights, RELATIONS};
-use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, Units};
+use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
 use crate::board::{Men, Position};
 use crate::cpu::Cpu;
 
 /// Sets of output weights, chosen by the number of men.
 pub const BUCKETS: usize = 8;
 /// The integer that stands for 1 in an output weight.
-pub const OUTPUT_ONE: i32 = 64;
-/// Keeps an activation times an output weight within 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = 127;
+pub const OUTPUT_ONE: i32 = 512;
+pub const MAX_OUTPUT_WEIGHT: i16 = 1016;
 /// One view's share of the output must fit 32 bits, which leaves no room for more units.
-const _: () =
-    assert!(HIDDEN * (HIDDEN_ONE * HIDDEN_ONE * MAX_OUTPUT_WEIGHT as i32) as usize <= i32::MAX as usize);
+const _: () = assert!(
+    HIDDEN * (((HIDDEN_ONE * HIDDEN_ONE) >> SQUARE_SHIFT) * MAX_OUTPUT_WEIGHT as i32) as usize
+        <= i32::MAX as usize
+);
 /// An output of 1 is worth this much, and makes the expected result `sigmoid(1)`.
 pub const POINTS_PER_UNIT: i32 = 400;
 
@@ -63,14 +64,16 @@ impl Network {
     pub(super) fn output(&self, cpu: impl Cpu, position: &Position, sums: [&Units; 2]) -> i32 {
         let empty = || RelationSums { cpu, rows: &self.relation_weights, sums: RelatedUnits::zeroed() };
         let (mut black, mut white) = (empty(), empty());
-        relations::find(position, CastlingRights::of(position), [&mut black, &mut white]);
+        relations::find(position, position.turn(), CastlingRights::of(position), [&mut black, &mut white]);
         let by_color = [black.sums, white.sums];
         let (ours, theirs) = (&by_color[position.turn() as usize], &by_color[!position.turn() as usize]);
         let bucket = bucket(position);
         let weights = |view: usize| [&self.output_weights[bucket][view], &self.scale_weights[bucket][view]];
         let mover = kernels::activated_dots(cpu, sums[0], [&ours.0[0], &theirs.0[1]], weights(0));
         let opponent = kernels::activated_dots(cpu, sums[1], [&theirs.0[0], &ours.0[1]], weights(1));
-        let total = |sum: usize| (i64::from(mover[sum]) + i64::from(opponent[sum])) / i64::from(HIDDEN_ONE);
+        let total = |sum: usize| {
+            ((i64::from(mover[sum]) + i64::from(opponent[sum])) << SQUARE_SHIFT) / i64::from(HIDDEN_ONE)
+        };
         let one = i64::from(HIDDEN_ONE * OUTPUT_ONE);
         let output = (total(0) + i64::from(self.output_biases[bucket])) * (one + total(1)) / one;
         (output * i64::from(POINTS_PER_UNIT) / one).clamp(i32::MIN.into(), i32::MAX.into()) as i32

@@ -13,45 +13,58 @@ const EPSILON: f32 = 1e-8;
 /// Moments below this are set to zero, since subnormal numbers are slow.
 const NEGLIGIBLE: f32 = 1e-30;
 
-/// `Model` must consist of floats alone.
+/// A model that consists of floats alone.
+pub trait Floats: Pod {
+    fn values(&self) -> &[f32] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+
+    fn values_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
+}
+
 pub struct AdamW<Model> {
     pub momentum: Box<Model>,
     pub variance: Box<Model>,
     pub steps: u32,
 }
 
-fn values_mut(model: &mut impl Pod) -> &mut [f32] {
-    bytemuck::cast_slice_mut(std::slice::from_mut(model))
-}
-
-impl<Model: Pod> AdamW<Model> {
+impl<Model: Floats> AdamW<Model> {
     pub fn new() -> Self {
         AdamW { momentum: bytemuck::zeroed_box(), variance: bytemuck::zeroed_box(), steps: 0 }
     }
 
-    /// `gradient` is the sum over a batch of `batch_size` samples.
+    /// `gradient` is the sum over a batch of `batch_size` samples. Each rate is for the values from the index given with
+    /// it, up to the next one's.
     #[inline(always)]
     pub fn step(
         &mut self,
         model: &mut Model,
         gradient: &Model,
         batch_size: usize,
-        rate: f32,
+        rates: &[(usize, f32)],
         weight_decay: f32,
     ) {
         self.steps = self.steps.saturating_add(1);
         let forgotten = |decay: f32| 1.0 - decay.powf(self.steps as f32);
-        let unbiased_rate = rate * forgotten(VARIANCE_DECAY).sqrt() / forgotten(MOMENTUM_DECAY);
-        let (kept, per_sample) = (1.0 - rate * weight_decay, 1.0 / batch_size as f32);
+        let unbiasing = forgotten(VARIANCE_DECAY).sqrt() / forgotten(MOMENTUM_DECAY);
+        let per_sample = 1.0 / batch_size as f32;
         let flush = |value: f32| if value.abs() < NEGLIGIBLE { 0.0 } else { value };
-        let moments = values_mut(&mut *self.momentum).iter_mut().zip(values_mut(&mut *self.variance));
-        let sums: &[f32] = bytemuck::cast_slice(std::slice::from_ref(gradient));
-        for ((weight, &sum), (momentum, variance)) in values_mut(model).iter_mut().zip(sums).zip(moments) {
-            let slope = sum * per_sample;
-            *momentum = flush(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
-            *variance = flush(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
-            *weight = (*weight * kept - unbiased_rate * *momentum / (variance.sqrt() + EPSILON))
-                .clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        let mut end = gradient.values().len();
+        for &(start, rate) in rates.iter().rev() {
+            let (unbiased_rate, kept) = (rate * unbiasing, 1.0 - rate * weight_decay);
+            let moments =
+                self.momentum.values_mut()[start..].iter_mut().zip(&mut self.variance.values_mut()[start..]);
+            let weights = model.values_mut()[start..end].iter_mut().zip(&gradient.values()[start..]);
+            for ((weight, &sum), (momentum, variance)) in weights.zip(moments) {
+                let slope = sum * per_sample;
+                *momentum = flush(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
+                *variance = flush(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
+                *weight = (*weight * kept - unbiased_rate * *momentum / (variance.sqrt() + EPSILON))
+                    .clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            }
+            end = start;
         }
     }
 }

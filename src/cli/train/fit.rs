@@ -35,6 +35,9 @@ pub struct Arguments {
     /// The first learning rate
     #[arg(long, default_value_t = 0.002, value_parser = fraction)]
     rate: f32,
+    /// The same for the weights of the men on their squares [default: --rate]
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    square_rate: Option<f32>,
     /// AdamW's pull of the weights towards zero
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
@@ -64,6 +67,7 @@ fn strength(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Arguments { epochs, rate, weight_decay, smoothing, seed, .. } = *arguments;
+    let square_rate = arguments.square_rate.unwrap_or(rate);
     let start = arguments.start.as_deref().map(read_start).transpose()?;
     let destination = WeightsFile::reserve(&arguments.out, read_network)?;
     let checkpoint_path = arguments.checkpoint.as_deref();
@@ -75,8 +79,15 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     }
     let dataset = read_dataset(arguments, out)?;
     let positions = dataset.training.len() as u64;
-    let schedule =
-        Schedule { epochs, rate, weight_decay, smoothing, threads: arguments.threads.count(), seed };
+    let schedule = Schedule {
+        epochs,
+        rate,
+        square_rate,
+        weight_decay,
+        smoothing,
+        threads: arguments.threads.count(),
+        seed,
+    };
     let mut fit = Fit::new(dataset, schedule, start);
     if let Some(path) = checkpoint_path.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
         && !fit.resume(read_checkpoint(path)?)

@@ -97,5 +97,36 @@ pub const KING_GUARDS: Group = UNSAFE_CHECKS.then(16);
 /// opponent's king, whatever stands between.
 pub const KING_X_RAYS: Group = KING_GUARDS.then(16);
 
+/// Networks of format 3 have the inputs up to here.
+pub const FORMAT_3_RELATIONS: usize = KING_X_RAYS.then(0).start;
+
+/// Each attacked man: by its role, its cheapest attacker, its cheapest defender if any, and whether each side bears on
+/// it twice.
+pub const EXCHANGES: Group = KING_X_RAYS.then(5 * 6 * 6 * 2 * 2);
+/// Each attacked man: by its role, its cheapest attacker, whether it is defended, and its rank or that it stands
+/// beside its king.
+pub const THREAT_PLACES: Group = EXCHANGES.then(5 * 6 * 2 * 8);
+/// As `SAFE_CHECKS`, by up to three flights of the king, whether the queen can check from beside it, and whether
+/// there are several checks.
+pub const MATING_CHECKS: Group = THREAT_PLACES.then(16 * 4 * 2 * 2);
+/// By the lead in pieces, up to the worth of six pawns each way, and by each side's pawns.
+pub const IMBALANCE: Group = MATING_CHECKS.then(13 * 9 * 9);
+/// By up to one queen and two each of rooks, bishops and knights, and the lead in pawns up to three each way.
+pub const PAWN_LEAD: Group = IMBALANCE.then(2 * 3 * 3 * 3 * 7);
+/// As `PASSED_PAWNS`, by whether nothing, a piece or a pawn defends the pawn, and whether it is attacked.
+pub const PASSED_PAWN_SUPPORT: Group = PAWN_LEAD.then(6 * 4 * 3 * 2);
+/// As `PASSED_PAWNS`, with a bit each for a knight, bishop, rook and queen that the opponent has.
+pub const PASSED_PAWN_OPPONENTS: Group = PASSED_PAWN_SUPPORT.then(6 * 4 * 16);
+/// By rank, up to two attacks of each side on the square ahead, and whose man stands there.
+pub const PASSED_PAWN_STOPS: Group = PASSED_PAWN_OPPONENTS.then(6 * 3 * 3 * 3);
+/// By rank, the steps by which the opponent's king loses the race to the queening square, up to two each way, and up
+/// to two of the opponent's pieces.
+pub const PASSED_PAWN_RACE: Group = PASSED_PAWN_STOPS.then(6 * 5 * 3);
+/// How soon the king can attack an undefended pawn over safe squares, by up to two of the opponent's pieces.
+pub const KING_RAIDS: Group = PASSED_PAWN_RACE.then(4 * 3);
+/// For the mover only: up to five safe squares from which it can attack an undefended man, by up to two from which it
+/// can attack two, and whether it can attack one with check.
+pub const COMING_THREATS: Group = KING_RAIDS.then(6 * 3 * 2);
+
 /// The inputs for one side's men.
-pub const RELATIONS: usize = KING_X_RAYS.then(0).start;
+pub const RELATIONS: usize = COMING_THREATS.then(0).start;

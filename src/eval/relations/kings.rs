@@ -18,7 +18,8 @@ impl<R: Receiver> Side<'_, R> {
         let weak = ours.all & !theirs.twice & (!theirs.all | their_queen | zone);
         self.note_any(KING_ZONE_ATTACKS, ours.king_zone_attacks);
         self.note_any(WEAK_SQUARES_BY_KING, (weak & zone).count());
-        self.note(KING_FLIGHTS, (zone & !ours.all & !self.men.by_color(!self.color)).count());
+        let flights = (zone & !ours.all & !self.men.by_color(!self.color)).count();
+        self.note(KING_FLIGHTS, flights);
 
         let (us, wide) = (self.color, zone | ahead(!self.color, zone));
         self.note_any(KING_ATTACKERS, piece_bits([knight & wide, bishop & wide, rook & wide, queen & wide]));
@@ -39,7 +40,13 @@ impl<R: Receiver> Side<'_, R> {
             rook & straight,
             queen & (diagonal | straight),
         ];
-        self.note_any(SAFE_CHECKS, piece_bits(checks.map(|squares| squares & safe)));
+        let safe_checks = piece_bits(checks.map(|squares| squares & safe));
+        self.note_any(SAFE_CHECKS, safe_checks);
+        let is_contact = checks[3].intersects(safe & zone);
+        let are_several = ((checks[0] | checks[1] | checks[2] | checks[3]) & safe).more_than_one();
+        let mating =
+            (4 * safe_checks + flights.min(3)) * 4 + 2 * usize::from(is_contact) + usize::from(are_several);
+        self.receiver.add_if(safe_checks != 0, MATING_CHECKS.input(mating));
         self.note_any(UNSAFE_CHECKS, piece_bits(checks.map(|squares| squares & !safe)));
 
         let [_, their_knight, their_bishop, their_rook, ..] = theirs.by_role;
@@ -67,5 +74,13 @@ impl<R: Receiver> Side<'_, R> {
             (their_pawns & !theirs.by_role[role_index(Role::Pawn)], ours.by_role[role_index(Role::King)]);
         let within = |squares| usize::from(loose.intersects(squares));
         self.note_any(KING_ON_PAWNS, within(ring) + within(around(ring)) + within(around(around(ring))));
+
+        let (safe, undefended) = (!theirs.all & !pawns, their_pawns & !theirs.all);
+        let in_one = around(ring & safe);
+        let in_two = around(in_one & safe);
+        let raid = usize::from(in_one.intersects(undefended))
+            + usize::from(in_two.intersects(undefended))
+            + within(in_two);
+        self.note(KING_RAIDS, 3 * raid + self.their_pieces().count().min(2));
     }
 }

@@ -3,17 +3,18 @@
 
 mod groups;
 mod kings;
+mod material;
 mod pawns;
 mod threats;
 
 use shakmaty::attacks::{king_attacks, knight_attacks};
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Bitboard, Color, Role, Square};
 
 use crate::board::shifts::{ahead, beside, files, span};
 use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::board::{Men, Position, role_index};
 use groups::*;
-pub use groups::{FORMAT_2_RELATIONS, RELATIONS};
+pub use groups::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
 
 /// What one side attacks.
 #[derive(Clone, Copy)]
@@ -66,13 +67,17 @@ impl CastlingRights {
 
 /// The receivers are by colour.
 #[inline(always)]
-pub fn find(men: &Men, castling: CastlingRights, [black, white]: [&mut impl Receiver; 2]) {
+pub fn find(men: &Men, turn: Color, castling: CastlingRights, [black, white]: [&mut impl Receiver; 2]) {
     // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
     let mut whites = Side { men, color: Color::White, receiver: white };
     let mut blacks = Side { men, color: Color::Black, receiver: black };
     whites.note_any(CASTLING, castling.sides(Color::White));
     blacks.note_any(CASTLING, castling.sides(Color::Black));
     let (white_reach, black_reach) = (whites.pieces(), blacks.pieces());
+    match turn {
+        Color::White => whites.coming_threats(&white_reach, &black_reach),
+        Color::Black => blacks.coming_threats(&black_reach, &white_reach),
+    }
     whites.pressure(&white_reach, &black_reach);
     blacks.pressure(&black_reach, &white_reach);
 }
@@ -98,6 +103,11 @@ impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     fn ours(&self, role: Role) -> Bitboard {
         self.men.by_piece(role.of(self.color))
+    }
+
+    #[inline(always)]
+    fn their_pieces(&self) -> Bitboard {
+        self.men.by_color(!self.color) & !(self.men.by_role(Role::Pawn) | self.men.by_role(Role::King))
     }
 
     #[inline(always)]
@@ -156,27 +166,13 @@ impl<R: Receiver> Side<'_, R> {
     fn pressure(&mut self, ours: &Attacks, theirs: &Attacks) {
         self.material();
         self.placement(ours, theirs);
+        self.attacked_men(ours, theirs);
         self.threats(ours, theirs);
         self.queen_attack(ours, theirs);
         self.king_attack(ours, theirs);
         self.king_and_pawns(ours, theirs);
         self.pawn_structure(ours, theirs);
         self.passed_pawns(ours, theirs);
-    }
-
-    #[inline(always)]
-    fn material(&mut self) {
-        let minors = (self.ours(Role::Knight) | self.ours(Role::Bishop)).count();
-        let majors = 3 * usize::from(self.ours(Role::Queen).any()) + self.ours(Role::Rook).count().min(2);
-        self.note(MATERIAL, (4 * majors + minors.min(3)) * 3 + self.ours(Role::Pawn).count().min(2));
-
-        let colours = |bishops: Bitboard| {
-            usize::from(bishops.intersects(Bitboard::DARK_SQUARES))
-                + 2 * usize::from(bishops.intersects(Bitboard::LIGHT_SQUARES))
-        };
-        let (own, other) = (colours(self.ours(Role::Bishop)), colours(self.theirs(Role::Bishop)));
-        const BY_COLOURS: [[u8; 4]; 4] = [[0; 4], [1, 1, 3, 1], [1, 3, 1, 1], [2; 4]];
-        self.note_any(BISHOPS, BY_COLOURS[own][other].into());
     }
 
     #[inline(always)]
@@ -200,6 +196,18 @@ impl<R: Receiver> Side<'_, R> {
     }
 }
 
+/// 1 if the set holds the square, and otherwise 0.
+#[inline(always)]
+fn at(squares: Bitboard, square: Square) -> usize {
+    usize::from(squares.contains(square))
+}
+
+/// The difference, kept within `limit` each way and counted from `-limit`.
+#[inline(always)]
+fn lead(ours: usize, theirs: usize, limit: usize) -> usize {
+    (ours + limit).saturating_sub(theirs).min(2 * limit)
+}
+
 /// A bit for each set that is not empty.
 #[inline(always)]
 fn piece_bits(sets: [Bitboard; 4]) -> usize {
@@ -220,17 +228,23 @@ mod tests {
         }
     }
 
-    fn sorted(men: &Men) -> [Vec<u16>; 2] {
+    fn sorted(men: &Men, turn: Color) -> [Vec<u16>; 2] {
         let mut inputs = [Vec::new(), Vec::new()];
-        find(men, CastlingRights::default(), inputs.each_mut());
+        find(men, turn, CastlingRights::default(), inputs.each_mut());
         inputs.iter_mut().for_each(|inputs| inputs.sort_unstable());
         inputs
     }
 
+    /// White's, with White to move.
+    fn inputs(fen: &str) -> Vec<u16> {
+        let [_, white] = sorted(&position(fen), Color::White);
+        white
+    }
+
     #[test]
     fn a_fork_a_pin_and_a_runner_are_seen() {
-        let [_, white] = sorted(&position("4k3/4n3/8/2r1b3/3P4/8/P7/K3R3 w"));
-        let [_, pinning] = sorted(&position("4k3/4n3/8/8/8/8/P7/K3R3 w"));
+        let white = inputs("4k3/4n3/8/2r1b3/3P4/8/P7/K3R3 w");
+        let pinning = inputs("4k3/4n3/8/8/8/8/P7/K3R3 w");
         let pawn_threat = |victim: Role| THREATS.input(role_index(victim) * 10) as u16;
         assert!(white.contains(&pawn_threat(Role::Rook)) && white.contains(&(pawn_threat(Role::Bishop))));
         assert!(!white.contains(&(PINS.input(2) as u16)) && pinning.contains(&(PINS.input(2) as u16)));
@@ -239,13 +253,49 @@ mod tests {
 
     #[test]
     fn threats_against_the_queen_and_knight_forks_are_seen() {
-        let holds = |fen, input: usize| sorted(&position(fen))[1].contains(&(input as u16));
+        let holds = |fen, input: usize| inputs(fen).contains(&(input as u16));
         let pinned_knight = QUEEN_PINS.input(4 * role_index(Role::Knight));
         assert!(holds("3qk3/8/5n2/6B1/8/8/8/4K3 w", pinned_knight));
         assert!(!holds("3qk3/4b3/5n2/6B1/8/8/8/4K3 w", pinned_knight));
         assert!(holds("4k3/8/8/3q4/8/8/8/KN6 w", QUEEN_HARASSMENT.input(1)));
         assert!(holds("r3k3/8/8/3N4/8/8/8/K7 w", KNIGHT_FORKS.input(1)));
         assert!(!holds("r2bk3/8/8/3N4/8/8/8/K7 w", KNIGHT_FORKS.input(1)));
+    }
+
+    #[track_caller]
+    fn assert_holds(fen: &str, group: Group, value: usize) {
+        assert!(inputs(fen).contains(&(group.input(value) as u16)), "{fen}");
+    }
+
+    #[test]
+    fn an_attacked_man_is_told_by_its_attackers_defenders_and_place() {
+        let bishop_on_knight = 6 * role_index(Role::Knight) + role_index(Role::Bishop);
+        let [undefended, by_king, by_pawn] = [0, 1, 5].map(|defender| 4 * (6 * bishop_on_knight + defender));
+        assert_holds("k7/8/5n2/6B1/8/8/8/K7 w", EXCHANGES, undefended);
+        assert_holds("8/5k2/5n2/6B1/8/8/8/K4R2 w", EXCHANGES, by_king + 1);
+        assert_holds("8/5kp1/5n2/6B1/8/8/8/K7 w", EXCHANGES, by_pawn + 2);
+        assert_holds("k7/8/5n2/6B1/8/8/8/K7 w", THREAT_PLACES, 16 * bishop_on_knight + 4);
+        assert_holds("8/5k2/5n2/6B1/8/8/8/K7 w", THREAT_PLACES, 16 * bishop_on_knight + 8 + 7);
+    }
+
+    #[test]
+    fn only_the_mover_has_coming_threats() {
+        let fen = "b3k3/8/8/8/N7/8/8/K7 w";
+        assert_holds(fen, COMING_THREATS, 6);
+        assert_holds("r3k3/8/8/3N4/8/8/8/7K w", COMING_THREATS, 2 * 6 + 1);
+        assert_holds("k7/8/2p1p3/8/8/8/2N5/7K w", COMING_THREATS, 2 * 6 + 2);
+        let [_, waiting] = sorted(&position(fen), Color::Black);
+        assert!(waiting.iter().all(|&input| usize::from(input) < COMING_THREATS.input(0)));
+    }
+
+    #[test]
+    fn material_mating_checks_and_races_are_seen() {
+        assert_holds("4k3/ppp5/8/8/8/8/7P/4KN2 w", IMBALANCE, (9 * (6 + 3) + 1) * 9 + 3);
+        assert_holds("4k3/ppp5/8/8/8/8/7P/4KN2 w", PAWN_LEAD, 7 + (3 - 2));
+        assert_holds("6k1/5ppp/8/8/8/8/8/R3K3 w", MATING_CHECKS, 16 * 4 + 4 * 2);
+        assert_holds("8/8/8/P4k2/8/8/8/K7 w", PASSED_PAWN_RACE, (5 * 3 + 4) * 3);
+        assert_holds("8/8/8/P2k4/8/8/8/K7 w", PASSED_PAWN_RACE, (5 * 3 + 2) * 3);
+        assert_holds("k7/8/7p/8/5K2/8/8/8 w", KING_RAIDS, 3 * 2);
     }
 
     #[test]
@@ -262,7 +312,7 @@ mod tests {
             for (position, _) in line.steps() {
                 let mut turned = Men::default();
                 position.pieces().for_each(|(square, piece)| turned.toggle(piece.role.of(!piece.color), square.rotate_180()));
-                let ([black, white], other) = (sorted(&position), sorted(&turned));
+                let ([black, white], other) = (sorted(&position, position.turn()), sorted(&turned, !position.turn()));
                 prop_assert_eq!(other, [white, black]);
             }
         }

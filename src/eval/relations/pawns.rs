@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Role, Square};
 
 use super::groups::*;
-use super::{Attacks, Receiver, Side};
+use super::{Attacks, Receiver, Side, at, lead, piece_bits};
 use crate::board::shifts::{ahead, beside, files, span};
 use crate::board::{king_steps, role_index};
 
@@ -40,6 +40,12 @@ impl<R: Receiver> Side<'_, R> {
             ROOKS_BEHIND_PASSED_PAWNS,
             behind(self.ours(Role::Rook)) + 2 * behind(self.theirs(Role::Rook)),
         );
+        let opponents = piece_bits([
+            self.theirs(Role::Knight),
+            self.theirs(Role::Bishop),
+            self.theirs(Role::Rook),
+            self.theirs(Role::Queen),
+        ]);
         for square in passed {
             let rank = us.relative_rank(square.rank()) as usize - 1;
             let (stop, way) = (ahead(us, square.into()), span(us, square.into()));
@@ -51,6 +57,16 @@ impl<R: Receiver> Side<'_, R> {
             let stop = Square::new(stop.0.trailing_zeros() & 63);
             self.note(PASSED_PAWN_ESCORT, 6 * rank + king_steps(self.men.king(us), stop).min(5));
             self.note(PASSED_PAWN_CHASE, 6 * rank + king_steps(self.men.king(!us), stop).min(5));
+
+            let support = at(ours.all, square) + at(ours.by_role[role_index(Role::Pawn)], square);
+            self.note(PASSED_PAWN_SUPPORT, ((4 * rank + freedom) * 3 + support) * 2 + at(theirs.all, square));
+            self.note(PASSED_PAWN_OPPONENTS, (4 * rank + freedom) * 16 + opponents);
+            let control = |side: &Attacks| at(side.all, stop) + at(side.twice, stop);
+            let blocker = at(occupied, stop) + at(self.men.by_color(!us), stop);
+            self.note(PASSED_PAWN_STOPS, ((3 * rank + control(theirs)) * 3 + control(ours)) * 3 + blocker);
+            let chase = king_steps(self.men.king(!us), Square::from_coords(square.file(), (!us).backrank()));
+            let race = lead(chase, (6 - rank).min(5), 2);
+            self.note(PASSED_PAWN_RACE, (5 * rank + race) * 3 + self.their_pieces().count().min(2));
         }
     }
 }

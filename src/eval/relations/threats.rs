@@ -4,27 +4,60 @@ use shakmaty::attacks::knight_attacks;
 use shakmaty::{Bitboard, Role};
 
 use super::groups::*;
-use super::{Attacks, Receiver, Side, piece_bits};
+use super::{Attacks, Receiver, Side, at, piece_bits};
 use crate::board::role_index;
-use crate::board::shifts::{ahead, beside, far_half};
+use crate::board::shifts::{ahead, around, beside, far_half};
 use crate::board::sliders::{bishop_attacks, rook_attacks};
+
+impl Attacks {
+    /// From pawn to queen, the squares that a man of that role or a cheaper one attacks.
+    #[inline(always)]
+    fn up_to_each_role(&self) -> [Bitboard; 5] {
+        let [pawn, knight, bishop, rook, queen, _] = self.by_role;
+        let minor = pawn | knight | bishop;
+        [pawn, pawn | knight, minor, minor | rook, minor | rook | queen]
+    }
+
+    /// The squares where this side has a pawn's support, or enough defenders.
+    #[inline(always)]
+    fn holds_against(&self, attackers: &Attacks) -> Bitboard {
+        self.by_role[role_index(Role::Pawn)] | self.twice | (self.all & !attackers.twice)
+    }
+}
 
 impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
+    pub(super) fn attacked_men(&mut self, ours: &Attacks, theirs: &Attacks) {
+        let (attackers, defenders) = (ours.up_to_each_role(), theirs.up_to_each_role());
+        let [pawn, ..] = attackers;
+        let [_, _, their_minor, their_rook, their_queen] = defenders;
+        let defended = theirs.holds_against(ours);
+        // Most attacks are on defended pawns, and mean little.
+        let notable = !(self.theirs(Role::Pawn) & defended & !pawn);
+        let by_king = theirs.by_role[role_index(Role::King)];
+        for square in self.men.by_color(!self.color) & !self.theirs(Role::King) & ours.all {
+            let at = |squares| at(squares, square);
+            let victim = self.men.role_index_at(square);
+            let attacker = 5 - attackers.into_iter().map(at).sum::<usize>();
+            let with_minors_alike = attacker - usize::from(attacker >= role_index(Role::Bishop));
+            let threat = (5 * victim + with_minors_alike) * 2 + at(defended);
+            self.receiver.add_if(notable.contains(square), THREATS.input(threat));
+
+            let pair = 6 * victim + attacker;
+            let defender =
+                at(defenders[0]) + at(their_minor) + at(their_rook) + at(their_queen) + at(theirs.all);
+            self.note(EXCHANGES, ((6 * pair + defender) * 2 + at(theirs.twice)) * 2 + at(ours.twice));
+            let rank = (self.color.relative_rank(square.rank()) as usize).saturating_sub(1);
+            self.note(THREAT_PLACES, (2 * pair + at(theirs.all)) * 8 + (rank | (7 * at(by_king))));
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn threats(&mut self, ours: &Attacks, theirs: &Attacks) {
         let us = self.color;
-        let [pawn, knight, bishop, rook, queen, _] = ours.by_role;
-        let minor = pawn | knight | bishop;
-        let up_to = [pawn, minor, minor | rook, minor | rook | queen];
-        let defended = theirs.by_role[role_index(Role::Pawn)] | theirs.twice | (theirs.all & !ours.twice);
+        let [pawn, knight, bishop, rook, ..] = ours.by_role;
+        let (minor, defended) = (pawn | knight | bishop, theirs.holds_against(ours));
         let victims = self.men.by_color(!us) & !self.theirs(Role::King);
-        // Most attacks are on defended pawns, and mean little.
-        for square in victims & ours.all & !(self.theirs(Role::Pawn) & defended & !pawn) {
-            let at = |squares: Bitboard| usize::from(squares.contains(square));
-            let attacker = 4 - (at(up_to[0]) + at(up_to[1]) + at(up_to[2]) + at(up_to[3]));
-            self.note(THREATS, (self.men.role_index_at(square) * 5 + attacker) * 2 + at(defended));
-        }
-
         let safe = (ours.all | !theirs.all) & !theirs.by_role[role_index(Role::Pawn)];
         let pushed = ahead(us, self.ours(Role::Pawn)) & !self.men.occupied() & safe;
         self.note_any(
@@ -47,6 +80,38 @@ impl<R: Receiver> Side<'_, R> {
         }
         let forks = knight & twice & !self.men.by_color(us);
         self.note_any(KNIGHT_FORKS, usize::from(forks.intersects(!theirs.all)));
+    }
+
+    /// Only for the side to move. The other side's would cost as much to find, and tell little.
+    #[inline(always)]
+    pub(super) fn coming_threats(&mut self, ours: &Attacks, theirs: &Attacks) {
+        let (us, occupied) = (self.color, self.men.occupied());
+        let undefended = self.men.by_color(!us) & !self.theirs(Role::King) & !theirs.all;
+        let [_, knight, bishop, rook, queen, king] = ours.by_role;
+        // By the way of attacking: as a knight, along a diagonal, and along a rank or file.
+        let ways = |target| {
+            [knight_attacks(target), bishop_attacks(target, occupied), rook_attacks(target, occupied)]
+        };
+        let (mut once, mut twice) = ([Bitboard::EMPTY; 3], [Bitboard::EMPTY; 3]);
+        for target in undefended {
+            for (way, squares) in ways(target).into_iter().enumerate() {
+                twice[way] |= once[way] & squares;
+                once[way] |= squares;
+            }
+        }
+        let reached = |[leap, diagonal, straight]: [Bitboard; 3]| {
+            (knight & leap) | ((bishop | queen) & diagonal) | ((rook | queen) & straight)
+        };
+        let checks = ways(self.men.king(!us));
+        let forks =
+            |one: [Bitboard; 3], other: [Bitboard; 3]| queen & ((one[1] & other[2]) | (one[2] & other[1]));
+        let safe = !self.men.by_color(us) & !theirs.all;
+        let single = safe & (reached(once) | (king & around(undefended)));
+        let double = safe & (reached(twice) | forks(once, once));
+        let with_check =
+            reached([once[0] & checks[0], once[1] & checks[1], once[2] & checks[2]]) | forks(once, checks);
+        let counts = 3 * single.count().min(5) + double.count().min(2);
+        self.note(COMING_THREATS, 2 * counts + usize::from(with_check.intersects(safe)));
     }
 
     #[inline(always)]
@@ -75,7 +140,7 @@ impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     pub(super) fn blockers(&mut self, group: Group, blockers: Bitboard, ours: &Attacks) {
         for square in blockers {
-            let at = |squares: Bitboard| usize::from(squares.contains(square));
+            let at = |squares| at(squares, square);
             let (is_ours, is_pressed) =
                 (at(self.men.by_color(self.color)), at(ours.by_role[role_index(Role::Pawn)] | ours.twice));
             self.note(group, 4 * self.men.role_index_at(square) + 2 * is_ours + is_pressed);

@@ -49,9 +49,9 @@ impl<'a> Inputs<'a> {
     pub fn new(position: &'a Position, theirs: &AttackMap, checks: &ByRole, gain: i32) -> Inputs<'a> {
         let (turn, us) = (position.turn(), position.us());
         let ours = position.attack_map(turn);
-        let exposed = (us & theirs.exposed_men(&ours, position))
-            | (position.them() & ours.exposed_men(theirs, position));
         let [low, high] = exposure(theirs.all, ours.all, theirs.dearer_victims(position));
+        let [_, their_high] = exposure(ours.all, theirs.all, ours.dearer_victims(position));
+        let exposed = (us & high) | (position.them() & their_high);
         let origin_sets = [low, high, discoverers(position)];
 
         let threats = threatening_squares(position, theirs);
@@ -131,14 +131,18 @@ fn discoverers(position: &Position) -> Bitboard {
 #[inline(always)]
 fn threatening_squares(position: &Position, theirs: &AttackMap) -> ByRole {
     let victims = position.them() & !position.by_role(Role::King);
-    let on = |men: Bitboard| attacking_squares(position, victims & men);
-    let [pawn, knight, bishop, rook, queen, king] = on(!theirs.all);
-    let [on_pieces, ..] = on(!position.by_role(Role::Pawn));
-    let [_, knight_on_rooks, bishop_on_rooks, ..] = on(position.by_role(Role::Rook));
-    let [_, knight_on_queens, bishop_on_queens, rook_on_queens, ..] = on(position.by_role(Role::Queen));
-    let (knight, bishop) =
-        (knight | knight_on_rooks | knight_on_queens, bishop | bishop_on_rooks | bishop_on_queens);
-    [pawn | on_pieces, knight, bishop, rook | rook_on_queens, queen, king]
+    let [mut pawn, mut knight, mut bishop, mut rook, queen, king] =
+        attacking_squares(position, victims & !theirs.all);
+    pawn |= beside(ahead(!position.turn(), victims & !position.by_role(Role::Pawn)));
+    let queens = victims & position.by_role(Role::Queen);
+    for square in queens | (victims & position.by_role(Role::Rook)) {
+        knight |= knight_attacks(square);
+        bishop |= bishop_attacks(square, position.occupied());
+    }
+    for square in queens {
+        rook |= rook_attacks(square, position.occupied());
+    }
+    [pawn, knight, bishop, rook, queen, king]
 }
 
 /// The squares from which the mover's men would attack any of `men`.

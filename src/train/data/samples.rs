@@ -79,6 +79,7 @@ impl Sample {
         let [ours, theirs] = &mut inputs.relations;
         relations::find(
             &men,
+            self.turn,
             self.castling,
             if self.turn.is_white() { [theirs, ours] } else { [ours, theirs] },
         );

@@ -3,16 +3,17 @@
 use thiserror::Error;
 
 use super::model::Model;
-use crate::train::optimiser::AdamW;
+use crate::eval::relations::{FORMAT_3_RELATIONS, RELATIONS};
+use crate::train::optimiser::{AdamW, Floats};
 
 pub const MAGIC: &[u8; 4] = b"PMCP";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum CheckpointError {
     #[error("not a Proofmate checkpoint")]
     Foreign,
-    #[error("checkpoint format {0} is unknown to this release, which reads format {VERSION}")]
+    #[error("checkpoint format {0} is unknown to this release, which reads formats 1 to {VERSION}")]
     Version(u32),
     #[error("the checkpoint is damaged")]
     Damaged,
@@ -41,13 +42,17 @@ impl Checkpoint {
         let mut words = rest.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
         let mut next = || words.next().ok_or(CheckpointError::Damaged);
         let (version, checksum) = (next()?, next()?);
-        if version != VERSION {
-            return Err(CheckpointError::Version(version));
-        }
+        let missing = match version {
+            1 => Model::relation_values(FORMAT_3_RELATIONS..RELATIONS),
+            VERSION => 0..0,
+            _ => return Err(CheckpointError::Version(version)),
+        };
         let (fingerprint, epochs_done, steps) = (next()?, next()?, next()?);
         let (mut model, mut optimiser) = (Model::zeroed(), AdamW { steps, ..AdamW::new() });
         for values in [&mut model, &mut optimiser.momentum, &mut optimiser.variance] {
-            for value in values.values_mut() {
+            for (_, value) in
+                values.values_mut().iter_mut().enumerate().filter(|(index, _)| !missing.contains(index))
+            {
                 *value = f32::from_bits(next()?);
             }
         }

@@ -9,21 +9,19 @@ use super::checkpoint::Checkpoint;
 use super::model::Model;
 use crate::cpu::{Cpu, with_best_cpu, with_widest_vectors};
 use crate::train::data::samples::{Dataset, Sample};
-use crate::train::optimiser::AdamW;
+use crate::train::optimiser::{AdamW, Floats};
 
 const BATCH_SIZE: usize = 4096;
 /// Beyond this, neighbours would overshoot each other.
 const MAX_SMOOTHING: f32 = 0.25;
 /// The rate falls along a cosine to this share of its start.
 const FINAL_RATE_SHARE: f32 = 0.01;
-/// After these shares of the fit, the output weights and then the squares' are kept rounded, so that the weights
-/// that are still free learn to make up for the rounding.
-const OUTPUTS_ROUNDED: f32 = 0.6;
-const FEATURES_ROUNDED: f32 = 0.9;
 
 pub struct Schedule {
     pub epochs: u32,
     pub rate: f32,
+    /// In place of `rate`, for the weights of the men on their squares.
+    pub square_rate: f32,
     pub weight_decay: f32,
     pub smoothing: f32,
     pub threads: usize,
@@ -52,9 +50,10 @@ impl Fit {
         model.wake_idle_units(&mut rng);
 
         let mut hasher = crc32fast::Hasher::new();
-        let Schedule { epochs, rate, weight_decay, smoothing, seed, threads: _ } = schedule;
+        let Schedule { epochs, rate, square_rate, weight_decay, smoothing, seed, threads: _ } = schedule;
         let labels: u64 = dataset.training.iter().map(|sample| u64::from(sample.target().to_bits())).sum();
-        let numbers = [rate, weight_decay, smoothing].into_iter().chain(model.values().iter().copied());
+        let numbers =
+            [rate, square_rate, weight_decay, smoothing].into_iter().chain(model.values().iter().copied());
         for number in numbers.map(|number| number.to_bits().into()).chain([epochs.into(), seed, labels]) {
             hasher.update(&u64::to_le_bytes(number));
         }
@@ -85,20 +84,15 @@ impl Fit {
         rng.shuffle(training);
         for (index, batch) in training.chunks(BATCH_SIZE).enumerate() {
             let done = (*epochs_done as f32 + index as f32 / batches as f32) / schedule.epochs as f32;
-            let rate = schedule.rate
-                * (FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * (1.0 + (PI * done).cos()) / 2.0);
+            let share = FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * (1.0 + (PI * done).cos()) / 2.0;
+            let square_rate = schedule.square_rate * share;
+            let rates = [(0, square_rate), (Model::SQUARE_VALUES, schedule.rate * share)];
             error += sum_gradients(model, batch, &mut gradients);
             with_best_cpu!(|cpu| with_widest_vectors!(cpu, |cpu| cpu.run(
                 #[inline(always)]
                 || {
-                    optimiser.step(model, &gradients[0], batch.len(), rate, schedule.weight_decay);
-                    model.smooth((rate * schedule.smoothing).min(MAX_SMOOTHING));
-                    if done >= OUTPUTS_ROUNDED {
-                        model.round_outputs();
-                    }
-                    if done >= FEATURES_ROUNDED {
-                        model.round_features();
-                    }
+                    optimiser.step(model, &gradients[0], batch.len(), &rates, schedule.weight_decay);
+                    model.smooth((square_rate * schedule.smoothing).min(MAX_SMOOTHING));
                 }
             )));
             progress(batch.len());

@@ -1,5 +1,7 @@
 //! The network in floating point: its forward and backward passes, and its quantisation.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
@@ -9,6 +11,7 @@ use crate::eval::network::{BUCKETS, OUTPUT_ONE};
 use crate::eval::relations::RELATIONS;
 use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, Units};
 use crate::train::data::samples::{Inputs, Sample, sigmoid};
+use crate::train::optimiser::Floats;
 
 /// Units handled at once: as many as stay in the vector registers.
 const BLOCK: usize = 64;
@@ -32,6 +35,8 @@ pub struct Model {
     /// The second half only fills the last cache line.
     output_biases: [f32; 2 * BUCKETS],
 }
+
+impl Floats for Model {}
 
 /// What the backward pass needs from the forward pass.
 struct Pass {
@@ -60,12 +65,16 @@ fn round<const N: usize>(row: [f32; N], quantum: f32) -> [i16; N] {
     row.map(|weight| (weight * quantum).round() as i16)
 }
 
-#[inline(always)]
-fn round_in_place(weights: &mut [f32], quantum: f32) {
-    weights.iter_mut().for_each(|weight| *weight = (*weight * quantum).round_ties_even() / quantum);
-}
-
 impl Model {
+    /// How many of the values, from the first, are the weights of the men on their squares.
+    pub const SQUARE_VALUES: usize = FEATURES * HIDDEN;
+
+    /// Where the weights of these relations lie among the values.
+    pub fn relation_values(relations: Range<usize>) -> Range<usize> {
+        let start = |relation| Model::SQUARE_VALUES + relation * 2 * RELATED;
+        start(relations.start)..start(relations.end)
+    }
+
     pub fn zeroed() -> Box<Model> {
         bytemuck::zeroed_box()
     }
@@ -124,28 +133,6 @@ impl Model {
             *quantised = (bias * HIDDEN_QUANTUM * OUTPUT_QUANTUM).round() as i32;
         }
         network
-    }
-
-    /// Gives the output and scale weights the values that they will have in the network.
-    #[inline(always)]
-    pub fn round_outputs(&mut self) {
-        for buckets in [&mut self.outputs, &mut self.scales] {
-            round_in_place(buckets.as_flattened_mut().as_flattened_mut(), OUTPUT_QUANTUM);
-        }
-    }
-
-    /// Does the same for the weights of the men on their squares.
-    #[inline(always)]
-    pub fn round_features(&mut self) {
-        round_in_place(self.features.as_flattened_mut(), HIDDEN_QUANTUM);
-    }
-
-    pub fn values(&self) -> &[f32] {
-        bytemuck::cast_slice(std::slice::from_ref(self))
-    }
-
-    pub fn values_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
     /// Pulls the weights of neighbouring squares and buckets towards each other by `amount`. With few games,
@@ -282,8 +269,6 @@ mod tests {
     use crate::eval::network::POINTS_PER_UNIT;
     use crate::eval::{Evaluator, endings};
     use crate::score::Score;
-    use crate::train::data::samples::Dataset;
-    use crate::train::network::fit::{Fit, Schedule};
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -328,21 +313,6 @@ mod tests {
         model.wake_idle_units(&mut fastrand::Rng::with_seed(1));
         assert_eq!(model.error(&sample, Some(&mut gradient)), before);
         assert!(gradient.outputs.as_flattened().as_flattened().iter().any(|&slope| slope != 0.0));
-    }
-
-    #[test]
-    fn a_fit_ends_with_rounded_squares_and_outputs_and_free_biases() {
-        let mut dataset = Dataset::default();
-        dataset.training.extend(Sample::new(&position("r3k3/1p3q2/8/3N4/8/8/PP6/1K1R4 b q -"), 0.9));
-        let schedule =
-            Schedule { epochs: 20, rate: 0.001, weight_decay: 0.05, smoothing: 0.2, threads: 1, seed: 1 };
-        let mut fit = Fit::new(dataset, schedule, None);
-        for _ in 0..20 {
-            fit.epoch(|_| ());
-        }
-        let (model, rounded) = (&fit.state.model, Model::from_network(&fit.state.model.quantise()));
-        assert!(model.features == rounded.features && model.outputs == rounded.outputs);
-        assert!(model.scales == rounded.scales && model.biases != rounded.biases);
     }
 
     #[test]

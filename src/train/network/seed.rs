@@ -11,7 +11,9 @@ use crate::eval::features::View;
 use crate::eval::network::{OUTPUT_ONE, POINTS_PER_UNIT};
 use crate::eval::units::{HIDDEN, HIDDEN_ONE, Units};
 
-const HALF: i32 = (HIDDEN_ONE + 1) / 2;
+const HALF: i32 = HIDDEN_ONE / 2;
+/// The hidden weight for one point. A smaller one would need output weights near their limit.
+const POINT: i32 = 4;
 
 pub fn network() -> Box<Network> {
     let mut network: Box<Network> = bytemuck::zeroed_box();
@@ -20,14 +22,14 @@ pub fn network() -> Box<Network> {
         for square in Square::ALL {
             // Dealt out over the units like cards, so that they sum to the value and none clips.
             let shares: [i16; HIDDEN] = std::array::from_fn(|unit| {
-                (value(role, square) + unit as i32).div_euclid(HIDDEN as i32) as i16
+                (POINT * (value(role, square) + unit as i32).div_euclid(HIDDEN as i32)) as i16
             });
             network.feature_weights[view.feature(role.of(Color::White), square)] = Units(shares);
             network.feature_weights[view.feature(role.of(Color::Black), square.flip_vertical())] =
                 Units(shares.map(|share| -share));
         }
     }
-    let weight = (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE / (4 * HALF * POINTS_PER_UNIT)) as i16;
+    let weight = (HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE / (4 * HALF * POINT * POINTS_PER_UNIT)) as i16;
     network.hidden_biases = Units([HALF as i16; HIDDEN]);
     network.output_weights.fill([Units([weight; HIDDEN]), Units([-weight; HIDDEN])]);
     network

@@ -28,7 +28,7 @@ const MAX_SCORE: i32 = 1200;
 pub fn fit(mut games: Vec<Record>, epochs: u32, mut report: impl FnMut(u32, f64)) -> Option<Box<Weights>> {
     let mut rng = Rng::with_seed(1);
     let (mut model, mut gradient) = (Model::random(&mut rng), bytemuck::zeroed_box::<Model>());
-    let mut optimisers = (AdamW::new(), AdamW::new());
+    let mut optimiser = AdamW::new();
     let parts = games.len().div_ceil(GAMES_AT_ONCE);
     for epoch in 0..epochs {
         let (mut loss, mut count) = (0.0, 0);
@@ -46,15 +46,8 @@ pub fn fit(mut games: Vec<Record>, epochs: u32, mut report: impl FnMut(u32, f64)
                         for example in batch {
                             loss += f64::from(model.loss(example, &mut gradient));
                         }
-                        let (size, (position, moves)) = (batch.len(), &mut optimisers);
-                        position.step(
-                            &mut model.position,
-                            &gradient.position,
-                            size,
-                            left * POSITION_RATE,
-                            WEIGHT_DECAY,
-                        );
-                        moves.step(&mut model.moves, &gradient.moves, size, left * MOVE_RATE, WEIGHT_DECAY);
+                        let rates = [(0, left * POSITION_RATE), (Model::POSITION_VALUES, left * MOVE_RATE)];
+                        optimiser.step(&mut *model, &gradient, batch.len(), &rates, WEIGHT_DECAY);
                     }
                 ));
             }

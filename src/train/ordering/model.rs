@@ -7,6 +7,7 @@ use fastrand::Rng;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::search::policy::inputs::{GAIN_ROWS, Inputs, MOVE_ROWS, POSITION_ROWS};
 use crate::search::policy::{ONE, WIDTH, Weights};
+use crate::train::optimiser::Floats;
 
 /// The loss for the square of the logarithm of the sum of all probabilities, which keeps that sum near one.
 const NORMALISATION: f32 = 0.05;
@@ -40,7 +41,12 @@ pub struct Model {
     pub moves: [Row; MOVE_ROWS],
 }
 
+impl Floats for Model {}
+
 impl Model {
+    /// How many of the values, from the first, are for the position.
+    pub const POSITION_VALUES: usize = POSITION_ROWS * WIDTH;
+
     pub fn random(rng: &mut Rng) -> Box<Model> {
         let mut model: Box<Model> = bytemuck::zeroed_box();
         for weight in model.position.iter_mut().chain(&mut model.moves).flatten() {
