@@ -28,13 +28,13 @@ impl Attacks {
 impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     pub(super) fn attacked_men(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let (attackers, defenders) = (ours.up_to_each_role(), theirs.up_to_each_role());
-        let [pawn, ..] = attackers;
-        let [_, _, their_minor, their_rook, their_queen] = defenders;
+        let attackers @ [pawn, ..] = ours.up_to_each_role();
+        let [their_pawn, _, their_minor, their_rook, their_queen] = theirs.up_to_each_role();
+        let defenders = [their_pawn, their_minor, their_rook, their_queen, theirs.all];
         let defended = theirs.holds_against(ours);
-        // Most attacks are on defended pawns, and mean little.
+        // `THREATS` leaves out most attacks on defended pawns.
         let notable = !(self.theirs(Role::Pawn) & defended & !pawn);
-        let by_king = theirs.by_role[role_index(Role::King)];
+        let beside_king = theirs.by_role[role_index(Role::King)];
         for square in self.men.by_color(!self.color) & !self.theirs(Role::King) & ours.all {
             let at = |squares| at(squares, square);
             let victim = self.men.role_index_at(square);
@@ -44,11 +44,11 @@ impl<R: Receiver> Side<'_, R> {
             self.receiver.add_if(notable.contains(square), THREATS.input(threat));
 
             let pair = 6 * victim + attacker;
-            let defender =
-                at(defenders[0]) + at(their_minor) + at(their_rook) + at(their_queen) + at(theirs.all);
+            let defender: usize = defenders.into_iter().map(at).sum();
             self.note(EXCHANGES, ((6 * pair + defender) * 2 + at(theirs.twice)) * 2 + at(ours.twice));
             let rank = (self.color.relative_rank(square.rank()) as usize).saturating_sub(1);
-            self.note(THREAT_PLACES, (2 * pair + at(theirs.all)) * 8 + (rank | (7 * at(by_king))));
+            let place = rank.max(7 * at(beside_king));
+            self.note(THREAT_PLACES, (2 * pair + at(theirs.all)) * 8 + place);
         }
     }
 
@@ -103,13 +103,14 @@ impl<R: Receiver> Side<'_, R> {
             (knight & leap) | ((bishop | queen) & diagonal) | ((rook | queen) & straight)
         };
         let checks = ways(self.men.king(!us));
-        let forks =
+        // Only a queen can attack one target along a diagonal and another along a rank or file.
+        let mixed =
             |one: [Bitboard; 3], other: [Bitboard; 3]| queen & ((one[1] & other[2]) | (one[2] & other[1]));
         let safe = !self.men.by_color(us) & !theirs.all;
         let single = safe & (reached(once) | (king & around(undefended)));
-        let double = safe & (reached(twice) | forks(once, once));
+        let double = safe & (reached(twice) | mixed(once, once));
         let with_check =
-            reached([once[0] & checks[0], once[1] & checks[1], once[2] & checks[2]]) | forks(once, checks);
+            reached([once[0] & checks[0], once[1] & checks[1], once[2] & checks[2]]) | mixed(once, checks);
         let counts = 3 * single.count().min(5) + double.count().min(2);
         self.note(COMING_THREATS, 2 * counts + usize::from(with_check.intersects(safe)));
     }
