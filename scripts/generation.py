@@ -24,7 +24,7 @@ from referee import TimeControl
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
 FIT = (
-    "--epochs 1 --rate 0.0005 --square-rate 0.00005 --smoothing 0.03 --weight-decay 0.01"
+    "--epochs 1 --rate 0.00008 --square-rate 0.00004 --smoothing 0.03 --weight-decay 0.01"
     " --result-weight 0 --lookahead 0.8"
 )
 
