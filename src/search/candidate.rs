@@ -109,6 +109,7 @@ impl Candidate {
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(PV, reduction_pv())
+            + term(PV && node.query.ply == 0, reduction_root() * log(self.number) / 64)
             + term(node.probe.was_pv, reduction_was_pv())
             + term(is_deep_pv, reduction_deep_pv())
             + term(failed_low, reduction_table_failed_low())

@@ -147,7 +147,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
             if !expected.is_mate() {
                 width += expected.points().pow(2) / aspiration_score_divisor();
             }
-            (alpha, beta) = (alpha.max(expected - width), beta.min(expected + width));
+            alpha = alpha.max(expected - width);
+            beta = beta.min(expected + width * aspiration_upper_share() / 16);
         }
         let mut reduction = 0;
         loop {
@@ -162,7 +163,19 @@ impl<'a, C: Cpu> Worker<'a, C> {
                 beta = alpha + (beta - alpha + 1) / 2;
                 alpha = (score - width).max(-Score::INFINITE);
                 reduction = 0;
+                if let Some(time_manager) = &mut self.time_manager {
+                    time_manager.count_fail_low();
+                }
             } else {
+                let nodes = self.share_nodes();
+                if self
+                    .time_manager
+                    .as_mut()
+                    .is_some_and(|manager| !manager.allows_search_after_fail_high(nodes))
+                {
+                    self.aborted = true;
+                    return;
+                }
                 beta = (score + width).min(Score::INFINITE);
                 reduction = if score.is_mate() { 0 } else { (reduction + 1).min(MAX_FAIL_HIGH_REDUCTION) };
             }

@@ -1,10 +1,11 @@
 //! Which moves have caused cutoffs lately, for ordering, pruning and reducing.
 
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Square};
+use shakmaty::{Bitboard, Color, Square};
 
 use super::tunables::*;
 use crate::board::{AttackMap, Move, Position, piece_index, role_index};
+use crate::cpu::prefetch;
 
 pub const PIECE_TO_COUNT: usize = 12 * 64;
 const QUIET_SLOTS: usize = 8 * 64 * 64;
@@ -102,6 +103,7 @@ impl Slots {
 }
 
 #[derive(Zeroable)]
+#[repr(align(64))]
 pub struct History {
     quiet: [i16; QUIET_SLOTS],
     /// Indexed by the [`PieceTo`] of an earlier move, then by that of this move.
@@ -135,6 +137,21 @@ impl History {
     pub fn age(&mut self) {
         let kept = history_kept() as i16;
         self.quiet.iter_mut().for_each(|value| *value = *value / 16 * kept);
+    }
+
+    /// Starts loading the rows that a node's quiet moves will be rated by.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, turn: Color, context: &MoveContext) {
+        const VALUES_PER_CACHE_LINE: usize = 32;
+        let first = 64 * piece_index(turn.pawn());
+        let [one_back, two_back, four_back] = context.earlier;
+        let after = |earlier: PieceTo| &self.continuation[earlier.index()];
+        let by_pawns = &self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS];
+        for row in [after(one_back), after(two_back), after(four_back), by_pawns] {
+            for line in 0..PIECE_TO_COUNT / 2 / VALUES_PER_CACHE_LINE {
+                prefetch(&row[first + line * VALUES_PER_CACHE_LINE]);
+            }
+        }
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::history::{self, MoveContext, PieceTo, Slots};
+use super::correction::LastMoves;
+use super::history::{self, MoveContext, Slots};
 use super::table_key::{likely_table_key_after, table_key};
 use super::tunables::*;
 use super::worker::Worker;
@@ -265,9 +266,8 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    pub fn last_moves(&self, ply: usize) -> [PieceTo; 2] {
-        let [last, before, _] = self.earlier_moves(ply);
-        [last, before]
+    pub fn last_moves(&self, ply: usize) -> LastMoves {
+        [self.move_before(ply, 1), self.move_before(ply, 2), self.move_before(ply, 3)]
     }
 
     /// Uses the change in evaluation across the previous move to update that move's history, and to add or

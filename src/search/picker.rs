@@ -164,6 +164,7 @@ impl Picker {
                         history.quiet(Quiet::of(position, context, mv))
                     });
                 }
+                history.prefetch_quiets(position.turn(), context);
                 let inputs = Inputs::new(position, &context.threats, &context.checks, self.gain);
                 let (policy, killer) = (Policy::new(Weights::embedded(), inputs), self.killer);
                 self.add(

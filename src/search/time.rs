@@ -23,6 +23,10 @@ pub struct TimeManager<'a> {
     satisfied: bool,
     previous: Option<Line>,
     stable_iterations: usize,
+    /// At the root, with those of earlier iterations counting less.
+    fail_lows: f64,
+    /// What the last iteration multiplied the soft limit by.
+    scale: f64,
     /// The score at the same side's last move.
     pub expected: Option<Score>,
 }
@@ -47,6 +51,8 @@ impl<'a> TimeManager<'a> {
             satisfied: false,
             previous: None,
             stable_iterations: 0,
+            fail_lows: 0.0,
+            scale: 1.0,
             expected: None,
         }
     }
@@ -74,17 +80,32 @@ impl<'a> TimeManager<'a> {
     /// Whether to start another iteration after the one that gave `best`, which took `node_share`
     /// of the thread's nodes.
     pub fn allows_iteration(&mut self, best: &Line, node_share: f64, is_forced: bool, nodes: u64) -> bool {
-        let scale = self.scale(best, node_share);
+        self.scale = self.next_scale(best, node_share);
         let is_playing = self.soft.is_some() || self.limits.saves_time;
-        self.satisfied =
-            self.soft.is_some_and(|soft| self.spent(nodes).as_secs_f64() >= soft.as_secs_f64() * scale)
-                || (is_playing && is_forced && best.depth >= FORCED_MOVE_DEPTH)
-                || (is_playing && mate_is_settled(best));
+        self.satisfied = self.has_spent(1.0, nodes)
+            || (is_playing && is_forced && best.depth >= FORCED_MOVE_DEPTH)
+            || (is_playing && mate_is_settled(best));
         !self.is_exhausted(nodes)
     }
 
+    /// A move that has failed high nearly always stays the best, so its exact score is not worth the last of the time.
+    pub fn allows_search_after_fail_high(&mut self, nodes: u64) -> bool {
+        self.satisfied |= self.has_spent(thousandths(fail_high_time_share()), nodes);
+        !self.is_exhausted(nodes)
+    }
+
+    pub fn count_fail_low(&mut self) {
+        self.fail_lows += 1.0;
+    }
+
+    /// Whether this share of the scaled soft limit is gone.
+    fn has_spent(&self, share: f64, nodes: u64) -> bool {
+        self.soft
+            .is_some_and(|soft| self.spent(nodes).as_secs_f64() >= soft.as_secs_f64() * self.scale * share)
+    }
+
     /// More time when the best move is in doubt or the score falls, less when it is obvious.
-    fn scale(&mut self, best: &Line, node_share: f64) -> f64 {
+    fn next_scale(&mut self, best: &Line, node_share: f64) -> f64 {
         let Some(previous) = self.previous.replace(best.clone()) else { return 1.0 };
         self.stable_iterations =
             if previous.moves.first() == best.moves.first() { self.stable_iterations + 1 } else { 0 };
@@ -94,7 +115,11 @@ impl<'a> TimeManager<'a> {
         let trend = 1.0
             + lost(previous.score, time_per_point_lost())
             + self.expected.map_or(0.0, |expected| lost(expected, time_per_point_below_last_move()));
+        let trouble =
+            1.0 + (self.fail_lows.min(MAX_FAIL_LOWS) - USUAL_FAIL_LOWS) * thousandths(time_per_fail_low());
+        self.fail_lows /= 2.0;
         stability
+            * trouble
             * trend.clamp(SCORE_SCALE_RANGE.0, SCORE_SCALE_RANGE.1)
             * (thousandths(node_share_base()) - thousandths(node_share_slope()) * node_share)
     }
@@ -140,10 +165,14 @@ fn allot(clock: Clock, overhead: Duration, move_number: u16) -> (Duration, Durat
 
 #[cfg(test)]
 mod tests {
+    use std::time::Instant;
+
     use proptest::prelude::*;
 
     use super::*;
-    use crate::board::samples::seeded;
+    use crate::board::Move;
+    use crate::board::samples::{START, game, seeded};
+    use crate::score::Bound;
 
     proptest! {
         #![proptest_config(seeded(500))]
@@ -160,6 +189,40 @@ mod tests {
             let (soft, hard) = allot(Clock { remaining, increment, moves_to_go }, overhead, move_number);
             prop_assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
         }
+    }
+
+    /// The fewest nodes, each worth a millisecond, at which `goes_on` fails after one iteration.
+    fn stopping_point(goes_on: impl Fn(&mut TimeManager, &Line, u64) -> bool) -> u64 {
+        let clock =
+            Clock { remaining: Duration::from_secs(60), increment: Duration::ZERO, moves_to_go: None };
+        let limits = Limits { clock: Some(clock), timer: Timer::Nodes(1000), ..Limits::default() };
+        let (request, signals) = (Request::new(&game(START, ""), limits), Signals::new(Instant::now()));
+        let best = Line {
+            depth: 5,
+            selective_depth: 5,
+            score: Score::DRAW,
+            bound: Bound::Exact,
+            moves: vec![Move::NULL],
+        };
+        let stops = |&nodes: &u64| {
+            let mut manager = TimeManager::new(&request, &signals);
+            assert!(manager.allows_iteration(&best, 0.7, false, 0));
+            !goes_on(&mut manager, &best, nodes)
+        };
+        (0..60_000).step_by(50).find(stops).unwrap()
+    }
+
+    #[test]
+    fn a_fail_low_earns_time_and_a_late_fail_high_ends_the_search() {
+        let usual = stopping_point(|manager, best, nodes| manager.allows_iteration(best, 0.7, false, nodes));
+        let after_fail_low = stopping_point(|manager, best, nodes| {
+            manager.count_fail_low();
+            manager.allows_iteration(best, 0.7, false, nodes)
+        });
+        let after_fail_high = stopping_point(|manager, best, nodes| {
+            manager.allows_iteration(best, 0.7, false, 0) && manager.allows_search_after_fail_high(nodes)
+        });
+        assert!(usual / 2 < after_fail_high && after_fail_high < usual && usual < after_fail_low);
     }
 
     #[test]

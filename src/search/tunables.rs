@@ -52,59 +52,62 @@ pub struct Tunable {
 
 tunables! {
     // Aspiration windows.
-    aspiration_window = 18, 5, 50;
+    /// How far the window reaches below the last score. A fail-low costs a search of every move.
+    aspiration_window = 32, 5, 60;
+    /// The 16ths of that by which it first reaches above.
+    aspiration_upper_share = 10, 4, 32;
     /// The window widens by the score squared over this.
     aspiration_score_divisor = 12_000, 4000, 40000;
 
     // Pruning a whole node.
     expected_cutoff_max_depth = 4, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
-    reverse_futility_per_ply = 78, 20, 160;
+    reverse_futility_per_ply = 71, 20, 160;
     reverse_futility_per_ply_squared = 3, 0, 12;
     reverse_futility_improving = 65, 0, 160;
     /// When the opponent's last move lowered its own evaluation.
     reverse_futility_worsening = 25, 0, 80;
     /// When a cheaper man attacks one of the mover's pieces.
-    reverse_futility_threatened = 84, 0, 200;
+    reverse_futility_threatened = 70, 0, 200;
     /// In 64ths, as are the `_trust` and `unanswered_` values.
-    reverse_futility_correction = 32, 0, 128;
+    reverse_futility_correction = 44, 0, 128;
     reverse_futility_trust = 46, 0, 64;
     reverse_futility_min_margin = 23, 0, 80;
     /// The margin grows by this many 64ths for every 32,768 of the rating of the opponent's move.
     reverse_futility_rating = 13, 0, 32;
     razoring_max_depth = 4, 0, 8;
-    razoring_per_ply = 350, 100, 600;
+    razoring_per_ply = 420, 100, 600;
     razoring_max_alpha = 600, 200, 2000;
     null_move_min_depth = 3, 2, 6;
-    null_move_margin = 8, -50, 150;
+    null_move_margin = 10, -50, 150;
     null_move_reduction_plies = 4, 2, 6;
     null_move_depth_divisor = 3, 2, 8;
     null_move_eval_divisor = 200, 80, 400;
     null_move_max_eval_plies = 3, 0, 6;
     /// From here a null-move cutoff is checked for zugzwang.
     null_move_verification_depth = 12, 8, 24;
-    probcut_min_depth = 6, 3, 250;
+    probcut_min_depth = 7, 3, 250;
     probcut_margin = 248, 80, 500;
     probcut_reduction_plies = 4, 3, 6;
     internal_reduction_min_depth = 5, 2, 8;
     /// A move reduced this much gets a ply back if it raised the evaluation.
     hindsight_deeper_reduction = 3, 1, 8;
     /// A reduced move that lowered the evaluation this much loses another ply.
-    hindsight_shallower_loss = 102, 0, 400;
+    hindsight_shallower_loss = 78, 0, 400;
     /// A cutoff's lead over beta is trusted by `4 * depth / (4 * depth + this)`.
     cutoff_doubt = 7, 0, 16;
     /// The same, with one ply more, for how far a node falls short of alpha.
     fail_low_doubt = 4, 0, 16;
 
     // Pruning single moves. The `odds_` values add up to the log-odds of a quiet move, in 256ths.
-    odds_base = -150, -1000, 1000;
+    odds_base = -200, -1000, 1000;
     odds_per_ply = 290, 0, 500;
     odds_log_depth = 210, 0, 600;
     odds_cut_node = 25, -400, 400;
     odds_improving = 200, 0, 600;
     odds_was_pv = 250, 0, 800;
     /// For every 16 points of correction.
-    odds_correction = 24, 0, 80;
+    odds_correction = 8, 0, 80;
     /// The most that the evaluation's lead or deficit could count for.
     odds_lead = 1360, 0, 3000;
     /// The lead that counts for half of that.
@@ -132,10 +135,10 @@ tunables! {
     noisy_exchange_history = 24, 0, 64;
 
     // Singular extensions.
-    singular_min_depth = 7, 4, 250;
+    singular_min_depth = 6, 4, 250;
     singular_entry_slack = 3, 1, 5;
     /// In 16ths.
-    singular_margin_per_ply = 24, 8, 64;
+    singular_margin_per_ply = 21, 8, 64;
     singular_exact_margin_per_ply = 12, 4, 64;
     double_extension_margin = 16, 8, 60;
     triple_extension_margin = 85, 40, 400;
@@ -145,23 +148,25 @@ tunables! {
     shallow_extension_margin = 25, 0, 100;
 
     // Late move reductions.
-    reduction_base = 440, 0, 2048;
+    reduction_base = 230, 0, 2048;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 460, 200, 800;
+    reduction_slope = 335, 200, 800;
     reduction_many_cutoffs = 1080, 0, 2048;
     /// For each point of correction.
-    reduction_correction = -9, -30, 0;
+    reduction_correction = -8, -30, 0;
     reduction_noisy_history_divisor = 8, 4, 32;
     reduction_noisy = -180, -2048, 0;
-    reduction_pv = -980, -2048, 0;
-    reduction_was_pv = -500, -2048, 0;
+    reduction_pv = -1150, -2048, 0;
+    /// Times the logarithm of a root move's number.
+    reduction_root = -200, -600, 0;
+    reduction_was_pv = -750, -2048, 0;
     reduction_deep_pv = -790, -2048, 0;
     reduction_table_failed_low = 530, 0, 2048;
-    reduction_cut_node = 1720, 0, 3072;
-    reduction_all_node = 390, -1024, 2048;
+    reduction_cut_node = 1950, 0, 3072;
+    reduction_all_node = 280, -1024, 2048;
     /// In 16ths, for each point by which the evaluation falls short of alpha.
     reduction_shortfall = 33, 0, 128;
-    reduction_not_improving = 660, 0, 2048;
+    reduction_not_improving = 470, 0, 2048;
     reduction_check = -1600, -2048, 0;
     reduction_noisy_table_move = 690, 0, 2048;
     reduction_history_divisor = 15, 4, 32;
@@ -182,7 +187,7 @@ tunables! {
     // Move ordering.
     /// The 16ths of the butterfly history that last from one search to the next.
     history_kept = 13, 4, 16;
-    history_bonus_per_ply = 330, 150, 500;
+    history_bonus_per_ply = 345, 150, 500;
     history_bonus_offset = -60, -150, 100;
     history_max_bonus = 2200, 1000, 4000;
     history_penalty_per_ply = 460, 100, 600;
@@ -198,12 +203,12 @@ tunables! {
     /// The history bonus of a capture in the same case.
     unanswered_capture_bonus = 300, 0, 1000;
     /// A quiet move's history grows by a quarter of this for each point that it gains.
-    eval_gain_history = 34, 0, 80;
+    eval_gain_history = 44, 0, 80;
     eval_gain_offset = 8, -50, 150;
     eval_gain_max_history = 860, 0, 3000;
     /// A quiet move's rating is its history, this times its log-probability, and the killer's bonus. Beyond the
     /// maximum a rating could overflow the picker's ranks.
-    policy_weight = 42, 0, 80;
+    policy_weight = 46, 0, 80;
     killer_bonus = 11_900, 0, 40_000;
     /// The policy is asked for a move that gains these 64ths of what the evaluation lacks, and the offset.
     policy_gain_share = 105, 0, 200;
@@ -215,12 +220,17 @@ tunables! {
     good_capture_divisor = 63, 16, 256;
 
     // Corrections to the static evaluation; the weights are out of 1024.
-    pawn_correction_weight = 60, 0, 200;
-    piece_correction_weight = 36, 0, 200;
+    pawn_correction_weight = 68, 0, 200;
+    piece_correction_weight = 30, 0, 200;
     side_correction_weight = 56, 0, 200;
     line_correction_weight = 66, 0, 200;
     move_correction_weight = 40, 0, 200;
     correction_rate = 11, 0, 32;
+    recent_correction_weight = 36, 0, 200;
+    /// These two add up to the rate, which like `correction_rate` is in 64ths.
+    recent_correction_base = 36, 0, 150;
+    recent_correction_per_ply = 28, 0, 100;
+    recent_correction_max_bonus = 33, 8, 128;
 
     // Time; all but the first two are in thousandths.
     /// The clock is shared out as if this many moves remained.
@@ -232,9 +242,13 @@ tunables! {
     /// The soft limit is scaled by this, less the slope times the best move's share of nodes.
     node_share_base = 2000, 1000, 3000;
     node_share_slope = 1450, 0, 1900;
-    stability_weight = 1000, 0, 2000;
-    time_per_point_lost = 8, 0, 30;
+    stability_weight = 850, 0, 2000;
+    time_per_point_lost = 9, 0, 30;
     time_per_point_below_last_move = 3, 0, 15;
+    /// For each fail-low at the root. Those of an iteration count half as much as those of the next.
+    time_per_fail_low = 260, 0, 600;
+    /// Once this share of the scaled soft limit is spent, a root move that fails high is played.
+    fail_high_time_share = 850, 300, 3000;
 }
 
 // Aspiration windows.
@@ -265,10 +279,14 @@ pub const HISTORY_LIMIT: i32 = 16_384;
 
 // Corrections to the static evaluation.
 pub const CORRECTION_LIMIT: i32 = 1024;
+pub const RECENT_CORRECTION_LIMIT: i32 = 512;
 
 // Time.
 pub const LAST_PLANNING_MOVE: i32 = 40;
 pub const MAX_CLOCK_SHARE: f64 = 0.7;
 /// How far the time moves from its plan, by the number of iterations that have agreed on the best move.
 pub const STABILITY_CHANGES: [f64; 6] = [0.5, 0.25, 0.1, 0.0, -0.08, -0.15];
+/// With the usual count of fail-lows the time keeps to its plan.
+pub const USUAL_FAIL_LOWS: f64 = 0.5;
+pub const MAX_FAIL_LOWS: f64 = 3.0;
 pub const SCORE_SCALE_RANGE: (f64, f64) = (0.85, 1.5);

@@ -214,8 +214,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// The moves [`CONTINUATION_PLIES`] ago.
     #[inline(always)]
     pub fn earlier_moves(&self, ply: usize) -> [PieceTo; CONTINUATION_PLIES.len()] {
-        CONTINUATION_PLIES
-            .map(|back| ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to))
+        CONTINUATION_PLIES.map(|back| self.move_before(ply, back))
+    }
+
+    #[inline(always)]
+    pub fn move_before(&self, ply: usize, back: usize) -> PieceTo {
+        ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to)
     }
 
     /// The line from `ply` becomes `mv` and the line that its search found.
