@@ -102,6 +102,7 @@ impl Slots {
     }
 }
 
+/// Aligned so that each colour's half of a row fills whole cache lines.
 #[derive(Zeroable)]
 #[repr(align(64))]
 pub struct History {
@@ -139,15 +140,19 @@ impl History {
         self.quiet.iter_mut().for_each(|value| *value = *value / 16 * kept);
     }
 
+    /// The continuations of the earlier moves, and then the row of the pawn structure.
+    #[inline(always)]
+    fn rows(&self, earlier: [PieceTo; CONTINUATION_PLIES.len()], pawns: u16) -> [&[i16; PIECE_TO_COUNT]; 4] {
+        let after = |back: usize| &self.continuation[earlier[back].index()];
+        [after(0), after(1), after(2), &self.by_pawns[usize::from(pawns) % PAWN_SLOTS]]
+    }
+
     /// Starts loading the rows that a node's quiet moves will be rated by.
     #[inline(always)]
     pub fn prefetch_quiets(&self, turn: Color, context: &MoveContext) {
         const VALUES_PER_CACHE_LINE: usize = 32;
         let first = 64 * piece_index(turn.pawn());
-        let [one_back, two_back, four_back] = context.earlier;
-        let after = |earlier: PieceTo| &self.continuation[earlier.index()];
-        let by_pawns = &self.by_pawns[usize::from(context.pawns) % PAWN_SLOTS];
-        for row in [after(one_back), after(two_back), after(four_back), by_pawns] {
+        for row in self.rows(context.earlier, context.pawns) {
             for line in 0..PIECE_TO_COUNT / 2 / VALUES_PER_CACHE_LINE {
                 prefetch(&row[first + line * VALUES_PER_CACHE_LINE]);
             }
@@ -156,14 +161,12 @@ impl History {
 
     #[inline]
     pub fn quiet(&self, mv: Quiet) -> i32 {
-        let after = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][mv.piece_to.index()]);
-        let [one_back, two_back, four_back] =
-            [after(mv.earlier[0]), after(mv.earlier[1]), after(mv.earlier[2])];
-        let by_pawns = i32::from(self.by_pawns[usize::from(mv.pawns) % PAWN_SLOTS][mv.piece_to.index()]);
+        let [one_back, two_back, four_back, by_pawns] = self.rows(mv.earlier, mv.pawns);
+        let value = |row: &[i16; PIECE_TO_COUNT]| i32::from(row[mv.piece_to.index()]);
         i32::from(self.quiet[usize::from(mv.slot) % QUIET_SLOTS])
-            + one_back
-            + two_back
-            + (four_back + by_pawns) / 2
+            + value(one_back)
+            + value(two_back)
+            + (value(four_back) + value(by_pawns)) / 2
     }
 
     #[inline]

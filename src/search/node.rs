@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::correction::LastMoves;
 use super::history::{self, MoveContext, Slots};
 use super::table_key::{likely_table_key_after, table_key};
 use super::tunables::*;
@@ -263,11 +262,6 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let (lowest, highest) = self.caps[position.turn()];
         Some(self.histories.corrections.correct(position, self.last_moves(ply), raw).max(lowest).min(highest))
-    }
-
-    #[inline(always)]
-    pub fn last_moves(&self, ply: usize) -> LastMoves {
-        [self.move_before(ply, 1), self.move_before(ply, 2), self.move_before(ply, 3)]
     }
 
     /// Uses the change in evaluation across the previous move to update that move's history, and to add or

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, ByColor};
 
-use super::correction::Corrections;
+use super::correction::{Corrections, LastMoves};
 use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Slots};
 use super::repetition::EarlierPositions;
 use super::shared::Shared;
@@ -218,7 +218,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
     }
 
     #[inline(always)]
-    pub fn move_before(&self, ply: usize, back: usize) -> PieceTo {
+    pub fn last_moves(&self, ply: usize) -> LastMoves {
+        [self.move_before(ply, 1), self.move_before(ply, 2), self.move_before(ply, 3)]
+    }
+
+    #[inline(always)]
+    fn move_before(&self, ply: usize, back: usize) -> PieceTo {
         ply.checked_sub(back).map_or(PieceTo::NONE, |ply| self.frames[ply].piece_to)
     }
 

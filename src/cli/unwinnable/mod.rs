@@ -77,13 +77,13 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
         hides_undetermined: arguments.quick && format == Format::D3,
         shows_info: arguments.show_info,
     };
-    let session = Session { method, nodes: arguments.limit, threads: arguments.threads.count(), style };
+    let settings = Settings { method, nodes: arguments.limit, threads: arguments.threads.count(), style };
     if let Some(path) = &arguments.test {
-        return session.check_labels(path, out);
+        return settings.check_labels(path, out);
     }
     let (text, cause) = match Source::of(&arguments.query) {
-        Source::Stream(input, _) => return session.answer_each(input, out),
-        Source::Fen(text) => match session.answer(&text) {
+        Source::Stream(input, _) => return settings.answer_each(input, out),
+        Source::Fen(text) => match settings.answer(&text) {
             Ok(answer) => return Ok(out.write_all(answer.as_bytes())?),
             Err(cause) => (text, cause),
         },
@@ -94,14 +94,14 @@ pub fn run(arguments: &Arguments, out: &mut (impl Write + Send)) -> Result<(), F
     Err(Failure::Reported)
 }
 
-struct Session {
+struct Settings {
     method: Method,
     nodes: u64,
     threads: usize,
     style: Style,
 }
 
-impl Session {
+impl Settings {
     fn answer(&self, text: &str) -> Result<String, String> {
         let query = Query::read(text)?;
         Ok(self.style.answer(text, &query, &query.question().answer_by(&self.method, self.nodes)))
