@@ -27,6 +27,23 @@ fn interrupted_self_play_carries_on_to_the_same_games() {
 }
 
 #[test]
+fn whole_lines_give_fewer_positions_a_game_and_the_same_games_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let [one, three, network] = ["one", "three", "new"].map(|name| path(&folder, name));
+    let play = ["train", "selfplay", "--nodes", "200", "--games", "12", "--seed", "1", "--whole-lines"];
+    let (_, played, _) = run(&[&play[..], &["--out", &one, "--threads", "1"]].concat());
+    run(&[&play[..], &["--out", &three, "--threads", "3"]].concat());
+    assert!(fs::read(&one).unwrap() == fs::read(&three).unwrap());
+
+    let (_, fitted, errors) = run(&["train", "fit", &one, "--out", &network, "--epochs", "1"]);
+    let number_before = |text: &str, word| -> usize {
+        text.split_once(word).unwrap().0.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    let (plies, positions) = (number_before(&played, " plies"), number_before(&fitted, " positions"));
+    assert!((plies / 10..plies * 2 / 5).contains(&positions), "{played}{fitted}{errors}");
+}
+
+#[test]
 fn self_play_and_matches_start_from_a_book() {
     let folder = tempfile::tempdir().unwrap();
     let [book, games] = ["book", "games"].map(|name| path(&folder, name));

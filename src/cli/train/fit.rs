@@ -47,7 +47,7 @@ pub struct Arguments {
     /// How much of a label is the game's result, the rest being the search's score
     #[arg(long, default_value_t = 0.3, value_parser = fraction)]
     result_weight: f32,
-    /// The scores ahead in the game count too, each this much of the one before
+    /// The scores ahead in the game count too, less by this factor for each ply
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     lookahead: f32,
     /// Fixes the first weights and the shuffling

@@ -88,6 +88,9 @@ pub struct Selfplay {
     /// Start no new iteration after this many nodes
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Play the whole of each search's line before searching again; such games teach more for their time
+    #[arg(long)]
+    whole_lines: bool,
     /// The network that plays [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -176,7 +179,7 @@ pub fn run(command: Command, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
-    let Selfplay { out: path, games, nodes, network, book, seed, threads } = arguments;
+    let Selfplay { out: path, games, nodes, whole_lines, network, book, seed, threads } = arguments;
     let book = &read_book(book.as_deref())?;
     let loaded = network.as_deref().map(read_network).transpose()?;
     let network = loaded.as_deref().unwrap_or_else(|| Network::embedded());
@@ -185,6 +188,7 @@ fn play(arguments: &Selfplay, out: &mut impl Write) -> Result<(), Failure> {
         book,
         games: *games,
         nodes: *nodes,
+        plays_whole_lines: *whole_lines,
         threads: threads.count(),
         seed: *seed,
     };

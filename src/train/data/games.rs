@@ -9,12 +9,16 @@ use thiserror::Error;
 
 use crate::board::{Move, Position, role_index};
 use crate::notation::fen;
+use crate::score::Score;
 
 const MAGIC: &[u8; 3] = b"PMG";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// Magic, version, the body's length and its checksum.
 const HEADER_BYTES: usize = 10;
 const LONGEST_RECORD: usize = HEADER_BYTES + u16::MAX as usize;
+
+/// In place of a score. It is all that version 2 adds, and version 1 never holds this number.
+const UNSEARCHED: i16 = i16::MIN;
 
 /// More would not fit a record.
 pub const MAX_PLIES: usize = 16_000;
@@ -26,9 +30,11 @@ pub struct Record {
     pub number: u64,
     pub winner: Option<Color>,
     pub start: Position,
-    /// Each move, with the search's score for the side that played it.
-    pub plies: Vec<(Move, i16)>,
+    pub plies: Vec<Ply>,
 }
+
+/// A move, with the mover's score if the position before it was searched.
+pub type Ply = (Move, Option<Score>);
 
 #[derive(Debug, Error)]
 pub enum GamesError {
@@ -36,7 +42,7 @@ pub enum GamesError {
     Io(#[from] io::Error),
     #[error("not a file of Proofmate games")]
     Foreign,
-    #[error("games format {0} is unknown to this release, which reads format {VERSION}")]
+    #[error("games format {0} is unknown to this release, which reads formats 1 to {VERSION}")]
     Version(u8),
 }
 
@@ -53,12 +59,10 @@ impl Record {
         let mut body = [self.seed.to_le_bytes(), self.number.to_le_bytes()].concat();
         body.extend([self.winner.map_or(1, |winner| winner.fold_wb(2, 0)), start.len() as u8]);
         body.extend(start.bytes());
-        body.extend(
-            self.plies
-                .iter()
-                .flat_map(|&(mv, score)| [move_code(mv).to_le_bytes(), score.to_le_bytes()])
-                .flatten(),
-        );
+        for &(mv, score) in &self.plies {
+            body.extend(move_code(mv).to_le_bytes());
+            body.extend(score.map_or(UNSEARCHED, |score| score.to_stored(0)).to_le_bytes());
+        }
         let length = u16::try_from(body.len()).expect("a game has at most `MAX_PLIES`");
         [MAGIC, &[VERSION][..], &length.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
@@ -77,7 +81,8 @@ impl Record {
                 .into_iter()
                 .find(|&mv| move_code(mv) == u16::from_le_bytes([m0, m1]))?;
             position = position.play(mv);
-            Some((mv, i16::from_le_bytes([s0, s1])))
+            let stored = i16::from_le_bytes([s0, s1]);
+            Some((mv, (stored != UNSEARCHED).then(|| Score::from_stored(stored, 0, usize::MAX))))
         });
         Some(Record {
             seed: u64::from_le_bytes(seed),
@@ -109,14 +114,16 @@ pub fn read(mut input: impl Read, mut each: impl FnMut(Record, u32)) -> Result<D
             return refusal.map_or(Ok(damage), Err);
         }
         match frame(rest) {
-            Some((VERSION, body, checksum)) if let Some(record) = Record::from_body(body) => {
+            Some((1..=VERSION, body, checksum)) if let Some(record) = Record::from_body(body) => {
                 each(record, checksum);
                 at += HEADER_BYTES + body.len();
                 (has_game, refusal) = (true, None);
                 continue;
             }
             _ if has_game || damage.skipped_bytes > 0 => {}
-            Some((version, ..)) if version != VERSION => refusal = Some(GamesError::Version(version)),
+            Some((version, ..)) if !(1..=VERSION).contains(&version) => {
+                refusal = Some(GamesError::Version(version))
+            }
             _ if rest.iter().zip(MAGIC).all(|(found, expected)| found == expected) => {}
             _ => refusal = Some(GamesError::Foreign),
         }
@@ -174,7 +181,8 @@ mod tests {
         #![proptest_config(seeded(50))]
 
         #[test]
-        fn games_survive_a_torn_neighbour(line in random_line(), score: i16, cut in 1usize..40) {
+        fn games_survive_a_torn_neighbour(line in random_line(), points: Option<i16>, cut in 1usize..40) {
+            let score = points.map(|points| Score::estimate(points.into()));
             let plies = line.steps().iter().map(|&(_, mv)| (mv, score)).collect();
             let record = Record { seed: 7, number: 9, winner: Some(Color::Black), start: line.start, plies };
             let bytes = record.to_bytes();
@@ -195,13 +203,13 @@ mod tests {
             [b"PMG\x01", &[body.len() as u8, 0][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat();
 
         let start = position(fen);
-        let plies = vec![(find_move(&start, "a7a8q"), 900)];
+        let plies = vec![(find_move(&start, "a7a8q"), Some(Score::estimate(900)))];
         assert_eq!(
             read_all(&file).unwrap().0,
             [Record { seed: 5, number: 6, winner: Some(Color::White), start, plies }]
         );
-        file[3] = 2;
-        assert!(matches!(read_all(&file), Err(GamesError::Version(2))));
+        file[3] = 3;
+        assert!(matches!(read_all(&file), Err(GamesError::Version(3))));
     }
 
     #[test]
@@ -211,7 +219,7 @@ mod tests {
         let clean = record.to_bytes().repeat(3);
         for index in 0..clean.len() {
             let mut damaged = clean.clone();
-            damaged[index] ^= 2;
+            damaged[index] ^= 4;
             assert_eq!(read_all(&damaged).unwrap().0.len(), 2, "byte {index}");
         }
     }

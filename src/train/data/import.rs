@@ -36,7 +36,7 @@ pub fn convert(game: &pgn::Record) -> Result<Record, ImportError> {
         }
         position = position.play(mv);
         match game.line.comments(ply).find_map(read_score) {
-            Some(score) => plies.push((mv, score.to_stored(0))),
+            Some(score) => plies.push((mv, Some(score))),
             None if plies.is_empty() => start = position.clone(),
             None => return Err(ImportError::Gap(ply)),
         }
@@ -83,7 +83,7 @@ mod tests {
         );
         let Record { start, winner, plies, .. } = game.unwrap();
         assert_eq!((start.turn(), winner), (Color::Black, Some(Color::Black)));
-        let scores: Vec<_> = plies.iter().map(|&(_, stored)| Score::from_stored(stored, 0, 99)).collect();
+        let scores: Vec<_> = plies.iter().filter_map(|&(_, score)| score).collect();
         assert_eq!((scores[0].centipawns(), scores[1].centipawns()), (100, -250));
         assert_eq!(scores[2..], [Score::mate_in(1)]);
     }

@@ -1,17 +1,18 @@
 //! A network playing games at a fixed number of nodes a move.
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::Instant;
 
 use fastrand::Rng;
 use shakmaty::Color;
 
+use super::games::Ply;
 use super::starts::Start;
-use crate::board::{Ending, Game, Move};
+use crate::board::{Ending, Game};
 use crate::eval::Network;
 use crate::limits::{Limits, Signals};
-use crate::score::Score;
-use crate::search::{Request, Searcher};
+use crate::search::{Line, Request, Searcher};
 use crate::table::Arena;
 
 const TABLE_MEGABYTES: usize = 2;
@@ -61,40 +62,56 @@ impl<'a> Player<'a> {
             // The bar rises, so that a network that sees nothing as level still gets its games.
             tries += 1;
             if let Some(game) = start.draw(&mut rng).filter(|game| game.ending().is_none())
-                && self.choose(&game).1.points().abs() <= start.max_score() + tries
+                && self.best_line(&game).score.points().abs() <= start.max_score() + tries
             {
                 return game;
             }
         }
     }
 
-    /// The move for a game that is not over, and the mover's score.
-    pub fn choose(&mut self, game: &Game) -> (Move, Score) {
+    /// For a game that is not over.
+    pub fn best_line(&mut self, game: &Game) -> Line {
         let (request, signals) = (Request::new(game, self.limits.clone()), Signals::new(Instant::now()));
-        let analysis = self.searcher.search(&self.arena, self.network, &request, &signals, &mut |_| {});
-        (analysis.best().moves[0], analysis.best().score)
+        self.searcher.search(&self.arena, self.network, &request, &signals, &mut |_| {}).best().clone()
     }
 }
 
-/// Finishes the game, and gives the winner and each move with its stored score.
+/// How a game is played.
+#[derive(Clone, Copy)]
+pub struct Conduct {
+    /// Whether a lasting high score ends it.
+    pub stops_at_wins: bool,
+    /// Whether all of a search's line is played, or only its first move.
+    pub plays_whole_lines: bool,
+}
+
+/// Finishes the game, and gives the winner and the plies.
 pub fn play_out(
     mut game: Game,
-    stops_at_wins: bool,
-    mut choose: impl FnMut(&Game) -> (Move, Score),
-) -> (Option<Color>, Vec<(Move, i16)>) {
+    conduct: Conduct,
+    mut best_line: impl FnMut(&Game) -> Line,
+) -> (Option<Color>, Vec<Ply>) {
     let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
+    let mut coming = VecDeque::new();
+    let mut white_score = 0;
     loop {
         match game.ending() {
             Some(Ending::Checkmate { winner }) => return (Some(winner), plies),
             Some(_) => return (None, plies),
             None => {}
         }
-        if let Some(verdict) = adjudicate(&white_scores, stops_at_wins) {
+        if let Some(verdict) = adjudicate(&white_scores, conduct.stops_at_wins) {
             return (verdict, plies);
         }
-        let (mv, score) = choose(&game);
-        white_scores.push(game.position().turn().fold_wb(score, -score).points());
-        plies.push((mv, score.to_stored(0)));
+        let score = coming.is_empty().then(|| {
+            let Line { moves, score, .. } = best_line(&game);
+            coming.extend(if conduct.plays_whole_lines { &moves[..] } else { &moves[..1] });
+            white_score = game.position().turn().fold_wb(score, -score).points();
+            score
+        });
+        let mv = coming.pop_front().expect("a game that is not over has a move");
+        white_scores.push(white_score);
+        plies.push((mv, score));
         game.play(mv);
     }
 }
@@ -119,6 +136,24 @@ fn adjudicate(white_scores: &[i32], stops_at_wins: bool) -> Option<Option<Color>
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Position;
+
+    #[test]
+    fn a_whole_line_is_played_before_the_next_search() {
+        let mut player = Player::new(Network::embedded(), 200).unwrap();
+        let mut expected = Vec::new();
+        let conduct = Conduct { stops_at_wins: true, plays_whole_lines: true };
+        let (_, plies) = play_out(Game::new(Position::default()), conduct, |game| {
+            assert_eq!(game.plies(), expected.len());
+            let line = player.best_line(game);
+            expected.push((line.moves[0], Some(line.score)));
+            expected.extend(line.moves[1..].iter().map(|&mv| (mv, None)));
+            line
+        });
+        assert!(expected.starts_with(&plies));
+        let searches = plies.iter().filter(|(_, score)| score.is_some()).count();
+        assert!((2..plies.len() / 2).contains(&searches), "{searches} of {}", plies.len());
+    }
 
     #[test]
     fn only_lasting_scores_decide_a_game() {

@@ -10,7 +10,6 @@ use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
 use crate::eval::network::{POINTS_PER_UNIT, bucket};
 use crate::eval::relations::{self, CastlingRights};
-use crate::score::Score;
 
 const MAX_MEN: usize = 32;
 /// One game in this many is kept from training, to measure it.
@@ -112,7 +111,7 @@ pub struct Inputs {
 pub struct Labelling {
     /// The share of the game's result.
     pub result_weight: f32,
-    /// The rest averages the scores from here to the end, each weighing this much of the one before.
+    /// The rest averages the scores from here to the end, whose weights fall by this factor with each ply.
     pub lookahead: f32,
 }
 
@@ -132,21 +131,25 @@ impl Dataset {
     }
 }
 
-/// Keeps the calm positions: the search never relies on the evaluation of the others.
+/// Keeps the calm positions among those that were searched: the search never relies on the evaluation of the others.
 fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
-    let score = |stored| Score::from_stored(stored, 0, usize::MAX);
     let result = |mover| record.winner.map_or(0.5, |winner| f32::from(winner == mover));
     let mut averages = vec![0.0; record.plies.len()];
     let mut average = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
-    for (slot, &(_, stored)) in averages.iter_mut().zip(&record.plies).rev() {
-        let expected = sigmoid(score(stored).points() as f32 / POINTS_PER_UNIT as f32);
-        average = expected + labelling.lookahead * (1.0 - average - expected);
-        *slot = average;
+    let mut later_share = 1.0;
+    for (slot, &(_, score)) in averages.iter_mut().zip(&record.plies).rev() {
+        average = 1.0 - average;
+        later_share *= labelling.lookahead;
+        if let Some(score) = score {
+            let expected = sigmoid(score.points() as f32 / POINTS_PER_UNIT as f32);
+            average = expected + later_share * (average - expected);
+            (*slot, later_share) = (average, 1.0);
+        }
     }
 
     let mut position = record.start.clone();
-    for (&(mv, stored), average) in record.plies.iter().zip(averages) {
-        if !position.in_check() && !mv.is_noisy() && !score(stored).is_mate() {
+    for (&(mv, score), average) in record.plies.iter().zip(averages) {
+        if !position.in_check() && !mv.is_noisy() && score.is_some_and(|score| !score.is_mate()) {
             let target = average + labelling.result_weight * (result(position.turn()) - average);
             samples.extend(Sample::new(&position, target));
         }
@@ -158,33 +161,43 @@ fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
 mod tests {
     use super::*;
     use crate::board::samples::{find_move, position};
+    use crate::score::Score;
+
+    /// The labels, in 256ths, of a game that White wins: a capture, two calm moves, and a move out of check.
+    fn labels(scores: [Option<Score>; 4], result_weight: f32, lookahead: f32) -> Vec<f32> {
+        let start = position("4k3/8/8/8/8/8/r7/R3K3 w - -");
+        let mut current = start.clone();
+        let moves = ["a1a2", "e8d8", "a2d2", "d8c8"].map(|text| {
+            let mv = find_move(&current, text);
+            current = current.play(mv);
+            mv
+        });
+        let plies = moves.into_iter().zip(scores).collect();
+        let bytes = Record { seed: 1, number: 2, winner: Some(Color::White), start, plies }.to_bytes();
+        let mut dataset = Dataset::default();
+        dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
+        assert_eq!(dataset.games.repeats, 1);
+        dataset
+            .training
+            .iter()
+            .chain(&dataset.held_out)
+            .map(|sample| (sample.target() * 256.0).round())
+            .collect()
+    }
 
     #[test]
     fn calm_positions_are_labelled_for_the_mover_and_games_count_once() {
-        let start = position("4k3/8/8/8/8/8/r7/R3K3 w - -");
-        let mut current = start.clone();
-        // A capture, two calm moves, and a move out of check.
-        let plies = ["a1a2", "e8d8", "a2d2", "d8c8"].map(|text| {
-            let mv = find_move(&current, text);
-            current = current.play(mv);
-            (mv, 0)
-        });
-        let bytes =
-            Record { seed: 1, number: 2, winner: Some(Color::White), start, plies: plies.into() }.to_bytes();
-
-        let labelled = |result_weight, lookahead| {
-            let mut dataset = Dataset::default();
-            dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
-            assert_eq!(dataset.games.repeats, 1);
-            dataset
-                .training
-                .iter()
-                .chain(&dataset.held_out)
-                .map(|sample| (sample.target() * 256.0).round() / 256.0)
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(labelled(0.5, 0.0), [0.25, 0.75]);
+        let level = [Some(Score::DRAW); 4];
+        assert_eq!(labels(level, 0.5, 0.0), [64.0, 192.0]);
         // The win lies three plies and two plies ahead.
-        assert_eq!(labelled(0.0, 0.5), [0.5 - 0.5 / 8.0, 0.5 + 0.5 / 4.0]);
+        assert_eq!(labels(level, 0.0, 0.5), [128.0 - 128.0 / 8.0, 128.0 + 128.0 / 4.0]);
+    }
+
+    #[test]
+    fn unsearched_plies_get_no_label_but_count_towards_the_distance() {
+        assert_eq!(labels([None, Some(Score::DRAW), None, None], 0.0, 0.5), [128.0 - 128.0 / 8.0]);
+        // Black's mate, two plies after the labelled position, outweighs the result that follows it.
+        let turn = [None, Some(Score::DRAW), None, Some(Score::mate_in(1))];
+        assert_eq!(labels(turn, 0.0, 0.25), [128.0 + (192.0 - 128.0) / 16.0]);
     }
 }

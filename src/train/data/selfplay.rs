@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::games::{self, GamesError, Record};
-use super::player::{self, Player};
+use super::player::{self, Conduct, Player};
 use super::starts::Start;
 use crate::board::Position;
 use crate::eval::Network;
@@ -22,6 +22,7 @@ pub struct Batch<'a> {
     /// How many games of this seed the file is to hold.
     pub games: u64,
     pub nodes: u64,
+    pub plays_whole_lines: bool,
     pub threads: usize,
     /// By default that of the file's last game, or a random one.
     pub seed: Option<u64>,
@@ -47,7 +48,14 @@ pub fn run(path: &Path, batch: &Batch, mut progress: impl FnMut(Tally) + Send) -
         Tally { games: stored.len() as u64, plies: stored.iter().map(|&(.., plies)| plies).sum() };
 
     let missing = (0..batch.games).filter(|number| !done.contains(number));
-    let play = |number| Ok(play(&mut Player::new(batch.network, batch.nodes)?, batch.book, seed, number));
+    // A game takes a few milliseconds, so allocating a player for each would show.
+    let (give_back, idle) = crossbeam_channel::unbounded();
+    let play = |number| {
+        let mut player = idle.try_recv().or_else(|_| Player::new(batch.network, batch.nodes))?;
+        let record = play(&mut player, batch, seed, number);
+        let _ = give_back.send(player);
+        Ok(record)
+    };
     in_order(batch.threads, missing, play, |record: io::Result<Record>| {
         let record = record?;
         file.write_all(&record.to_bytes())?;
@@ -59,11 +67,14 @@ pub fn run(path: &Path, batch: &Batch, mut progress: impl FnMut(Tally) + Send) -
     Ok(tally)
 }
 
-/// The same book, seed and number always give the same game.
-fn play(player: &mut Player, book: &[Position], seed: u64, number: u64) -> Record {
-    let game = player.opening(Start::of_game(number, book), seed, number);
+/// The same settings, seed and number always give the same game.
+fn play(player: &mut Player, batch: &Batch, seed: u64, number: u64) -> Record {
+    let game = player.opening(Start::of_game(number, batch.book), seed, number);
     let start = game.position().clone();
-    let (winner, plies) =
-        player::play_out(game, !number.is_multiple_of(PLAYED_OUT), |game| player.choose(game));
+    let conduct = Conduct {
+        stops_at_wins: !number.is_multiple_of(PLAYED_OUT),
+        plays_whole_lines: batch.plays_whole_lines,
+    };
+    let (winner, plies) = player::play_out(game, conduct, |game| player.best_line(game));
     Record { seed, number, winner, start, plies }
 }

@@ -13,11 +13,11 @@ const MAX_POINTS: i32 = 1000;
 pub struct Calibration(BTreeMap<i32, [f64; 2]>);
 
 impl Calibration {
-    /// Each position counts for both sides.
+    /// Each searched position counts for both sides.
     pub fn add(&mut self, record: &Record) {
-        for (ply, &(_, stored)) in record.plies.iter().enumerate() {
+        for (ply, &(_, score)) in record.plies.iter().enumerate() {
+            let Some(points) = score.map(Score::points) else { continue };
             let mover = record.start.turn() ^ (ply % 2 == 1);
-            let points = Score::from_stored(stored, 0, usize::MAX).points();
             for (side, points) in [(mover, points), (!mover, -points)] {
                 if points.abs() <= MAX_POINTS {
                     let [held, won] = self.0.entry(points).or_default();

@@ -9,7 +9,6 @@ use super::optimiser::AdamW;
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::endings::{bitbase, fade};
 use crate::eval::{Evaluator, Network};
-use crate::score::Score;
 use crate::search::policy::Weights;
 use model::{Example, Model};
 
@@ -64,9 +63,9 @@ pub fn fit(mut games: Vec<Record>, epochs: u32, mut report: impl FnMut(u32, f64)
 fn examples(game: &Record) -> Vec<Example> {
     let (mut position, mut examples) = (game.start.clone(), Vec::new());
     let mut evaluator = Evaluator::new(Network::embedded(), &position);
-    for &(best, stored) in &game.plies {
-        let score = Score::from_stored(stored, 0, usize::MAX);
-        if !best.is_noisy()
+    for &(best, score) in &game.plies {
+        if let Some(score) = score
+            && !best.is_noisy()
             && score.points().abs() < MAX_SCORE
             && position.occupied().count() > bitbase::MAX_MEN
         {

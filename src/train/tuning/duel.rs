@@ -7,7 +7,7 @@ use shakmaty::Color;
 
 use crate::eval::Network;
 use crate::io::parallel::in_order;
-use crate::train::data::player::{self, Player};
+use crate::train::data::player::{self, Conduct, Player};
 use crate::train::data::starts::Start;
 
 const Z_95: f64 = 1.96;
@@ -67,8 +67,9 @@ pub(super) fn play_pair(players: &mut [Player; 2], start: Start, seed: u64, numb
     let opening = players[1].opening(start, seed, number);
     Color::ALL.map(|color| {
         players.iter_mut().for_each(Player::forget);
-        let (winner, _) = player::play_out(opening.clone(), true, |game| {
-            players[usize::from(game.position().turn() != color)].choose(game)
+        let conduct = Conduct { stops_at_wins: true, plays_whole_lines: false };
+        let (winner, _) = player::play_out(opening.clone(), conduct, |game| {
+            players[usize::from(game.position().turn() != color)].best_line(game)
         });
         winner.map_or(1, |winner| 2 * u8::from(winner == color))
     })
