@@ -23,6 +23,7 @@ from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
+# A low rate suits the few positions of one generation; docs/training.md has the recipe for more.
 FIT = (
     "--epochs 1 --rate 0.00008 --square-rate 0.00004 --smoothing 0.03 --weight-decay 0.01"
     " --result-weight 0 --lookahead 0.8"
@@ -73,13 +74,15 @@ def run_generation(arguments: argparse.Namespace) -> str:
 
     # A later run may be given other settings than those that made the network.
     if not (network.exists() and recipe.exists()):
-        settings = {name: getattr(arguments, name) for name in ["games", "nodes", "fit"]}
+        names = ["games", "nodes", "whole_lines", "fit"]
+        settings = {name: getattr(arguments, name) for name in names}
         if recipe.exists() and json.loads(recipe.read_text()) != settings:
             checkpoint.unlink(missing_ok=True)
         write_whole(recipe, json.dumps(settings).encode())
     if not network.exists():
         playing = ["--games", arguments.games, "--nodes", arguments.nodes, "--network", best]
         playing += ["--book", arguments.book] if arguments.book else []
+        playing += ["--whole-lines"] if arguments.whole_lines else []
         run(arguments.engine, "train", "selfplay", "--out", games, *playing, *threads)
         fitting = [*sorted(folder.glob("*.pmg")), "--start", best, *arguments.fit.split()]
         fitting += ["--checkpoint", checkpoint]
@@ -109,7 +112,8 @@ def main() -> None:
     add("--openings", type=Path, required=True, help="for the match")
     add("--book", type=Path, help="for self-play to start most games from")
     add("--games", type=int, default=100_000, help="of self-play")
-    add("--nodes", type=int, default=250, help="for each move of self-play")
+    add("--nodes", type=int, default=250, help="for each search of self-play")
+    add("--whole-lines", action="store_true", help="as for `train selfplay`")
     add("--fit", default=FIT, help="more options for `train fit`, in one word")
     add("--match-games", type=int, default=400)
     add("--tc", default="1+0.01")
