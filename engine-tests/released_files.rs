@@ -1,7 +1,8 @@
 //! A file of each format and version that has been released, which must open whole in every later release.
 //!
 //! The first two networks are those of commits 3f97e1a and 611e8ef, and the policy that of b533ea1. The third network
-//! and the checkpoint are by the commit that shipped generation 13. Release 0.1.0 wrote the rest.
+//! and the checkpoint are by the commit that shipped generation 13, and the second games by the one that added
+//! `--whole-lines`. Release 0.1.0 wrote the rest.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,14 +72,24 @@ fn a_saved_game_keeps_its_moves_sides_and_level() {
 
 #[cfg(feature = "train")]
 #[test]
-fn games_and_a_policy_are_trained_from() {
+fn games_give_all_their_positions() {
     let folder = tempfile::tempdir().unwrap();
-    let [out, trained, problems] =
-        ["out", "trained", "problems"].map(|name| folder.path().join(name).display().to_string());
-    let [games, policy] = ["games-1.pmg", "policy-1.bin"].map(|name| released(name).display().to_string());
-    let (status, fitted, damage) = run(&["train", "fit", &games, "--out", &out, "--epochs", "1"]);
-    assert!(status == 0 && fitted.starts_with("3 games") && damage.is_empty(), "{fitted}{damage}");
+    let out = folder.path().join("out").display().to_string();
+    for (name, positions) in [("games-1.pmg", 158), ("games-2.pmg", 51)] {
+        let games = released(name).display().to_string();
+        let (status, fitted, damage) = run(&["train", "fit", &games, "--out", &out, "--epochs", "1"]);
+        let counts = format!("3 games (0 repeats dropped), {positions} positions");
+        assert!(status == 0 && fitted.starts_with(&counts) && damage.is_empty(), "{fitted}{damage}");
+    }
+}
 
+#[cfg(feature = "train")]
+#[test]
+fn a_policy_is_trained_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let [trained, problems] =
+        ["trained", "problems"].map(|name| folder.path().join(name).display().to_string());
+    let policy = released("policy-1.bin").display().to_string();
     fs::write(&problems, "6k1/8/8/5K2/8/8/8/Q7 w - - bm #4;\n".repeat(2)).unwrap();
     assert!(
         output(&["train", "mates", &problems, "--start", &policy, "--out", &trained])
