@@ -92,7 +92,7 @@ mod tests {
         let (read, mut results) = (AtomicUsize::new(0), Vec::new());
         let items = (0..3 * MAX_WAITING).inspect(|&item| read.store(item + 1, SeqCst));
         let work = |item| {
-            while item == 0 && read.load(SeqCst) <= MAX_WAITING {
+            while item == 0 && read.load(SeqCst) < MAX_WAITING {
                 std::thread::yield_now();
             }
             (item, read.load(SeqCst))
