@@ -74,8 +74,8 @@ fn a_saved_game_keeps_its_moves_sides_and_level() {
 #[test]
 fn games_give_all_their_positions() {
     let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join("out").display().to_string();
     for (name, positions) in [("games-1.pmg", 158), ("games-2.pmg", 51)] {
+        let out = folder.path().join(name).display().to_string();
         let games = released(name).display().to_string();
         let (status, fitted, damage) = run(&["train", "fit", &games, "--out", &out, "--epochs", "1"]);
         let counts = format!("3 games (0 repeats dropped), {positions} positions");
