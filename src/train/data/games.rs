@@ -170,6 +170,7 @@ mod tests {
 
     use super::*;
     use crate::board::samples::{find_move, position, random_line, seeded};
+    use crate::score::MAX_PLY;
 
     fn read_all(bytes: &[u8]) -> Result<(Vec<Record>, u64), GamesError> {
         let mut records = Vec::new();
@@ -177,12 +178,20 @@ mod tests {
         Ok((records, damage.skipped_bytes))
     }
 
+    fn any_score() -> impl Strategy<Value = Option<Score>> {
+        let estimate = any::<i16>().prop_map(|points| Score::estimate(points.into()));
+        proptest::option::of(prop_oneof![
+            estimate,
+            (1..MAX_PLY).prop_map(Score::mate_in),
+            (0..MAX_PLY).prop_map(Score::mated_in)
+        ])
+    }
+
     proptest! {
         #![proptest_config(seeded(50))]
 
         #[test]
-        fn games_survive_a_torn_neighbour(line in random_line(), points: Option<i16>, cut in 1usize..40) {
-            let score = points.map(|points| Score::estimate(points.into()));
+        fn games_survive_a_torn_neighbour(line in random_line(), score in any_score(), cut in 1usize..40) {
             let plies = line.steps().iter().map(|&(_, mv)| (mv, score)).collect();
             let record = Record { seed: 7, number: 9, winner: Some(Color::Black), start: line.start, plies };
             let bytes = record.to_bytes();

@@ -93,7 +93,6 @@ pub fn play_out(
 ) -> (Option<Color>, Vec<Ply>) {
     let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
     let mut coming = VecDeque::new();
-    let mut white_score = 0;
     loop {
         match game.ending() {
             Some(Ending::Checkmate { winner }) => return (Some(winner), plies),
@@ -106,11 +105,12 @@ pub fn play_out(
         let score = coming.is_empty().then(|| {
             let Line { moves, score, .. } = best_line(&game);
             coming.extend(if conduct.plays_whole_lines { &moves[..] } else { &moves[..1] });
-            white_score = game.position().turn().fold_wb(score, -score).points();
             score
         });
         let mv = coming.pop_front().expect("a game that is not over has a move");
-        white_scores.push(white_score);
+        let white_score = score.map(|score| game.position().turn().fold_wb(score, -score).points());
+        // The rest of a line keeps the score of its search.
+        white_scores.extend(white_score.or(white_scores.last().copied()));
         plies.push((mv, score));
         game.play(mv);
     }
