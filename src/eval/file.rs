@@ -110,6 +110,7 @@ impl Network {
                 .checked_mul((hidden_step * output_step).into())
                 .ok_or(NetworkError::Range)?;
         }
+        network.sum_patterns();
         let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
         let mut outputs =
             network.output_weights.iter().chain(&network.scale_weights).flatten().flat_map(|units| &units.0);

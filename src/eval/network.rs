@@ -1,15 +1,14 @@
 //! The network's weights, and its value for a position. `docs/training.md` describes it.
 
-use std::hint::select_unpredictable;
-
 use bytemuck::Zeroable;
 
 use super::features::FEATURES;
 use super::kernels;
+use super::relations::patterns::{self, PATTERNS};
 use super::relations::{self, CastlingRights, RELATIONS};
-use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
+use super::units::{HIDDEN, HIDDEN_ONE, RelatedUnits, SQUARE_SHIFT, Units};
 use crate::board::{Men, Position};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Portable};
 
 /// Sets of output weights, chosen by the number of men.
 pub const BUCKETS: usize = 8;
@@ -28,6 +27,8 @@ pub const POINTS_PER_UNIT: i32 = 400;
 pub struct Network {
     pub feature_weights: [Units; FEATURES],
     pub relation_weights: [RelatedUnits; RELATIONS],
+    /// What [`Network::sum_patterns`] makes of `relation_weights`.
+    pattern_weights: [RelatedUnits; PATTERNS],
     pub hidden_biases: Units,
     /// By bucket: for the mover's view, then the opponent's.
     pub output_weights: [[Units; 2]; BUCKETS],
@@ -46,23 +47,32 @@ pub fn bucket(men: &Men) -> usize {
 /// Adds up the weights of one side's relations as they are found.
 struct RelationSums<'a, C> {
     cpu: C,
-    rows: &'a [RelatedUnits; RELATIONS],
+    rows: &'a [RelatedUnits; PATTERNS],
     sums: RelatedUnits,
 }
 
 impl<C: Cpu> relations::Receiver for RelationSums<'_, C> {
     #[inline(always)]
-    fn add_if(&mut self, holds: bool, input: usize) {
-        static NOTHING: RelatedUnits = RelatedUnits([[0; RELATED]; 2]);
-        kernels::add_row(self.cpu, &mut self.sums, select_unpredictable(holds, &self.rows[input], &NOTHING));
+    fn add(&mut self, pattern: usize) {
+        kernels::add_row(self.cpu, &mut self.sums, &self.rows[pattern]);
     }
 }
 
 impl Network {
+    /// Must follow every change of `relation_weights`.
+    pub fn sum_patterns(&mut self) {
+        for (pattern, sums) in self.pattern_weights.iter_mut().enumerate() {
+            *sums = RelatedUnits::zeroed();
+            for relation in patterns::relations(pattern) {
+                kernels::add_row(Portable, sums, &self.relation_weights[relation]);
+            }
+        }
+    }
+
     /// Points for the mover, given the sums of the squares' inputs in its view and the opponent's.
     #[inline(always)]
     pub(super) fn output(&self, cpu: impl Cpu, position: &Position, sums: [&Units; 2]) -> i32 {
-        let empty = || RelationSums { cpu, rows: &self.relation_weights, sums: RelatedUnits::zeroed() };
+        let empty = || RelationSums { cpu, rows: &self.pattern_weights, sums: RelatedUnits::zeroed() };
         let (mut black, mut white) = (empty(), empty());
         relations::find(position, position.turn(), CastlingRights::of(position), [&mut black, &mut white]);
         let by_color = [black.sums, white.sums];

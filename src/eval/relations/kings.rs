@@ -4,7 +4,7 @@ use shakmaty::Role;
 use shakmaty::attacks::knight_attacks;
 
 use super::groups::*;
-use super::{Attacks, Receiver, Side, piece_bits};
+use super::{Attacks, Receiver, Side, patterns, piece_bits};
 use crate::board::role_index;
 use crate::board::shifts::{ahead, around, beside, far_half, files, span};
 use crate::board::sliders::{bishop_attacks, diagonals, rook_attacks, straights};
@@ -16,18 +16,17 @@ impl<R: Receiver> Side<'_, R> {
         let [_, knight, bishop, rook, queen, _] = ours.by_role;
         let [.., their_queen, zone] = theirs.by_role;
         let weak = ours.all & !theirs.twice & (!theirs.all | their_queen | zone);
-        self.note_any(KING_ZONE_ATTACKS, ours.king_zone_attacks);
-        self.note_any(WEAK_SQUARES_BY_KING, (weak & zone).count());
         let flights = (zone & !ours.all & !self.men.by_color(!self.color)).count();
-        self.note(KING_FLIGHTS, flights);
 
         let (us, wide) = (self.color, zone | ahead(!self.color, zone));
-        self.note_any(KING_ATTACKERS, piece_bits([knight & wide, bishop & wide, rook & wide, queen & wide]));
+        let attackers = piece_bits([knight & wide, bishop & wide, rook & wide, queen & wide]);
         let wing = files(zone | beside(zone)) & far_half(us);
-        self.note(WING_ATTACKS, ((ours.all & wing).count() + (ours.twice & wing).count()) / 2);
+        let wing_attacks = (ours.all & wing).count() + (ours.twice & wing).count();
+        self.note_all(patterns::KING_WING, [attackers, wing_attacks / 2]);
         let (blockers, _) = self.men.blockers_and_snipers(king, self.men.by_color(us));
         let discovers = blockers.intersects(self.men.by_color(us) & !self.ours(Role::Pawn));
-        self.note_any(PINS, 2 * (blockers & self.men.by_color(!us)).count() + usize::from(discovers));
+        let pins = 2 * (blockers & self.men.by_color(!us)).count() + usize::from(discovers);
+        self.note_all(patterns::KING_ZONE, [pins, (weak & zone).count(), ours.king_zone_attacks]);
         self.blockers(KING_PINS, blockers, ours);
 
         let safe = !theirs.all | (weak & ours.twice);
@@ -41,23 +40,20 @@ impl<R: Receiver> Side<'_, R> {
             queen & (diagonal | straight),
         ];
         let safe_checks = piece_bits(checks.map(|squares| squares & safe));
-        self.note_any(SAFE_CHECKS, safe_checks);
         let is_contact = checks[3].intersects(safe & zone);
         let are_several = ((checks[0] | checks[1] | checks[2] | checks[3]) & safe).more_than_one();
         let mating =
             (4 * safe_checks + flights.min(3)) * 4 + 2 * usize::from(is_contact) + usize::from(are_several);
-        self.receiver.add_if(safe_checks != 0, MATING_CHECKS.input(mating));
-        self.note_any(UNSAFE_CHECKS, piece_bits(checks.map(|squares| squares & !safe)));
+        self.note(MATING_CHECKS, mating);
+        let unsafe_checks = piece_bits(checks.map(|squares| squares & !safe));
 
         let [_, their_knight, their_bishop, their_rook, ..] = theirs.by_role;
         let guards = [their_knight & zone, their_bishop & zone, their_rook & zone, their_queen & zone];
-        self.note(KING_GUARDS, piece_bits(guards));
+        self.note_all(patterns::KING_DEFENCE, [piece_bits(guards), flights]);
         let (diagonal, straight, queens) = (diagonals(king), straights(king), self.ours(Role::Queen));
         let (bishops, rooks) = (self.ours(Role::Bishop), self.ours(Role::Rook));
-        self.note_any(
-            KING_X_RAYS,
-            piece_bits([bishops & diagonal, rooks & straight, queens & diagonal, queens & straight]),
-        );
+        let x_rays = piece_bits([bishops & diagonal, rooks & straight, queens & diagonal, queens & straight]);
+        self.note_all(patterns::KING_LINES, [unsafe_checks, x_rays]);
     }
 
     #[inline(always)]
@@ -65,15 +61,16 @@ impl<R: Receiver> Side<'_, R> {
         let (us, pawns, their_pawns) = (self.color, self.ours(Role::Pawn), self.theirs(Role::Pawn));
         let row = self.ours(Role::King) | beside(self.ours(Role::King));
         let bare = row & !(pawns | span(!us, pawns));
-        self.note_any(SHELTER, 4 * bare.count() + (bare & !files(their_pawns)).count());
+        let shelter = 4 * bare.count() + (bare & !files(their_pawns)).count();
         let front = ahead(us, row | ahead(us, row));
         let storm = (front | ahead(us, front)) & their_pawns;
-        self.note(SHIELD, 3 * (front & pawns).count().min(3) + storm.count().min(2));
+        let shield = 3 * (front & pawns).count().min(3) + storm.count().min(2);
+        self.note_all(patterns::KING_COVER, [shelter, shield]);
 
         let (loose, ring) =
             (their_pawns & !theirs.by_role[role_index(Role::Pawn)], ours.by_role[role_index(Role::King)]);
         let within = |squares| usize::from(loose.intersects(squares));
-        self.note_any(KING_ON_PAWNS, within(ring) + within(around(ring)) + within(around(around(ring))));
+        let nearness = within(ring) + within(around(ring)) + within(around(around(ring)));
 
         let (safe, undefended) = (!theirs.all & !pawns, their_pawns & !theirs.all);
         let in_one = around(ring & safe);
@@ -81,6 +78,7 @@ impl<R: Receiver> Side<'_, R> {
         let raid = usize::from(in_one.intersects(undefended))
             + usize::from(in_two.intersects(undefended))
             + within(in_two);
-        self.note(KING_RAIDS, 3 * raid + self.their_pieces().count().min(2));
+        let raid = 3 * raid + self.their_pieces().count().min(2);
+        self.note_all(patterns::KING_ACTIVITY, [self.castling.sides(us), nearness, raid]);
     }
 }

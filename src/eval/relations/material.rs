@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Color, Role};
 
 use super::groups::*;
-use super::{Receiver, Side, lead};
+use super::{Receiver, Side, lead, patterns};
 
 impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
@@ -15,7 +15,7 @@ impl<R: Receiver> Side<'_, R> {
             self.ours(Role::Rook).count(),
         ];
         let majors = 3 * usize::from(self.ours(Role::Queen).any()) + rooks.min(2);
-        self.note(MATERIAL, (4 * majors + (knights + bishops).min(3)) * 3 + pawns.min(2));
+        let material = (4 * majors + (knights + bishops).min(3)) * 3 + pawns.min(2);
 
         let their_pawns = self.theirs(Role::Pawn).count();
         let piece_lead = lead(self.piece_values(self.color), self.piece_values(!self.color), 6);
@@ -29,7 +29,7 @@ impl<R: Receiver> Side<'_, R> {
         };
         let (own, other) = (colours(self.ours(Role::Bishop)), colours(self.theirs(Role::Bishop)));
         const BY_COLOURS: [[u8; 4]; 4] = [[0; 4], [1, 1, 3, 1], [1, 3, 1, 1], [2; 4]];
-        self.note_any(BISHOPS, BY_COLOURS[own][other].into());
+        self.note_all(patterns::FORCES, [BY_COLOURS[own][other].into(), material]);
     }
 
     /// In pawns.

@@ -4,6 +4,7 @@
 mod groups;
 mod kings;
 mod material;
+pub mod patterns;
 mod pawns;
 mod threats;
 
@@ -15,6 +16,7 @@ use crate::board::sliders::{bishop_attacks, rook_attacks};
 use crate::board::{Men, Position, role_index};
 use groups::*;
 pub use groups::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
+use patterns::Combination;
 
 /// What one side attacks.
 #[derive(Clone, Copy)]
@@ -38,10 +40,9 @@ impl Attacks {
     }
 }
 
-/// Takes the inputs that hold for one side's men. An input may hold several times.
+/// Takes the [`patterns`] that hold for one side's men. A pattern may hold several times.
 pub trait Receiver {
-    /// Taking the condition as a value lets a receiver avoid a branch that is hard to predict.
-    fn add_if(&mut self, holds: bool, input: usize);
+    fn add(&mut self, pattern: usize);
 }
 
 /// Who may still castle on which side, in few enough bits for the trainer to keep with each position.
@@ -69,10 +70,8 @@ impl CastlingRights {
 #[inline(always)]
 pub fn find(men: &Men, turn: Color, castling: CastlingRights, [black, white]: [&mut impl Receiver; 2]) {
     // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
-    let mut whites = Side { men, color: Color::White, receiver: white };
-    let mut blacks = Side { men, color: Color::Black, receiver: black };
-    whites.note_any(CASTLING, castling.sides(Color::White));
-    blacks.note_any(CASTLING, castling.sides(Color::Black));
+    let mut whites = Side { men, castling, color: Color::White, receiver: white };
+    let mut blacks = Side { men, castling, color: Color::Black, receiver: black };
     let (white_reach, black_reach) = (whites.pieces(), blacks.pieces());
     match turn {
         Color::White => whites.coming_threats(&white_reach, &black_reach),
@@ -84,6 +83,7 @@ pub fn find(men: &Men, turn: Color, castling: CastlingRights, [black, white]: [&
 
 struct Side<'a, R> {
     men: &'a Men,
+    castling: CastlingRights,
     color: Color,
     receiver: &'a mut R,
 }
@@ -91,13 +91,13 @@ struct Side<'a, R> {
 impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     fn note(&mut self, group: Group, value: usize) {
-        self.receiver.add_if(true, group.input(value));
+        debug_assert!(group.counts_zero, "only a combination leaves out the value zero");
+        self.receiver.add(group.input(value));
     }
 
-    /// As `note`, but adds no input for the value zero, which is the usual one.
     #[inline(always)]
-    fn note_any(&mut self, group: Group, value: usize) {
-        self.receiver.add_if(value != 0, group.input(value));
+    fn note_all<const N: usize>(&mut self, combination: Combination, values: [usize; N]) {
+        self.receiver.add(combination.pattern(values));
     }
 
     #[inline(always)]
@@ -141,12 +141,9 @@ impl<R: Receiver> Side<'_, R> {
             );
         }
         for square in self.ours(Role::Bishop) {
-            self.note(
-                BISHOP_MOBILITY,
-                (reach.add(Role::Bishop, bishop_attacks(square, past_queens), zone) & open).count(),
-            );
+            let moves = reach.add(Role::Bishop, bishop_attacks(square, past_queens), zone) & open;
             let colour = if square.is_dark() { Bitboard::DARK_SQUARES } else { Bitboard::LIGHT_SQUARES };
-            self.note(PAWNS_ON_BISHOPS_COLOUR, (pawns & colour).count());
+            self.note_all(patterns::BISHOP, [(pawns & colour).count(), moves.count()]);
         }
         for square in self.ours(Role::Rook) {
             self.note(
@@ -181,18 +178,15 @@ impl<R: Receiver> Side<'_, R> {
         let fourth_to_sixth = Bitboard(us.fold_wb(0xff_ffff << 24, 0xff_ffff << 16));
         let outposts = guarded & !(contested | span(!us, contested)) & fourth_to_sixth;
         let held = outposts & (self.ours(Role::Knight) | self.ours(Role::Bishop));
-        self.note_any(
-            OUTPOSTS,
-            2 * held.count() + usize::from(knight.intersects(outposts & !self.men.by_color(us))),
-        );
+        let outposts = 2 * held.count() + usize::from(knight.intersects(outposts & !self.men.by_color(us)));
 
         let minors = self.ours(Role::Knight) | self.ours(Role::Bishop);
-        self.note_any(MINORS_BEHIND_PAWNS, (ahead(us, minors) & self.men.by_role(Role::Pawn)).count());
+        let behind_pawns = (ahead(us, minors) & self.men.by_role(Role::Pawn)).count();
 
         let unblocked = self.ours(Role::Rook) & !files(self.ours(Role::Pawn));
         let half_open = files(self.theirs(Role::Pawn));
         let [open, half_open] = [(unblocked & !half_open).count(), (unblocked & half_open).count()];
-        self.note_any(ROOK_FILES, 3 * open.min(2) + half_open.min(2));
+        self.note_all(patterns::PLACEMENT, [outposts, behind_pawns, 3 * open.min(2) + half_open.min(2)]);
     }
 }
 
@@ -223,8 +217,8 @@ mod tests {
     use crate::board::samples::{position, random_line, seeded};
 
     impl Receiver for Vec<u16> {
-        fn add_if(&mut self, holds: bool, input: usize) {
-            self.extend(holds.then_some(input as u16));
+        fn add(&mut self, pattern: usize) {
+            self.extend(patterns::relations(pattern).into_iter().map(|input| input as u16));
         }
     }
 

@@ -3,8 +3,8 @@
 use shakmaty::{Bitboard, Role, Square};
 
 use super::groups::*;
-use super::{Attacks, Receiver, Side, at, lead, piece_bits};
-use crate::board::shifts::{ahead, beside, files, span};
+use super::{Attacks, Receiver, Side, at, lead, patterns, piece_bits};
+use crate::board::shifts::{ahead, beside, far_half, files, span};
 use crate::board::{king_steps, role_index};
 
 const QUEEN_WING: Bitboard = Bitboard(0x0707_0707_0707_0707);
@@ -16,14 +16,18 @@ impl<R: Receiver> Side<'_, R> {
         let (us, pawns) = (self.color, self.ours(Role::Pawn));
         let guarded = ours.by_role[role_index(Role::Pawn)];
         let isolated = pawns & !beside(files(pawns));
-        self.note_any(ISOLATED_PAWNS, isolated.count());
-        self.note_any(DOUBLED_PAWNS, (pawns & span(us, pawns)).count());
-        self.note(CONNECTED_PAWNS, (pawns & (guarded | beside(pawns))).count());
+        let doubled = pawns & span(us, pawns);
         let stopped = theirs.by_role[role_index(Role::Pawn)] & !(guarded | span(us, guarded));
-        self.note_any(BACKWARD_PAWNS, (ahead(us, pawns & !isolated) & stopped).count());
+        let backward = ahead(us, pawns & !isolated) & stopped;
+        self.note_all(patterns::WEAK_PAWNS, [doubled.count(), backward.count(), isolated.count()]);
+
+        let connected = pawns & (guarded | beside(pawns));
         let is_spread = pawns.intersects(QUEEN_WING) & pawns.intersects(KING_WING);
         let mobile = ahead(us, pawns) & !self.men.by_role(Role::Pawn);
-        self.note(MOBILE_PAWNS, 2 * mobile.count() + usize::from(is_spread));
+        self.note_all(
+            patterns::SOUND_PAWNS,
+            [connected.count(), 2 * mobile.count() + usize::from(is_spread)],
+        );
     }
 
     #[inline(always)]
@@ -31,15 +35,11 @@ impl<R: Receiver> Side<'_, R> {
         let (us, pawns) = (self.color, self.ours(Role::Pawn));
         let watched = span(!us, self.theirs(Role::Pawn));
         let passed = pawns & !(watched | beside(watched) | span(!us, pawns));
-        self.note_any(
-            CONNECTED_PASSED_PAWNS,
-            (passed & (beside(pawns) | ours.by_role[role_index(Role::Pawn)])).count(),
-        );
+        let connected = passed & (beside(pawns) | ours.by_role[role_index(Role::Pawn)]);
         let behind = |rooks: Bitboard| usize::from(rooks.intersects(span(!us, passed)));
-        self.note_any(
-            ROOKS_BEHIND_PASSED_PAWNS,
-            behind(self.ours(Role::Rook)) + 2 * behind(self.theirs(Role::Rook)),
-        );
+        let rooks = behind(self.ours(Role::Rook)) + 2 * behind(self.theirs(Role::Rook));
+        let space = ours.all & far_half(us) & !theirs.holds_against(ours);
+        self.note_all(patterns::ADVANCE, [rooks, connected.count(), space.count()]);
         let opponents = piece_bits([
             self.theirs(Role::Knight),
             self.theirs(Role::Bishop),
@@ -53,10 +53,9 @@ impl<R: Receiver> Side<'_, R> {
             let freedom = usize::from(!stop.intersects(occupied))
                 + usize::from(!stop.intersects(occupied | hostile))
                 + usize::from(!way.intersects(occupied | hostile));
-            self.note(PASSED_PAWNS, 4 * rank + freedom);
             let stop = Square::new(stop.0.trailing_zeros() & 63);
-            self.note(PASSED_PAWN_ESCORT, 6 * rank + king_steps(self.men.king(us), stop).min(5));
-            self.note(PASSED_PAWN_CHASE, 6 * rank + king_steps(self.men.king(!us), stop).min(5));
+            let distance = |color| 6 * rank + king_steps(self.men.king(color), stop).min(5);
+            self.note_all(patterns::PASSED_PAWN_KINGS, [distance(us), distance(!us)]);
 
             let support = at(ours.all, square) + at(ours.by_role[role_index(Role::Pawn)], square);
             self.note(PASSED_PAWN_SUPPORT, ((4 * rank + freedom) * 3 + support) * 2 + at(theirs.all, square));

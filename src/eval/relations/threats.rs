@@ -4,9 +4,9 @@ use shakmaty::attacks::knight_attacks;
 use shakmaty::{Bitboard, Role};
 
 use super::groups::*;
-use super::{Attacks, Receiver, Side, at, piece_bits};
+use super::{Attacks, Receiver, Side, at, patterns, piece_bits};
 use crate::board::role_index;
-use crate::board::shifts::{ahead, around, beside, far_half};
+use crate::board::shifts::{ahead, around, beside};
 use crate::board::sliders::{bishop_attacks, rook_attacks};
 
 impl Attacks {
@@ -20,7 +20,7 @@ impl Attacks {
 
     /// The squares where this side has a pawn's support, or enough defenders.
     #[inline(always)]
-    fn holds_against(&self, attackers: &Attacks) -> Bitboard {
+    pub(super) fn holds_against(&self, attackers: &Attacks) -> Bitboard {
         self.by_role[role_index(Role::Pawn)] | self.twice | (self.all & !attackers.twice)
     }
 }
@@ -28,21 +28,14 @@ impl Attacks {
 impl<R: Receiver> Side<'_, R> {
     #[inline(always)]
     pub(super) fn attacked_men(&mut self, ours: &Attacks, theirs: &Attacks) {
-        let attackers @ [pawn, ..] = ours.up_to_each_role();
+        let attackers = ours.up_to_each_role();
         let [their_pawn, _, their_minor, their_rook, their_queen] = theirs.up_to_each_role();
         let defenders = [their_pawn, their_minor, their_rook, their_queen, theirs.all];
-        let defended = theirs.holds_against(ours);
-        // `THREATS` leaves out most attacks on defended pawns.
-        let notable = !(self.theirs(Role::Pawn) & defended & !pawn);
         let beside_king = theirs.by_role[role_index(Role::King)];
         for square in self.men.by_color(!self.color) & !self.theirs(Role::King) & ours.all {
             let at = |squares| at(squares, square);
             let victim = self.men.role_index_at(square);
             let attacker = 5 - attackers.into_iter().map(at).sum::<usize>();
-            let with_minors_alike = attacker - usize::from(attacker >= role_index(Role::Bishop));
-            let threat = (5 * victim + with_minors_alike) * 2 + at(defended);
-            self.receiver.add_if(notable.contains(square), THREATS.input(threat));
-
             let pair = 6 * victim + attacker;
             let defender: usize = defenders.into_iter().map(at).sum();
             self.note(EXCHANGES, ((6 * pair + defender) * 2 + at(theirs.twice)) * 2 + at(ours.twice));
@@ -56,22 +49,18 @@ impl<R: Receiver> Side<'_, R> {
     pub(super) fn threats(&mut self, ours: &Attacks, theirs: &Attacks) {
         let us = self.color;
         let [pawn, knight, bishop, rook, ..] = ours.by_role;
-        let (minor, defended) = (pawn | knight | bishop, theirs.holds_against(ours));
+        let minor = pawn | knight | bishop;
         let victims = self.men.by_color(!us) & !self.theirs(Role::King);
         let safe = (ours.all | !theirs.all) & !theirs.by_role[role_index(Role::Pawn)];
         let pushed = ahead(us, self.ours(Role::Pawn)) & !self.men.occupied() & safe;
-        self.note_any(
-            PAWN_PUSH_THREATS,
-            (beside(ahead(us, pushed)) & victims & !self.theirs(Role::Pawn)).count(),
-        );
-        self.note(SPACE, (ours.all & far_half(us) & !defended).count());
+        let push_threats = (beside(ahead(us, pushed)) & victims & !self.theirs(Role::Pawn)).count();
 
         let (rooks, queens) = (self.theirs(Role::Rook), self.theirs(Role::Queen));
         let attacked_pieces = victims & ours.all & !self.theirs(Role::Pawn);
         let en_prise = attacked_pieces & (!theirs.all | pawn | (rooks & minor) | (queens & (minor | rook)));
         let [.., their_queen, their_king] = theirs.by_role;
         let tying = victims & ours.all & (their_queen | their_king) & !theirs.twice;
-        self.note_any(TARGETS, 3 * en_prise.count().min(2) + tying.count().min(2));
+        let targets = 3 * en_prise.count().min(2) + tying.count().min(2);
 
         let (mut once, mut twice) = (knight_attacks(self.men.king(!us)), Bitboard::EMPTY);
         for square in rooks | queens {
@@ -79,7 +68,7 @@ impl<R: Receiver> Side<'_, R> {
             once |= knight_attacks(square);
         }
         let forks = knight & twice & !self.men.by_color(us);
-        self.note_any(KNIGHT_FORKS, usize::from(forks.intersects(!theirs.all)));
+        self.note_all(patterns::TACTICS, [forks.intersects(!theirs.all).into(), push_threats, targets]);
     }
 
     /// Only for the side to move. The other side's would cost as much to find, and tell little.
@@ -130,8 +119,8 @@ impl<R: Receiver> Side<'_, R> {
                 rook & straight & safe,
                 pushed & beside(ahead(!us, queen.into())),
             ];
-            self.note_any(QUEEN_HARASSMENT, piece_bits(threats));
-            self.note(QUEEN_FLIGHTS, ((diagonal | straight) & !barred).count());
+            let flights = (diagonal | straight) & !barred;
+            self.note_all(patterns::QUEEN_ATTACK, [piece_bits(threats), flights.count()]);
             let snipers = self.ours(Role::Bishop) | self.ours(Role::Rook);
             self.blockers(QUEEN_PINS, self.men.blockers_and_snipers(queen, snipers).0, ours);
         }

@@ -1,6 +1,7 @@
 //! Turning games into labelled positions.
 
 use std::io::Read;
+use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Piece, Role};
@@ -9,6 +10,7 @@ use super::games::{Damage, Distinct, GamesError, Record};
 use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
 use crate::eval::network::{POINTS_PER_UNIT, bucket};
+use crate::eval::relations::patterns::{self, PATTERNS};
 use crate::eval::relations::{self, CastlingRights};
 
 const MAX_MEN: usize = 32;
@@ -91,9 +93,18 @@ type Relations = ArrayVec<u16, 256>;
 
 impl relations::Receiver for Relations {
     #[inline(always)]
-    fn add_if(&mut self, holds: bool, input: usize) {
-        self.push(input as u16);
-        self.truncate(self.len() - usize::from(!holds));
+    fn add(&mut self, pattern: usize) {
+        type Padded = ([u16; patterns::MAX_RELATIONS], u8);
+        static BY_PATTERN: LazyLock<Vec<Padded>> = LazyLock::new(|| {
+            let padded = |found: &[usize]| {
+                std::array::from_fn(|index| found.get(index).map_or(0, |&input| input as u16))
+            };
+            (0..PATTERNS).map(patterns::relations).map(|found| (padded(&found), found.len() as u8)).collect()
+        });
+        // Copying the padding too avoids a branch that is hard to predict.
+        let ((inputs, count), length) = (&BY_PATTERN[pattern], self.len());
+        self.try_extend_from_slice(inputs).expect("the list has room for 32 men");
+        self.truncate(length + usize::from(*count));
     }
 }
 

@@ -126,6 +126,7 @@ impl Model {
         for (units, rows) in network.relation_weights.iter_mut().zip(&self.relations) {
             units.0 = rows.map(|row| round(row, HIDDEN_QUANTUM));
         }
+        network.sum_patterns();
         network.hidden_biases.0 = round(self.biases, HIDDEN_QUANTUM);
         network.output_weights = self.outputs.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
         network.scale_weights = self.scales.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
