@@ -52,12 +52,13 @@ impl Position {
 
     /// Appends the legal moves of one kind.
     pub fn generate(&self, kinds: MoveKinds, moves: &mut MoveList) {
-        self.generate_inline(kinds, moves);
+        self.generate_inline(kinds, None, moves);
     }
 
-    /// [`Position::generate`], compiled for the caller's instruction set and its one kind of moves.
+    /// [`Position::generate`], compiled for the caller's instruction set and its one kind of moves. It saves work if
+    /// the caller knows the opponent's `threats`.
     #[inline(always)]
-    pub fn generate_inline(&self, kinds: MoveKinds, moves: &mut MoveList) {
+    pub fn generate_inline(&self, kinds: MoveKinds, threats: Option<Bitboard>, moves: &mut MoveList) {
         let captures = kinds == MoveKinds::Noisy;
         let (us, occupied, pinned) = (self.us(), self.occupied(), self.pinned());
         let king = self.king(self.turn());
@@ -90,8 +91,10 @@ impl Position {
             push_each(moves, from, rook_attacks(from, occupied) & allowed(from), captures);
         }
 
-        for to in king_attacks(king) & landing {
-            if !self.is_attacked(to, occupied.without(king)) {
+        // The threats leave out the squares that a checked king hides from its attacker.
+        let are_safe = threats.is_some() && !self.in_check();
+        for to in king_attacks(king) & landing & !threats.unwrap_or_default() {
+            if are_safe || !self.is_attacked(to, occupied.without(king)) {
                 moves.push(Move::normal(king, to, captures));
             }
         }

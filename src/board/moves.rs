@@ -100,7 +100,7 @@ impl Move {
     /// A capture or a promotion to a queen; every other move is quiet.
     #[inline]
     pub const fn is_noisy(self) -> bool {
-        self.is_capture() || self.kind() == PROMOTION | 3
+        self.is_capture() | (self.kind() == PROMOTION | 3)
     }
 
     #[inline]

@@ -62,7 +62,7 @@ pub fn bishop_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(along(lines.diagonal, square, occupied) | along(lines.antidiagonal, square, occupied))
 }
 
-#[inline]
+#[inline(always)]
 pub fn rook_attacks(square: Square, occupied: Bitboard) -> Bitboard {
     let rank_start = square as u32 & 56;
     let on_rank = RANK_ATTACKS[(occupied.0 >> (rank_start + 1)) as usize & 63][square.file() as usize];

@@ -77,6 +77,9 @@ proptest! {
             for (kinds, expected) in [(MoveKinds::Noisy, noisy), (MoveKinds::Quiet, quiet)] {
                 let mut moves = MoveList::new();
                 position.generate(kinds, &mut moves);
+                let mut knowing_threats = MoveList::new();
+                position.generate_inline(kinds, Some(position.threats()), &mut knowing_threats);
+                prop_assert_eq!(&knowing_threats, &moves);
                 prop_assert!(moves.iter().all(|mv| mv.is_noisy() == (kinds == MoveKinds::Noisy)));
                 prop_assert_eq!(sorted(moves), sorted(expected.into_iter().filter_map(Move::import)));
             }

@@ -76,8 +76,12 @@ pub fn dot<C: Cpu>(_: C, first: &[i16; 32], second: &[i16; 32]) -> i32 {
         let ([a, b], [c, d]): ([__m256i; 2], [__m256i; 2]) =
             (bytemuck::cast(*first), bytemuck::cast(*second));
         // SAFETY: a `Cpu` exists only if the processor has its vectors.
-        let totals = unsafe { _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d)) };
-        return bytemuck::cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add);
+        return unsafe {
+            let eight = _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d));
+            let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        };
     }
     portable_dot(first, second)
 }

@@ -85,11 +85,10 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let root = self.root();
         let mut picker = Picker::new(self.probe_table::<true>(root, 0).best_move, Move::NULL, 0);
         let context = self.context(root, 0);
-        let mut moves: Vec<RootMove> =
-            std::iter::from_fn(|| picker.next(self.cpu, root, &self.histories.moves, &context))
-                .filter_map(|mv| self.shared.playable.iter().find(|(playable, _)| *playable == mv))
-                .map(|&(mv, rank)| RootMove { mv, rank, nodes: 0, line: None })
-                .collect();
+        let mut moves: Vec<RootMove> = std::iter::from_fn(|| picker.next(self, root, &context))
+            .filter_map(|mv| self.shared.playable.iter().find(|(playable, _)| *playable == mv))
+            .map(|&(mv, rank)| RootMove { mv, rank, nodes: 0, line: None })
+            .collect();
         sort_best_first(&mut moves);
         moves
     }

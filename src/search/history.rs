@@ -68,7 +68,8 @@ impl Noisy {
 /// The indices of a quiet move in the history tables.
 #[derive(Clone, Copy)]
 pub struct Quiet {
-    /// The butterfly index: the colour, whether the origin and the target are attacked, and the two squares.
+    /// The butterfly index: the colour, and then the origin and the target, each with whether it is attacked. One
+    /// man's moves then share cache lines.
     slot: u16,
     pawns: u16,
     piece_to: PieceTo,
@@ -78,9 +79,8 @@ pub struct Quiet {
 impl Quiet {
     #[inline]
     pub fn of(position: &Position, context: &MoveContext, mv: Move) -> Quiet {
-        let attacked = |square| usize::from(context.threats.all.contains(square));
-        let kind = 4 * position.turn() as usize + 2 * attacked(mv.from()) + attacked(mv.to());
-        let slot = (kind * 64 * 64 + mv.squares()) as u16;
+        let place = |square: Square| 2 * square as usize + usize::from(context.threats.all.contains(square));
+        let slot = ((position.turn() as usize * 128 + place(mv.from())) * 128 + place(mv.to())) as u16;
         Quiet { slot, pawns: context.pawns, piece_to: PieceTo::of(position, mv), earlier: context.earlier }
     }
 }

@@ -8,7 +8,6 @@ use super::candidate::{Candidate, Pruning, QuietOdds};
 use super::history::{self, MoveContext, Slots};
 use super::node::{Node, Query, blend_towards_beta};
 use super::picker::Picker;
-use super::table_key::likely_table_key_after;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::Move;
@@ -39,13 +38,13 @@ impl<C: Cpu> Worker<'_, C> {
         let mut odds = QuietOdds::of(node, query.alpha);
         let mut prefetched = node.probe.best_move;
 
-        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
+        while let Some(mv) = picker.next(self, position, &context) {
             if mv == query.excluded {
                 continue;
             }
             number += 1;
             if mv != prefetched {
-                self.table.prefetch(likely_table_key_after(position, mv));
+                self.prefetch_child(position, mv);
             }
             let candidate = self.candidate(node, &context, mv, number, picker.rating());
             if !best_score.is_loss() && position.mover_has_pieces() {
@@ -63,7 +62,7 @@ impl<C: Cpu> Worker<'_, C> {
                 }
             }
             if let Some(next) = picker.upcoming() {
-                self.table.prefetch(likely_table_key_after(position, next));
+                self.prefetch_child(position, next);
                 prefetched = next;
             }
             let extension = if mv == node.probe.best_move { self.singular_extension::<PV>(node)? } else { 0 };

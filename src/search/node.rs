@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::history::{self, MoveContext, Slots};
-use super::table_key::{likely_table_key_after, table_key};
+use super::table_key::table_key;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{FIFTY_MOVE_PLIES, Move, Position};
@@ -140,7 +140,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
 
         if !probe.best_move.is_null() {
-            self.table.prefetch(likely_table_key_after(position, probe.best_move));
+            self.prefetch_child(position, probe.best_move);
         }
         let eval = self.evaluate(position, &mut probe, query.ply);
         let mut node = self.open_node(position, query, probe, eval);

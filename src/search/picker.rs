@@ -3,11 +3,13 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
+use shakmaty::Bitboard;
 
-use super::history::{History, MoveContext, Noisy, Quiet};
+use super::history::{MoveContext, Noisy, Quiet};
 use super::policy::inputs::Inputs;
 use super::policy::{Policy, Weights};
 use super::tunables::*;
+use super::worker::Worker;
 use crate::board::{MAX_MOVES, Move, MoveKinds, MoveList, Position};
 use crate::cpu::Cpu;
 
@@ -98,9 +100,8 @@ impl Picker {
     #[inline(always)]
     pub fn next(
         &mut self,
-        cpu: impl Cpu,
+        worker: &Worker<impl Cpu>,
         position: &Position,
-        history: &History,
         context: &MoveContext,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
@@ -111,10 +112,11 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.add_noisy(cpu, position, history);
+            self.add_noisy(worker, position);
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = self.take_best() {
+                worker.prefetch_child(position, mv);
                 if self.is_tactical || position.see_at_least(mv, -self.rating / good_capture_divisor()) {
                     return Some(mv);
                 }
@@ -122,7 +124,7 @@ impl Picker {
             }
             self.stage = Stage::Quiet;
             if !self.skips_quiets {
-                self.add_quiets(cpu, position, history, context);
+                self.add_quiets(worker, position, context);
             }
         }
         if self.stage == Stage::Quiet {
@@ -138,13 +140,15 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn add_noisy(&mut self, cpu: impl Cpu, position: &Position, history: &History) {
-        cpu.run(
+    fn add_noisy(&mut self, worker: &Worker<impl Cpu>, position: &Position) {
+        let history = &worker.histories.moves;
+        worker.cpu.run(
             #[inline(always)]
             || {
                 self.add(
                     position,
                     MoveKinds::Noisy,
+                    None,
                     #[inline(always)]
                     |mv| {
                         victim_weight() * position.immediate_gain(mv) + history.noisy(Noisy::of(position, mv))
@@ -155,21 +159,26 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn add_quiets(&mut self, cpu: impl Cpu, position: &Position, history: &History, context: &MoveContext) {
+    fn add_quiets(&mut self, worker: &Worker<impl Cpu>, position: &Position, context: &MoveContext) {
+        let (cpu, history) = (worker.cpu, &worker.histories.moves);
         cpu.run(
             #[inline(always)]
             || {
                 if self.is_tactical {
-                    return self.add(position, MoveKinds::Quiet, |mv| {
+                    return self.add(position, MoveKinds::Quiet, None, |mv| {
                         history.quiet(Quiet::of(position, context, mv))
                     });
                 }
+                // The compiler knows that copies cannot change while the ranks are written, so it reads them once.
+                let (position, context) = (&position.clone(), &context.clone());
+                worker.prefetch_child(position, self.killer);
                 history.prefetch_quiets(position.turn(), context);
                 let inputs = Inputs::new(position, &context.threats, &context.checks, self.gain);
                 let (policy, killer) = (Policy::new(Weights::embedded(), inputs), self.killer);
                 self.add(
                     position,
                     MoveKinds::Quiet,
+                    Some(context.threats.all),
                     #[inline(always)]
                     |mv| {
                         history.quiet(Quiet::of(position, context, mv))
@@ -182,10 +191,16 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn add(&mut self, position: &Position, kinds: MoveKinds, rate: impl Fn(Move) -> i32) {
+    fn add(
+        &mut self,
+        position: &Position,
+        kinds: MoveKinds,
+        threats: Option<Bitboard>,
+        rate: impl Fn(Move) -> i32,
+    ) {
         self.moves.clear();
         self.ranks.clear();
-        position.generate_inline(kinds, &mut self.moves);
+        position.generate_inline(kinds, threats, &mut self.moves);
         let (table_move, mut best) = (self.table_move, DROPPED);
         for (index, &mv) in self.moves.iter().enumerate() {
             let rank = rate(mv) << INDEX_BITS | index as i32;

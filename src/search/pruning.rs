@@ -89,7 +89,7 @@ impl<C: Cpu> Worker<'_, C> {
         let table_move = if probe.best_move.is_noisy() { probe.best_move } else { Move::NULL };
         let mut picker = Picker::tactical(position, table_move);
         let context = self.plain_context(position, query.ply);
-        while let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) {
+        while let Some(mv) = picker.next(self, position, &context) {
             if !position.see_at_least(mv, (threshold - eval) / POINTS_PER_EXCHANGE_POINT) {
                 continue;
             }

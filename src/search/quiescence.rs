@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::node::{blend_towards_beta, table_cutoff};
 use super::picker::Picker;
-use super::table_key::{likely_table_key_after, table_key};
+use super::table_key::table_key;
 use super::tunables::*;
 use super::worker::Worker;
 use crate::board::{Move, Position};
@@ -67,7 +67,7 @@ impl<C: Cpu> Worker<'_, C> {
             if is_safe {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(self.cpu, position, &self.histories.moves, &context) else { break };
+            let Some(mv) = picker.next(self, position, &context) else { break };
             let is_recapture = self.frames[ply - 1].piece_to.lands_on(mv.to());
             if is_safe
                 && searched >= quiescence_moves()
@@ -76,7 +76,6 @@ impl<C: Cpu> Worker<'_, C> {
             {
                 continue;
             }
-            self.table.prefetch(likely_table_key_after(position, mv));
             if is_safe && !is_promising(position, mv, eval, alpha) {
                 continue;
             }

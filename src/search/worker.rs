@@ -10,7 +10,7 @@ use super::correction::{Corrections, LastMoves};
 use super::history::{CONTINUATION_PLIES, History, MoveContext, PieceTo, Slots};
 use super::repetition::EarlierPositions;
 use super::shared::Shared;
-use super::table_key::table_key;
+use super::table_key::{likely_table_key_after, table_key};
 use super::time::TimeManager;
 use crate::board::{AttackMap, FIFTY_MOVE_PLIES, Move, Position};
 use crate::cpu::Cpu;
@@ -126,6 +126,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
             first_null_move_ply: 0,
             aborted: false,
         }
+    }
+
+    /// Starts loading the table entry that `mv`, which need not be legal, leads to.
+    #[inline(always)]
+    pub fn prefetch_child(&self, position: &Position, mv: Move) {
+        self.table.prefetch(likely_table_key_after(position, mv));
     }
 
     /// Steps down the tree by playing a legal move on a copy of a node's position;

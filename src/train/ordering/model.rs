@@ -69,7 +69,7 @@ impl Model {
     #[inline(always)]
     pub fn loss(&self, example: &Example, gradient: &mut Model) -> f32 {
         let (inputs, mut moves) = (example.inputs(), MoveList::new());
-        example.position.generate_inline(MoveKinds::Quiet, &mut moves);
+        example.position.generate_inline(MoveKinds::Quiet, None, &mut moves);
         let hidden = self.hidden(&inputs);
         let (mut odds, mut total, mut best_logit) = (ArrayVec::<_, MAX_MOVES>::new(), 0.0, 0.0);
         for &mv in &moves {
