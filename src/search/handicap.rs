@@ -29,15 +29,15 @@ const EVERY_MOVE: usize = usize::MAX;
 
 #[rustfmt::skip]
 const HANDICAPS: [Handicap; 9] = [
-    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 170.0, carelessness: 0.60 },
-    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 105.0, carelessness: 0.35 },
-    Handicap { depth: 2,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 75.0,  carelessness: 0.20 },
-    Handicap { depth: 3,  nodes: 2_000,  candidates: 16,         temperature: 55.0,  carelessness: 0.12 },
-    Handicap { depth: 4,  nodes: 3_000,  candidates: 10,         temperature: 40.0,  carelessness: 0.06 },
-    Handicap { depth: 6,  nodes: 4_000,  candidates: 6,          temperature: 28.0,  carelessness: 0.03 },
+    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 230.0, carelessness: 0.70 },
+    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 170.0, carelessness: 0.55 },
+    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 130.0, carelessness: 0.42 },
+    Handicap { depth: 1,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 100.0, carelessness: 0.32 },
+    Handicap { depth: 2,  nodes: 1_000,  candidates: EVERY_MOVE, temperature: 72.0,  carelessness: 0.19 },
+    Handicap { depth: 3,  nodes: 2_000,  candidates: 16,         temperature: 65.0,  carelessness: 0.16 },
+    Handicap { depth: 6,  nodes: 4_000,  candidates: 6,          temperature: 31.0,  carelessness: 0.04 },
     Handicap { depth: 8,  nodes: 6_000,  candidates: 4,          temperature: 18.0,  carelessness: 0.0 },
     Handicap { depth: 12, nodes: 10_000, candidates: 3,          temperature: 9.0,   carelessness: 0.0 },
-    Handicap { depth: 20, nodes: 24_000, candidates: 2,          temperature: 3.0,   carelessness: 0.0 },
 ];
 
 /// How the first two levels finish a won ending: they see every reply, so they neither lose the piece
