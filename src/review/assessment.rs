@@ -14,7 +14,7 @@ const DEEPER: u32 = 4;
 /// A longer mate that the search sees is left unproved.
 const LONGEST_PROOF: u32 = 8;
 /// A side this many centipawns ahead may have a short mate that the search has pruned away.
-const MATING_LEAD: i32 = 300;
+const MATING_LEAD: i32 = 360;
 const SHORT_MATE: u32 = 3;
 const PROOF_NODES: u64 = 100_000;
 const SHORT_MATE_NODES: u64 = 10_000;

@@ -9,9 +9,9 @@ const SLOPE: f64 = 0.00368;
 /// A lead beyond this many of Lichess's centipawns counts as no larger.
 const LARGEST_LEAD: i32 = 1000;
 /// In club games a small lead is this many times as large in Lichess's centipawns as in ours,
-const LICHESS_SCALE: f64 = 2.0;
+const LICHESS_SCALE: f64 = 1.65;
 /// but the factor falls as the lead grows, to half of that at this many of ours.
-const HALVING_LEAD: f64 = 700.0;
+const HALVING_LEAD: f64 = 850.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,7 +88,7 @@ mod tests {
             [None, Some(Judgement::Inaccuracy), Some(Judgement::Mistake), Some(Judgement::Blunder)]
         });
         assert_eq!(judge(620, 500), None);
-        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(2000)));
+        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(2400)));
     }
 
     #[test]
