@@ -21,5 +21,6 @@ pub fn table_key(position: &Position) -> u64 {
 /// Good enough for a prefetch; see [`Position::likely_key_after`].
 #[inline(always)]
 pub fn likely_table_key_after(position: &Position, mv: Move) -> u64 {
-    position.likely_key_after(mv) ^ if mv.is_capture() { 0 } else { salt(position.halfmoves() + 1) }
+    position.likely_key_after(mv)
+        ^ if mv.is_capture() { 0 } else { salt(position.halfmoves().saturating_add(1)) }
 }
