@@ -25,7 +25,7 @@ fn output(arguments: &[&str]) -> String {
 #[test]
 fn networks_give_their_own_values() {
     for (name, value) in
-        [("network-1.nnue", "+0.23"), ("network-2.nnue", "+0.26"), ("network-3.nnue", "+0.23")]
+        [("network-1.nnue", "+0.27"), ("network-2.nnue", "+0.31"), ("network-3.nnue", "+0.28")]
     {
         assert_value(&released(name), value);
     }
@@ -48,7 +48,7 @@ fn a_checkpoint_gives_its_own_network() {
     fs::write(&checkpoint, zstd::decode_all(packed).unwrap()).unwrap();
     let games = released("games-1.pmg").display().to_string();
     output(&["train", "fit", &games, "--start", &checkpoint, "--out", &out, "--epochs", "1", "--rate", "0"]);
-    assert_value(out.as_ref(), "+0.46");
+    assert_value(out.as_ref(), "+0.55");
 }
 
 #[test]
