@@ -1,8 +1,8 @@
 //! A file of each format and version that has been released, which must open whole in every later release.
 //!
 //! The first two networks are those of commits 3f97e1a and 611e8ef, and the policy that of b533ea1. The third network
-//! and the checkpoint are by the commit that shipped generation 13, and the second games by the one that added
-//! `--whole-lines`. Release 0.1.0 wrote the rest.
+//! and the first checkpoint are by the commit that shipped generation 13, the fourth network and the second checkpoint
+//! by c02e41b, and the second games by the commit that added `--whole-lines`. Release 0.1.0 wrote the rest.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,6 +29,14 @@ fn networks_give_their_own_values() {
     {
         assert_value(&released(name), value);
     }
+    let folder = tempfile::tempdir().unwrap();
+    assert_value(&unpacked("network-4.zst", folder.path()), "-4.68");
+}
+
+fn unpacked(name: &str, folder: &Path) -> PathBuf {
+    let path = folder.join("unpacked");
+    fs::write(&path, zstd::decode_all(fs::File::open(released(name)).unwrap()).unwrap()).unwrap();
+    path
 }
 
 #[track_caller]
@@ -41,14 +49,14 @@ fn assert_value(network: &Path, value: &str) {
 
 #[cfg(feature = "train")]
 #[test]
-fn a_checkpoint_gives_its_own_network() {
-    let folder = tempfile::tempdir().unwrap();
-    let [checkpoint, out] = ["checkpoint", "out"].map(|name| folder.path().join(name).display().to_string());
-    let packed = fs::File::open(released("checkpoint-1.zst")).unwrap();
-    fs::write(&checkpoint, zstd::decode_all(packed).unwrap()).unwrap();
-    let games = released("games-1.pmg").display().to_string();
-    output(&["train", "fit", &games, "--start", &checkpoint, "--out", &out, "--epochs", "1", "--rate", "0"]);
-    assert_value(out.as_ref(), "+0.55");
+fn checkpoints_give_their_own_networks() {
+    for (name, value) in [("checkpoint-1.zst", "+0.55"), ("checkpoint-2.zst", "-4.68")] {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [unpacked(name, folder.path()), released("games-1.pmg"), folder.path().join("out")];
+        let [checkpoint, games, out] = paths.each_ref().map(|path| path.to_str().unwrap());
+        output(&["train", "fit", games, "--start", checkpoint, "--out", out, "--epochs", "1", "--rate", "0"]);
+        assert_value(out.as_ref(), value);
+    }
 }
 
 #[test]

@@ -57,15 +57,38 @@ fn self_play_and_matches_start_from_a_book() {
 }
 
 #[test]
-fn the_squares_learn_at_their_own_rate() {
+fn the_squares_and_the_pairs_learn_at_their_own_rates() {
     let folder = tempfile::tempdir().unwrap();
-    let [games, seed, new] = ["games", "seed", "new"].map(|name| path(&folder, name));
+    let (squares, pairs) = (768 * 256 * 2, 10_272 * 128);
+    let changed_parts = |option| {
+        let [before, after] = seed_and_fit(&folder, &[option, "0"]);
+        let first_pair = before.len() - pairs;
+        [0..squares, squares..first_pair, first_pair..before.len()]
+            .map(|part| before[part.clone()] != after[part])
+    };
+    assert_eq!(changed_parts("--square-rate"), [false, true, true]);
+    assert_eq!(changed_parts("--pair-rate"), [true, true, false]);
+}
+
+/// The seed network and a short fit that starts from it, both without their headers.
+fn seed_and_fit(folder: &tempfile::TempDir, options: &[&str]) -> [Vec<u8>; 2] {
+    let [games, seed, new] = ["games", "seed", "new"].map(|name| path(folder, name));
     run(&["train", "seed", "--out", &seed]);
     self_play(&games, "2", &["--seed", "1"]);
-    run(&["train", "fit", &games, "--start", &seed, "--out", &new, "--rate", "0.01", "--square-rate", "0"]);
-    let [before, after] = [seed, new].map(|file| fs::read(file).unwrap().split_off(12));
-    let squares = 768 * 256 * 2;
-    assert!(before[..squares] == after[..squares] && before[squares..] != after[squares..]);
+    let fit = ["train", "fit", &games, "--start", &seed, "--out", &new, "--epochs", "2", "--rate", "0.01"];
+    run(&[&fit, options].concat());
+    [seed, new].map(|file| fs::read(file).unwrap().split_off(12))
+}
+
+#[test]
+fn a_share_of_the_start_is_mixed_into_the_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let [start, whole] = seed_and_fit(&folder, &[]);
+    let [_, mixed] = seed_and_fit(&folder, &["--start-share", "0.25"]);
+    let weight = |file: &[u8], index: usize| i32::from(i16::from_le_bytes(file.as_chunks().0[index]));
+    let moved = |file: &[u8], index| weight(file, index) - weight(&start, index);
+    assert!((0..768 * 256).all(|index| (4 * moved(&mixed, index) - 3 * moved(&whole, index)).abs() <= 4));
+    assert!((0..768 * 256).any(|index| moved(&whole, index).abs() > 8));
 }
 
 #[test]
@@ -92,7 +115,7 @@ fn a_fit_that_is_killed_carries_on_to_the_same_network() {
     let [games, whole, resumed, checkpoint] =
         ["games", "whole", "resumed", "state"].map(|name| path(&folder, name));
     self_play(&games, "3", &["--seed", "1"]);
-    let fit = ["train", "fit", &games, "--epochs", "30", "--threads", "1"];
+    let fit = ["train", "fit", &games, "--epochs", "12", "--threads", "1"];
     run(&[&fit[..], &["--out", &whole]].concat());
 
     let saving = [&fit[..], &["--out", &resumed, "--checkpoint", &checkpoint]].concat();

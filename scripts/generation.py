@@ -25,8 +25,8 @@ SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
 # A low rate suits the few positions of one generation; docs/training.md has the recipe for more.
 FIT = (
-    "--epochs 1 --rate 0.00008 --square-rate 0.00004 --smoothing 0.03 --weight-decay 0.01"
-    " --result-weight 0 --lookahead 0.8"
+    "--epochs 1 --rate 0.0002 --square-rate 0.00007 --start-share 0.3 --smoothing 0"
+    " --weight-decay 0.01 --result-weight 0 --lookahead 0.7 --line-plies 9"
 )
 
 

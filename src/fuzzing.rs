@@ -7,6 +7,7 @@ use std::path::Path;
 use shakmaty::CastlingMode;
 
 use crate::board::Position;
+use crate::eval::pairs::PAIRS;
 use crate::eval::relations::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
 use crate::eval::{Evaluator, Network};
 use crate::notation::fen::{self, Rules};
@@ -97,6 +98,7 @@ pub fn network(bytes: &[u8]) {
         (2, 2 * (785 + 2 * FORMAT_2_RELATIONS) + 32),
         (3, 2 * (801 + 2 * FORMAT_3_RELATIONS) + 32),
         (4, 2 * (801 + 2 * RELATIONS) + 32),
+        (5, 2 * (801 + 2 * RELATIONS) + 32 + PAIRS),
     ] {
         let mut body = bytes.to_vec();
         body.resize(length, 0);

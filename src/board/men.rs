@@ -40,6 +40,14 @@ impl Men {
         self.by_color[0] | self.by_color[1]
     }
 
+    /// The squares that hold another man on the other board, or a man on only one of them.
+    #[inline]
+    pub fn differences(&self, other: &Men) -> Bitboard {
+        let by_color = self.by_color.iter().zip(&other.by_color);
+        let sets = self.by_role.iter().zip(&other.by_role).chain(by_color);
+        sets.fold(Bitboard::EMPTY, |found, (&ours, &theirs)| found | (ours ^ theirs))
+    }
+
     #[inline]
     pub fn king(&self, color: Color) -> Square {
         Square::new(self.by_piece(color.king()).0.trailing_zeros() & 63)

@@ -75,6 +75,12 @@ impl Position {
         position
     }
 
+    /// By square.
+    #[inline]
+    pub fn roles(&self) -> &[Option<Role>; 64] {
+        &self.roles
+    }
+
     #[inline]
     pub fn turn(&self) -> Color {
         self.turn

@@ -1,4 +1,4 @@
-//! The hidden layer's sums along a line of play. A move only records what it changes; the sums
+//! The sums of the squares' weights along a line of play. A move only records what it changes; the sums
 //! catch up when a position is evaluated, which many never are.
 
 use shakmaty::{Color, Piece, Role, Square};
@@ -104,14 +104,13 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// The sums of the side to move, then the opponent's.
+    /// By colour.
     #[inline(always)]
-    pub fn current(&mut self, network: &Network, position: &Position) -> [&Units; 2] {
+    pub fn current(&mut self, network: &Network, position: &Position) -> &[Units; 2] {
         for color in Color::ALL {
             self.catch_up(network, position, color);
         }
-        let sums = &self.layers[self.top].sums;
-        [&sums[position.turn() as usize], &sums[!position.turn() as usize]]
+        &self.layers[self.top].sums
     }
 
     #[inline(always)]
@@ -160,19 +159,19 @@ mod tests {
         #[test]
         fn updated_sums_equal_a_full_recomputation(line in random_line(), stride in 1usize..6) {
             let network = Network::embedded();
-            let expected = |position: &Position| [position.turn(), !position.turn()].map(|color| from_scratch(network, position, color));
+            let expected = |position: &Position| [Color::Black, Color::White].map(|color| from_scratch(network, position, color));
             let mut accumulators = Accumulators::new(network, &line.start);
             let steps = line.steps();
             for (index, (position, mv)) in steps.iter().enumerate() {
                 // Skipping positions leaves several moves to catch up on.
                 if index % stride == 0 {
-                    prop_assert_eq!(accumulators.current(network, position).map(|sums| *sums), expected(position));
+                    prop_assert_eq!(*accumulators.current(network, position), expected(position));
                 }
                 accumulators.push(position, *mv);
             }
             for (position, _) in steps.iter().rev() {
                 accumulators.pop();
-                prop_assert_eq!(accumulators.current(network, position).map(|sums| *sums), expected(position));
+                prop_assert_eq!(*accumulators.current(network, position), expected(position));
             }
         }
     }

@@ -24,4 +24,16 @@ impl View {
         (usize::from(piece.color != self.color) * 6 + role_index(piece.role)) * 64
             + ((square as usize ^ self.flip) & 63)
     }
+
+    /// Takes a square, plus 64 for a white man, and gives the square in this view, plus 64 for the opponent's man.
+    #[inline]
+    pub fn of_placed(self, placed: usize) -> usize {
+        placed ^ (self.flip | self.color.fold_wb(64, 0))
+    }
+
+    /// As [`View::of_placed`], for a number that also has 128 for the colour of a second man.
+    #[inline]
+    pub fn of_attack(self, attack: usize) -> usize {
+        attack ^ (self.flip | self.color.fold_wb(128 | 64, 0))
+    }
 }

@@ -7,11 +7,12 @@ use thiserror::Error;
 
 use super::features::FEATURES;
 use super::network::{BUCKETS, MAX_OUTPUT_WEIGHT, Network};
+use super::pairs::PAIRS;
 use super::relations::{FORMAT_2_RELATIONS, FORMAT_3_RELATIONS, RELATIONS};
-use super::units::{HIDDEN, RELATED};
+use super::units::{HIDDEN, PAIRED, RELATED};
 
 const MAGIC: &[u8; 4] = b"PMNN";
-const VERSION: u16 = 4;
+const VERSION: u16 = 5;
 /// Before format 4 the steps of the hidden weights, and of the output weights, were this many times as large.
 const EARLIER_STEPS: (i16, i16) = (4, 8);
 /// Far above any file of weights that this release can read.
@@ -58,20 +59,22 @@ impl Network {
         let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<8>);
         let (&[v0, v1, w0, w1, checksum @ ..], body) = after_magic.ok_or(NetworkError::Foreign)?;
         let (version, width) = (u16::from_le_bytes([v0, v1]), usize::from(u16::from_le_bytes([w0, w1])));
-        let (buckets, scales, relations) = match version {
-            1 => (1, 0, 0),
-            2 => (BUCKETS, 0, FORMAT_2_RELATIONS),
-            3 => (BUCKETS, BUCKETS, FORMAT_3_RELATIONS),
-            VERSION => (BUCKETS, BUCKETS, RELATIONS),
+        let (buckets, scales, relations, pairs) = match version {
+            1 => (1, 0, 0, 0),
+            2 => (BUCKETS, 0, FORMAT_2_RELATIONS, 0),
+            3 => (BUCKETS, BUCKETS, FORMAT_3_RELATIONS, 0),
+            4 => (BUCKETS, BUCKETS, RELATIONS, 0),
+            VERSION => (BUCKETS, BUCKETS, RELATIONS, PAIRS),
             _ => return Err(NetworkError::Version(version)),
         };
         if !(1..=HIDDEN).contains(&width) {
             return Err(NetworkError::Width(width));
         }
-        let related = width.min(RELATED);
+        let (related, paired) = (width.min(RELATED), width.min(PAIRED));
         let weight_bytes =
             ((FEATURES + 1 + 2 * (buckets + scales)) * width + 2 * relations * related) * size_of::<i16>();
-        let expected = weight_bytes + buckets * size_of::<i32>();
+        let bias_bytes = buckets * size_of::<i32>();
+        let expected = weight_bytes + bias_bytes + pairs * paired;
         if body.len() != expected {
             return Err(NetworkError::Length { found: body.len(), expected });
         }
@@ -79,7 +82,8 @@ impl Network {
             return Err(NetworkError::Checksum);
         }
 
-        let (weights, biases) = body.split_at(weight_bytes);
+        let (weights, rest) = body.split_at(weight_bytes);
+        let (biases, pair_weights) = rest.split_at(bias_bytes);
         let mut network: Box<Network> = bytemuck::zeroed_box();
         let Network {
             feature_weights, relation_weights, hidden_biases, output_weights, scale_weights, ..
@@ -110,11 +114,17 @@ impl Network {
                 .checked_mul((hidden_step * output_step).into())
                 .ok_or(NetworkError::Range)?;
         }
-        network.sum_patterns();
+        for (row, bytes) in network.pair_weights.iter_mut().zip(pair_weights.chunks(paired)) {
+            row.0[..paired].copy_from_slice(bytemuck::cast_slice(bytes));
+        }
         let allowed = -MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT;
         let mut outputs =
             network.output_weights.iter().chain(&network.scale_weights).flatten().flat_map(|units| &units.0);
-        if outputs.all(|weight| allowed.contains(weight)) { Ok(network) } else { Err(NetworkError::Range) }
+        if !outputs.all(|weight| allowed.contains(weight)) {
+            return Err(NetworkError::Range);
+        }
+        network.sum_patterns();
+        Ok(network)
     }
 
     #[cfg(any(test, feature = "train"))]
@@ -127,8 +137,9 @@ impl Network {
             .chain(self.scale_weights.as_flattened());
         let related = self.relation_weights.iter().flat_map(|row| row.0).flatten();
         let weights = wide_rows.flat_map(|units| units.0).chain(related).flat_map(i16::to_le_bytes);
-        let body: Vec<u8> =
+        let mut body: Vec<u8> =
             weights.chain(self.output_biases.into_iter().flat_map(i32::to_le_bytes)).collect();
+        body.extend_from_slice(bytemuck::cast_slice(&self.pair_weights));
         let checksum = crc32fast::hash(&body).to_le_bytes();
         [MAGIC, &VERSION.to_le_bytes()[..], &(HIDDEN as u16).to_le_bytes(), &checksum, &body].concat()
     }
@@ -197,6 +208,19 @@ mod tests {
         assert_eq!(network.scale_weights[7].map(|units| units.0[0]), [1014, 1015]);
         assert_eq!(network.relation_weights[613].0.map(|units| units[0]), [1226, 1227]);
         assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+    }
+
+    #[test]
+    fn a_format_5_file_of_one_unit_is_read_as_documented() {
+        let mut body = vec![0; 2 * (769 + 32 + 2 * 4328)];
+        body.extend((1..=8).flat_map(i32::to_le_bytes));
+        body.extend((0..10_272).map(|pair| pair as u8));
+        let network = read_one_unit(5, &body).unwrap();
+        assert_eq!(network.output_biases, [1, 2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(
+            [5, 255, 10_271].map(|pair| &network.pair_weights[pair].0[..2]),
+            [[5, 0], [-1, 0], [31, 0]]
+        );
     }
 
     #[test]

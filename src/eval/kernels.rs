@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
+use super::units::*;
 use crate::cpu::{Cpu, Vectors};
 
 /// Sets `sums` to `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
@@ -37,16 +37,38 @@ pub fn add_row<C: Cpu>(_: C, sums: &mut RelatedUnits, row: &RelatedUnits) {
     }
 }
 
+/// Adds the weights of a pair if `ADDS`, and otherwise subtracts them.
+#[inline(always)]
+pub fn change_pair<const ADDS: bool, C: Cpu>(_: C, sums: &mut PairedUnits, row: &PairWeights) {
+    match C::VECTORS {
+        // SAFETY: a `Cpu` exists only if the processor has its vectors.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512 => unsafe { avx512::change_pair::<ADDS>(sums, row) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx2 => unsafe { avx2::change_pair::<ADDS>(sums, row) },
+        Vectors::Baseline => {
+            for (sum, &weight) in sums.0.iter_mut().zip(&row.0) {
+                *sum = if ADDS { sum.wrapping_add(weight.into()) } else { sum.wrapping_sub(weight.into()) };
+            }
+        }
+    }
+}
+
 /// The dot product of each row of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`, less
-/// their last `SQUARE_SHIFT` bits. Both rows of `related` count towards the first sums.
+/// their last `SQUARE_SHIFT` bits. Both rows of `related`, and `paired`, count towards the first sums.
 #[inline(always)]
 pub fn activated_dots<C: Cpu>(
     _: C,
     sums: &Units,
     related: [&[i16; RELATED]; 2],
+    paired: &PairedUnits,
     weights: [&Units; 2],
 ) -> [i32; 2] {
     let mut sums = *sums;
+    for (unit, sum) in sums.0[..PAIRED].iter_mut().enumerate() {
+        *sum = sum.wrapping_add(paired.0[unit].wrapping_mul(PAIR_STEP));
+    }
     for (unit, sum) in sums.0[..RELATED].iter_mut().enumerate() {
         *sum = sum.wrapping_add(related[0][unit]).wrapping_add(related[1][unit]);
     }
@@ -77,6 +99,7 @@ pub fn dot<C: Cpu>(_: C, first: &[i16; 32], second: &[i16; 32]) -> i32 {
             (bytemuck::cast(*first), bytemuck::cast(*second));
         // SAFETY: a `Cpu` exists only if the processor has its vectors.
         return unsafe {
+            // Halving the vector three times takes fewer instructions than the compiler's sum of its lanes.
             let eight = _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d));
             let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
@@ -94,11 +117,11 @@ fn portable_dot<const N: usize>(first: &[i16; N], second: &[i16; N]) -> i32 {
 /// The kernels for one width of vector, given its instructions.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_kernels {
-    ($name:ident, $feature:literal, $vector:ty, $splat:ident, $add:ident, $max:ident, $min:ident, $shift:ident, $multiply_high:ident, $multiply_pairs:ident, $add_wide:ident) => {
+    ($name:ident, $feature:literal, $vector:ty, $half:ty, $splat:ident, $widen:ident, $add:ident, $subtract:ident, $max:ident, $min:ident, $shift:ident, $multiply_high:ident, $multiply_pairs:ident, $add_wide:ident) => {
         mod $name {
             use std::arch::x86_64::*;
 
-            use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, RelatedUnits, SQUARE_SHIFT, Units};
+            use crate::eval::units::*;
 
             const LANES: usize = size_of::<$vector>() / size_of::<i16>();
 
@@ -110,6 +133,18 @@ macro_rules! vector_kernels {
                 let row: &[$vector; 2 * RELATED / LANES] = bytemuck::cast_ref(row);
                 for index in 0..sums.len() {
                     sums[index] = $add(sums[index], row[index]);
+                }
+            }
+
+            #[target_feature(enable = $feature)]
+            #[inline]
+            pub fn change_pair<const ADDS: bool>(sums: &mut PairedUnits, row: &PairWeights) {
+                let sums: &mut [$vector; PAIRED / LANES] = bytemuck::cast_mut(sums);
+                let row: &[$half; PAIRED / LANES] = bytemuck::cast_ref(row);
+                for index in 0..sums.len() {
+                    let weights = $widen(row[index]);
+                    sums[index] =
+                        if ADDS { $add(sums[index], weights) } else { $subtract(sums[index], weights) };
                 }
             }
 
@@ -139,13 +174,15 @@ macro_rules! vector_kernels {
 
 #[cfg(target_arch = "x86_64")]
 vector_kernels! {
-    avx2, "avx2", __m256i, _mm256_set1_epi16, _mm256_add_epi16, _mm256_max_epi16, _mm256_min_epi16,
-    _mm256_slli_epi16, _mm256_mulhrs_epi16, _mm256_madd_epi16, _mm256_add_epi32
+    avx2, "avx2", __m256i, __m128i, _mm256_set1_epi16, _mm256_cvtepi8_epi16, _mm256_add_epi16,
+    _mm256_sub_epi16, _mm256_max_epi16, _mm256_min_epi16, _mm256_slli_epi16, _mm256_mulhrs_epi16,
+    _mm256_madd_epi16, _mm256_add_epi32
 }
 #[cfg(target_arch = "x86_64")]
 vector_kernels! {
-    avx512, "avx512bw", __m512i, _mm512_set1_epi16, _mm512_add_epi16, _mm512_max_epi16, _mm512_min_epi16,
-    _mm512_slli_epi16, _mm512_mulhrs_epi16, _mm512_madd_epi16, _mm512_add_epi32
+    avx512, "avx512bw", __m512i, __m256i, _mm512_set1_epi16, _mm512_cvtepi8_epi16, _mm512_add_epi16,
+    _mm512_sub_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_slli_epi16, _mm512_mulhrs_epi16,
+    _mm512_madd_epi16, _mm512_add_epi32
 }
 
 #[cfg(test)]
@@ -166,15 +203,32 @@ mod tests {
         }
 
         #[test]
-        fn every_kernel_computes_the_definition(sums in uniform(-1600i16..2400), extra in uniform(-99i16..99), weights in uniform(-1016i16..=1016)) {
+        fn every_instruction_set_adds_and_subtracts_pairs(added in uniform(any::<i8>()), removed in uniform(any::<i8>())) {
+            fn changed(cpu: impl Cpu, added: [i8; PAIRED], removed: [i8; PAIRED]) -> [i16; PAIRED] {
+                let mut sums = PairedUnits([300; PAIRED]);
+                change_pair::<true, _>(cpu, &mut sums, &PairWeights(added));
+                change_pair::<false, _>(cpu, &mut sums, &PairWeights(removed));
+                sums.0
+            }
+            let expected = std::array::from_fn(|unit| 300 + i16::from(added[unit]) - i16::from(removed[unit]));
+            prop_assert_eq!(changed(Portable, added, removed), expected);
+            with_best_cpu!(|cpu| {
+                prop_assert_eq!(changed(cpu, added, removed), expected);
+                prop_assert_eq!(with_widest_vectors!(cpu, |cpu| changed(cpu, added, removed)), expected);
+            });
+        }
+
+        #[test]
+        fn every_kernel_computes_the_definition(sums in uniform(-1600i16..2400), extra in uniform(-99i16..99), paired in uniform(-300i16..300), weights in uniform(-1016i16..=1016)) {
             let (sums, weights, related) = (Units(sums), Units(weights), [&extra, &[7; RELATED]]);
-            let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7);
+            let paired = &PairedUnits(paired);
+            let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7) + 2 * paired.0.get(unit).unwrap_or(&0);
             let expected: i32 = (0..HIDDEN).map(|unit| (f64::from(total(unit).clamp(0, 1020)).powi(2) / 128.0).round() as i32 * i32::from(weights.0[unit])).sum();
             let (weights, expected) = ([&weights, &Units(weights.0.map(|weight| -weight))], [expected, -expected]);
-            prop_assert_eq!(activated_dots(Portable, &sums, related, weights), expected);
+            prop_assert_eq!(activated_dots(Portable, &sums, related, paired, weights), expected);
             with_best_cpu!(|cpu| {
-                prop_assert_eq!(activated_dots(cpu, &sums, related, weights), expected);
-                prop_assert_eq!(with_widest_vectors!(cpu, |cpu| activated_dots(cpu, &sums, related, weights)), expected);
+                prop_assert_eq!(activated_dots(cpu, &sums, related, paired, weights), expected);
+                prop_assert_eq!(with_widest_vectors!(cpu, |cpu| activated_dots(cpu, &sums, related, paired, weights)), expected);
             });
         }
     }

@@ -4,9 +4,10 @@ use bytemuck::Zeroable;
 
 use super::features::FEATURES;
 use super::kernels;
+use super::pairs::PAIRS;
 use super::relations::patterns::{self, PATTERNS};
-use super::relations::{self, CastlingRights, RELATIONS};
-use super::units::{HIDDEN, HIDDEN_ONE, RelatedUnits, SQUARE_SHIFT, Units};
+use super::relations::{self, AttacksByRole, CastlingRights, RELATIONS};
+use super::units::{HIDDEN, HIDDEN_ONE, PairWeights, PairedUnits, RelatedUnits, SQUARE_SHIFT, Units};
 use crate::board::{Men, Position};
 use crate::cpu::{Cpu, Portable};
 
@@ -29,6 +30,7 @@ pub struct Network {
     pub relation_weights: [RelatedUnits; RELATIONS],
     /// What [`Network::sum_patterns`] makes of `relation_weights`.
     pattern_weights: [RelatedUnits; PATTERNS],
+    pub pair_weights: [PairWeights; PAIRS],
     pub hidden_biases: Units,
     /// By bucket: for the mover's view, then the opponent's.
     pub output_weights: [[Units; 2]; BUCKETS],
@@ -69,18 +71,37 @@ impl Network {
         }
     }
 
-    /// Points for the mover, given the sums of the squares' inputs in its view and the opponent's.
+    /// The sums of each colour's relations, and the attacks that were found for them.
     #[inline(always)]
-    pub(super) fn output(&self, cpu: impl Cpu, position: &Position, sums: [&Units; 2]) -> i32 {
+    pub(super) fn relate(&self, cpu: impl Cpu, position: &Position) -> ([RelatedUnits; 2], AttacksByRole) {
         let empty = || RelationSums { cpu, rows: &self.pattern_weights, sums: RelatedUnits::zeroed() };
         let (mut black, mut white) = (empty(), empty());
-        relations::find(position, position.turn(), CastlingRights::of(position), [&mut black, &mut white]);
-        let by_color = [black.sums, white.sums];
-        let (ours, theirs) = (&by_color[position.turn() as usize], &by_color[!position.turn() as usize]);
+        let attacks = relations::find(
+            position,
+            position.turn(),
+            CastlingRights::of(position),
+            [&mut black, &mut white],
+        );
+        ([black.sums, white.sums], attacks)
+    }
+
+    /// Points for the mover, given the sums of each kind of input by colour.
+    #[inline(always)]
+    pub(super) fn output(
+        &self,
+        cpu: impl Cpu,
+        position: &Position,
+        sums: &[Units; 2],
+        related: &[RelatedUnits; 2],
+        paired: &[PairedUnits; 2],
+    ) -> i32 {
+        let (us, them) = (position.turn() as usize, !position.turn() as usize);
+        let (ours, theirs) = (&related[us].0, &related[them].0);
         let bucket = bucket(position);
         let weights = |view: usize| [&self.output_weights[bucket][view], &self.scale_weights[bucket][view]];
-        let mover = kernels::activated_dots(cpu, sums[0], [&ours.0[0], &theirs.0[1]], weights(0));
-        let opponent = kernels::activated_dots(cpu, sums[1], [&theirs.0[0], &ours.0[1]], weights(1));
+        let mover = kernels::activated_dots(cpu, &sums[us], [&ours[0], &theirs[1]], &paired[us], weights(0));
+        let opponent =
+            kernels::activated_dots(cpu, &sums[them], [&theirs[0], &ours[1]], &paired[them], weights(1));
         let total = |sum: usize| {
             ((i64::from(mover[sum]) + i64::from(opponent[sum])) << SQUARE_SHIFT) / i64::from(HIDDEN_ONE)
         };

@@ -6,6 +6,10 @@ use bytemuck::{Pod, Zeroable};
 pub const HIDDEN: usize = 256;
 /// The first this many hidden units also get the inputs of `relations`, such as mobility and threats.
 pub const RELATED: usize = 32;
+/// The first this many hidden units also get the inputs of `pairs`.
+pub const PAIRED: usize = 128;
+/// The weights of pairs have 8 bits, so that more stay in the cache, and count this many times.
+pub const PAIR_STEP: i16 = 2;
 /// The integer that stands for 1 in the hidden layer.
 pub const HIDDEN_ONE: i32 = 1020;
 /// A unit's square is divided by two to this power, and rounded, so that it fits 13 bits.
@@ -20,3 +24,13 @@ pub struct Units(pub [i16; HIDDEN]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct RelatedUnits(pub [[i16; RELATED]; 2]);
+
+/// The weights of one pair of men.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct PairWeights(pub [i8; PAIRED]);
+
+/// A sum of [`PairWeights`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct PairedUnits(pub [i16; PAIRED]);

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use crate::eval::network::{MAX_OUTPUT_WEIGHT, OUTPUT_ONE};
 
-/// Every weight stays within this, so that the quantised sums cannot overflow.
+/// Weights within this cannot make the quantised sums overflow.
 const MAX_WEIGHT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -24,6 +24,19 @@ pub trait Floats: Pod {
     }
 }
 
+/// How the values are treated from the index `start` on, up to the next group's.
+pub struct Group {
+    pub start: usize,
+    pub rate: f32,
+    pub max_weight: f32,
+}
+
+impl Group {
+    pub fn new(start: usize, rate: f32) -> Group {
+        Group { start, rate, max_weight: MAX_WEIGHT }
+    }
+}
+
 pub struct AdamW<Model> {
     pub momentum: Box<Model>,
     pub variance: Box<Model>,
@@ -35,15 +48,14 @@ impl<Model: Floats> AdamW<Model> {
         AdamW { momentum: bytemuck::zeroed_box(), variance: bytemuck::zeroed_box(), steps: 0 }
     }
 
-    /// `gradient` is the sum over a batch of `batch_size` samples. Each rate is for the values from the index given with
-    /// it, up to the next one's.
+    /// `gradient` is the sum over a batch of `batch_size` samples.
     #[inline(always)]
     pub fn step(
         &mut self,
         model: &mut Model,
         gradient: &Model,
         batch_size: usize,
-        rates: &[(usize, f32)],
+        groups: &[Group],
         weight_decay: f32,
     ) {
         self.steps = self.steps.saturating_add(1);
@@ -52,7 +64,7 @@ impl<Model: Floats> AdamW<Model> {
         let per_sample = 1.0 / batch_size as f32;
         let flush = |value: f32| if value.abs() < NEGLIGIBLE { 0.0 } else { value };
         let mut end = gradient.values().len();
-        for &(start, rate) in rates.iter().rev() {
+        for &Group { start, rate, max_weight } in groups.iter().rev() {
             let (unbiased_rate, kept) = (rate * unbiasing, 1.0 - rate * weight_decay);
             let moments =
                 self.momentum.values_mut()[start..].iter_mut().zip(&mut self.variance.values_mut()[start..]);
@@ -62,7 +74,7 @@ impl<Model: Floats> AdamW<Model> {
                 *momentum = flush(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
                 *variance = flush(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
                 *weight = (*weight * kept - unbiased_rate * *momentum / (variance.sqrt() + EPSILON))
-                    .clamp(-MAX_WEIGHT, MAX_WEIGHT);
+                    .clamp(-max_weight, max_weight);
             }
             end = start;
         }

@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Carry on from this network, or from a checkpoint's unrounded weights [default: random weights]
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
+    /// The share of the starting weights in the network that is written; it averages away some of the fit's noise
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = fraction, requires = "start")]
+    start_share: f32,
     /// Save the fit here after each epoch; the same command then carries on after an interruption
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -38,6 +41,9 @@ pub struct Arguments {
     /// The same for the weights of the men on their squares [default: --rate]
     #[arg(long, value_name = "RATE", value_parser = fraction)]
     square_rate: Option<f32>,
+    /// The same for the weights of pairs of men [default: --rate]
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    pair_rate: Option<f32>,
     /// AdamW's pull of the weights towards zero
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
@@ -50,6 +56,9 @@ pub struct Arguments {
     /// The scores ahead in the game count too, less by this factor for each ply
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     lookahead: f32,
+    /// In games of whole lines, how many positions after each search take its score
+    #[arg(long, value_name = "PLIES", default_value_t = 0)]
+    line_plies: usize,
     /// Fixes the first weights and the shuffling
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -83,6 +92,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         epochs,
         rate,
         square_rate,
+        pair_rate: arguments.pair_rate.unwrap_or(rate),
         weight_decay,
         smoothing,
         threads: arguments.threads.count(),
@@ -109,11 +119,12 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         let _ =
             bar.suspend(|| writeln!(out, "epoch {}: error {training:.6}{held_out}", fit.state.epochs_done));
     }
-    destination.write(&fit.state.model.quantise().to_bytes())
+    destination.write(&fit.into_network(arguments.start_share).to_bytes())
 }
 
 fn read_dataset(arguments: &Arguments, out: &mut impl Write) -> Result<Dataset, Failure> {
-    let labelling = Labelling { result_weight: arguments.result_weight, lookahead: arguments.lookahead };
+    let Arguments { result_weight, lookahead, line_plies, .. } = *arguments;
+    let labelling = Labelling { result_weight, lookahead, line_plies };
     let mut dataset = Dataset::default();
     read_games(&arguments.files, |file| dataset.add(file, labelling))?;
     if dataset.training.is_empty() {

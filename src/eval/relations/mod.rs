@@ -66,9 +66,17 @@ impl CastlingRights {
     }
 }
 
-/// The receivers are by colour.
+/// The squares that the men attack, by colour and role. Sliders look through the men that they stand in a battery with.
+pub type AttacksByRole = [[Bitboard; 6]; 2];
+
+/// The receivers are by colour. Gives the attacks that it has found on the way.
 #[inline(always)]
-pub fn find(men: &Men, turn: Color, castling: CastlingRights, [black, white]: [&mut impl Receiver; 2]) {
+pub fn find(
+    men: &Men,
+    turn: Color,
+    castling: CastlingRights,
+    [black, white]: [&mut impl Receiver; 2],
+) -> AttacksByRole {
     // Each side has a constant colour here, so that the compiler can fold the direction of every shift.
     let mut whites = Side { men, castling, color: Color::White, receiver: white };
     let mut blacks = Side { men, castling, color: Color::Black, receiver: black };
@@ -79,6 +87,7 @@ pub fn find(men: &Men, turn: Color, castling: CastlingRights, [black, white]: [&
     }
     whites.pressure(&white_reach, &black_reach);
     blacks.pressure(&black_reach, &white_reach);
+    [black_reach.by_role, white_reach.by_role]
 }
 
 struct Side<'a, R> {
@@ -131,7 +140,6 @@ impl<R: Receiver> Side<'_, R> {
         reach.by_role[role_index(Role::King)] = king;
 
         let open = !(pawns | self.ours(Role::King) | beside(ahead(!us, self.theirs(Role::Pawn))));
-        // Sliders look through the men that they stand in a battery with.
         let past_queens = occupied ^ self.ours(Role::Queen);
         let past_rooks = past_queens ^ self.ours(Role::Rook);
         for square in self.ours(Role::Knight) {

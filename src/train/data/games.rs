@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::io::{self, Read};
 
-use shakmaty::Color;
+use shakmaty::{Color, Square};
 use thiserror::Error;
 
 use crate::board::{Move, Position, role_index};
@@ -76,10 +76,7 @@ impl Record {
 
         let mut position = start.clone();
         let plies = plies.as_chunks().0.iter().map(|&[m0, m1, s0, s1]| {
-            let mv = position
-                .legal_moves()
-                .into_iter()
-                .find(|&mv| move_code(mv) == u16::from_le_bytes([m0, m1]))?;
+            let mv = decode_move(&position, u16::from_le_bytes([m0, m1]))?;
             position = position.play(mv);
             let stored = i16::from_le_bytes([s0, s1]);
             Some((mv, (stored != UNSEARCHED).then(|| Score::from_stored(stored, 0, usize::MAX))))
@@ -97,6 +94,16 @@ impl Record {
 /// Independent of how the engine packs its moves, which may change.
 fn move_code(mv: Move) -> u16 {
     mv.from() as u16 | (mv.to() as u16) << 6 | (mv.promotion().map_or(0, role_index) as u16) << 12
+}
+
+/// Generating every move would take most of the time of reading a file, so the usual kind of move is tried first.
+fn decode_move(position: &Position, code: u16) -> Option<Move> {
+    let [from, to] = [code, code >> 6].map(|bits| Square::new(u32::from(bits) % 64));
+    let usual = Move::normal(from, to, position.them().contains(to));
+    let has_code = |mv: &Move| move_code(*mv) == code;
+    Some(usual)
+        .filter(|mv| has_code(mv) && position.is_legal(*mv))
+        .or_else(|| position.legal_moves().into_iter().find(has_code))
 }
 
 /// Calls `each` with every whole game and its checksum, in bounded memory. The magic and the

@@ -1,19 +1,24 @@
 //! Turning games into labelled positions.
 
 use std::io::Read;
+use std::ops::Neg;
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Piece, Role};
 
-use super::games::{Damage, Distinct, GamesError, Record};
+use super::games::{Damage, Distinct, GamesError, Ply, Record};
 use crate::board::{Men, Position, piece_index};
 use crate::eval::features::View;
 use crate::eval::network::{POINTS_PER_UNIT, bucket};
+use crate::eval::pairs::Pairs;
 use crate::eval::relations::patterns::{self, PATTERNS};
 use crate::eval::relations::{self, CastlingRights};
+use crate::score::Score;
 
 const MAX_MEN: usize = 32;
+/// Each man is the target of at most twelve kinds of piece, and a pawn pairs with at most 17 others.
+const MAX_PAIRS: usize = MAX_MEN * 12 + MAX_MEN * 17 / 2;
 /// One game in this many is kept from training, to measure it.
 const HELD_OUT: u32 = 50;
 
@@ -67,22 +72,33 @@ impl Sample {
 
     #[inline(always)]
     pub fn inputs(&self) -> Inputs {
-        let (mut men, occupied) = (Men::default(), self.occupied);
+        let (mut men, mut roles, occupied) = (Men::default(), [None; 64], self.occupied);
         for (index, square) in occupied.into_iter().enumerate() {
             men.toggle(self.piece(index), square);
+            roles[square as usize] = Some(self.piece(index).role);
         }
         let views = [self.turn, !self.turn].map(|color| View::new(color, men.king(color)));
-        let mut inputs =
-            Inputs { features: ArrayVec::new(), relations: Default::default(), bucket: bucket(&men) };
+        let mut inputs = Inputs {
+            features: ArrayVec::new(),
+            pairs: ArrayVec::new(),
+            relations: Default::default(),
+            bucket: bucket(&men),
+        };
         for (index, square) in occupied.into_iter().enumerate() {
             inputs.features.push(views.map(|view| view.feature(self.piece(index), square) as u16));
         }
         let [ours, theirs] = &mut inputs.relations;
-        relations::find(
+        let attacks = relations::find(
             &men,
             self.turn,
             self.castling,
             if self.turn.is_white() { [theirs, ours] } else { [ours, theirs] },
+        );
+        Pairs::new(&men, &roles, &attacks).missing_from(
+            &Pairs::default(),
+            views,
+            #[inline(always)]
+            |[ours, theirs]| inputs.pairs.push([ours as u16, theirs as u16]),
         );
         inputs
     }
@@ -112,6 +128,8 @@ impl relations::Receiver for Relations {
 pub struct Inputs {
     /// Each in the mover's view, and in the opponent's.
     pub features: ArrayVec<[u16; 2], MAX_MEN>,
+    /// As `features`.
+    pub pairs: ArrayVec<[u16; 2], MAX_PAIRS>,
     /// Those of the mover's men, and of the opponent's.
     pub relations: [Relations; 2],
     pub bucket: usize,
@@ -124,6 +142,8 @@ pub struct Labelling {
     pub result_weight: f32,
     /// The rest averages the scores from here to the end, whose weights fall by this factor with each ply.
     pub lookahead: f32,
+    /// How many unsearched positions after a search take its score.
+    pub line_plies: usize,
 }
 
 #[derive(Default)]
@@ -142,24 +162,26 @@ impl Dataset {
     }
 }
 
-/// Keeps the calm positions among those that were searched: the search never relies on the evaluation of the others.
+/// Keeps the calm positions: the search never relies on the evaluation of the others.
 fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
     let result = |mover| record.winner.map_or(0.5, |winner| f32::from(winner == mover));
+    let scores = line_scores(&record.plies, labelling.line_plies);
     let mut averages = vec![0.0; record.plies.len()];
-    let mut average = result(record.start.turn() ^ (record.plies.len() % 2 == 1));
-    let mut later_share = 1.0;
-    for (slot, &(_, score)) in averages.iter_mut().zip(&record.plies).rev() {
-        average = 1.0 - average;
-        later_share *= labelling.lookahead;
-        if let Some(score) = score {
+    // The average at the next search, and its share.
+    let (mut later, mut later_share) = (result(record.start.turn() ^ (record.plies.len() % 2 == 1)), 1.0);
+    for ply in (0..averages.len()).rev() {
+        (later, later_share) = (1.0 - later, later_share * labelling.lookahead);
+        if let Some(score) = scores[ply] {
             let expected = sigmoid(score.points() as f32 / POINTS_PER_UNIT as f32);
-            average = expected + later_share * (average - expected);
-            (*slot, later_share) = (average, 1.0);
+            averages[ply] = expected + later_share * (later - expected);
+        }
+        if record.plies[ply].1.is_some() {
+            (later, later_share) = (averages[ply], 1.0);
         }
     }
 
     let mut position = record.start.clone();
-    for (&(mv, score), average) in record.plies.iter().zip(averages) {
+    for ((&(mv, _), score), average) in record.plies.iter().zip(scores).zip(averages) {
         if !position.in_check() && !mv.is_noisy() && score.is_some_and(|score| !score.is_mate()) {
             let target = average + labelling.result_weight * (result(position.turn()) - average);
             samples.extend(Sample::new(&position, target));
@@ -168,14 +190,24 @@ fn label(record: &Record, labelling: Labelling, samples: &mut Vec<Sample>) {
     }
 }
 
+/// The mover's score at each ply, with each search's score carried `line_plies` along its line.
+fn line_scores(plies: &[Ply], line_plies: usize) -> Vec<Option<Score>> {
+    let (mut carried, mut distance) = (None, 0);
+    let mut carry = |score: Option<Score>| {
+        (carried, distance) =
+            if score.is_some() { (score, 0) } else { (carried.map(Neg::neg), distance + 1) };
+        carried.filter(|_| distance <= line_plies)
+    };
+    plies.iter().map(|&(_, score)| carry(score)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::board::samples::{find_move, position};
-    use crate::score::Score;
 
     /// The labels, in 256ths, of a game that White wins: a capture, two calm moves, and a move out of check.
-    fn labels(scores: [Option<Score>; 4], result_weight: f32, lookahead: f32) -> Vec<f32> {
+    fn labels(scores: [Option<Score>; 4], result_weight: f32, lookahead: f32, line_plies: usize) -> Vec<f32> {
         let start = position("4k3/8/8/8/8/8/r7/R3K3 w - -");
         let mut current = start.clone();
         let moves = ["a1a2", "e8d8", "a2d2", "d8c8"].map(|text| {
@@ -186,7 +218,7 @@ mod tests {
         let plies = moves.into_iter().zip(scores).collect();
         let bytes = Record { seed: 1, number: 2, winner: Some(Color::White), start, plies }.to_bytes();
         let mut dataset = Dataset::default();
-        dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead }).unwrap();
+        dataset.add(&bytes.repeat(2)[..], Labelling { result_weight, lookahead, line_plies }).unwrap();
         assert_eq!(dataset.games.repeats, 1);
         dataset
             .training
@@ -199,16 +231,27 @@ mod tests {
     #[test]
     fn calm_positions_are_labelled_for_the_mover_and_games_count_once() {
         let level = [Some(Score::DRAW); 4];
-        assert_eq!(labels(level, 0.5, 0.0), [64.0, 192.0]);
+        assert_eq!(labels(level, 0.5, 0.0, 0), [64.0, 192.0]);
         // The win lies three plies and two plies ahead.
-        assert_eq!(labels(level, 0.0, 0.5), [128.0 - 128.0 / 8.0, 128.0 + 128.0 / 4.0]);
+        assert_eq!(labels(level, 0.0, 0.5, 0), [128.0 - 128.0 / 8.0, 128.0 + 128.0 / 4.0]);
+    }
+
+    #[test]
+    fn a_line_takes_its_score_and_more_of_the_next_one_as_it_nears_it() {
+        // White expects three quarters of the point.
+        let scores = [Some(Score::estimate(439)), None, None, Some(Score::DRAW)];
+        let next = 128.0 + 128.0 / 2.0;
+        assert_eq!(labels(scores, 0.0, 0.0, 1), [64.0]);
+        assert_eq!(labels(scores, 0.0, 0.5, 2), [256.0 - next, next]);
+        let scores = [Some(Score::DRAW), None, None, Some(Score::DRAW)];
+        assert_eq!(labels(scores, 0.0, 0.5, 2), [128.0 - 64.0 / 4.0, 128.0 + 64.0 / 2.0]);
     }
 
     #[test]
     fn unsearched_plies_get_no_label_but_count_towards_the_distance() {
-        assert_eq!(labels([None, Some(Score::DRAW), None, None], 0.0, 0.5), [128.0 - 128.0 / 8.0]);
+        assert_eq!(labels([None, Some(Score::DRAW), None, None], 0.0, 0.5, 0), [128.0 - 128.0 / 8.0]);
         // Black's mate, two plies after the labelled position, outweighs the result that follows it.
         let turn = [None, Some(Score::DRAW), None, Some(Score::mate_in(1))];
-        assert_eq!(labels(turn, 0.0, 0.25), [128.0 + (192.0 - 128.0) / 16.0]);
+        assert_eq!(labels(turn, 0.0, 0.25, 0), [128.0 + (192.0 - 128.0) / 16.0]);
     }
 }

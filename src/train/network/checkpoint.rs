@@ -7,7 +7,7 @@ use crate::eval::relations::{FORMAT_3_RELATIONS, RELATIONS};
 use crate::train::optimiser::{AdamW, Floats};
 
 pub const MAGIC: &[u8; 4] = b"PMCP";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum CheckpointError {
@@ -43,15 +43,16 @@ impl Checkpoint {
         let mut next = || words.next().ok_or(CheckpointError::Damaged);
         let (version, checksum) = (next()?, next()?);
         let missing = match version {
-            1 => Model::relation_values(FORMAT_3_RELATIONS..RELATIONS),
-            VERSION => 0..0,
+            1 => [Model::relation_values(FORMAT_3_RELATIONS..RELATIONS), Model::FIRST_PAIR_VALUE..usize::MAX],
+            2 => [0..0, Model::FIRST_PAIR_VALUE..usize::MAX],
+            VERSION => [0..0, 0..0],
             _ => return Err(CheckpointError::Version(version)),
         };
+        let is_stored = |index: &usize| !missing.iter().any(|range| range.contains(index));
         let (fingerprint, epochs_done, steps) = (next()?, next()?, next()?);
         let (mut model, mut optimiser) = (Model::zeroed(), AdamW { steps, ..AdamW::new() });
         for values in [&mut model, &mut optimiser.momentum, &mut optimiser.variance] {
-            for (_, value) in
-                values.values_mut().iter_mut().enumerate().filter(|(index, _)| !missing.contains(index))
+            for (_, value) in values.values_mut().iter_mut().enumerate().filter(|(index, _)| is_stored(index))
             {
                 *value = f32::from_bits(next()?);
             }

@@ -8,20 +8,25 @@ use rayon::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::model::Model;
 use crate::cpu::{Cpu, with_best_cpu, with_widest_vectors};
+use crate::eval::Network;
 use crate::train::data::samples::{Dataset, Sample};
-use crate::train::optimiser::{AdamW, Floats};
+use crate::train::optimiser::{AdamW, Floats, Group};
 
-const BATCH_SIZE: usize = 4096;
+const BATCH_SIZE: usize = 16_384;
 /// Beyond this, neighbours would overshoot each other.
 const MAX_SMOOTHING: f32 = 0.25;
 /// The rate falls along a cosine to this share of its start.
 const FINAL_RATE_SHARE: f32 = 0.01;
+/// The spread has few weights, and must learn them early in the fit.
+const SPREAD_RATE: f32 = 0.01;
 
 pub struct Schedule {
     pub epochs: u32,
     pub rate: f32,
     /// In place of `rate`, for the weights of the men on their squares.
     pub square_rate: f32,
+    /// The same for the pairs of men.
+    pub pair_rate: f32,
     pub weight_decay: f32,
     pub smoothing: f32,
     pub threads: usize,
@@ -39,6 +44,7 @@ pub struct Fit {
     dataset: Dataset,
     schedule: Schedule,
     rng: Rng,
+    first_weights: Vec<f32>,
     pub state: Checkpoint,
 }
 
@@ -50,16 +56,19 @@ impl Fit {
         model.wake_idle_units(&mut rng);
 
         let mut hasher = crc32fast::Hasher::new();
-        let Schedule { epochs, rate, square_rate, weight_decay, smoothing, seed, threads: _ } = schedule;
+        let Schedule { epochs, rate, square_rate, pair_rate, weight_decay, smoothing, seed, threads: _ } =
+            schedule;
         let labels: u64 = dataset.training.iter().map(|sample| u64::from(sample.target().to_bits())).sum();
-        let numbers =
-            [rate, square_rate, weight_decay, smoothing].into_iter().chain(model.values().iter().copied());
+        let numbers = [rate, square_rate, pair_rate, weight_decay, smoothing]
+            .into_iter()
+            .chain(model.values().iter().copied());
         for number in numbers.map(|number| number.to_bits().into()).chain([epochs.into(), seed, labels]) {
             hasher.update(&u64::to_le_bytes(number));
         }
+        let first_weights = model.values().to_vec();
         let state =
             Checkpoint { fingerprint: hasher.finalize(), epochs_done: 0, model, optimiser: AdamW::new() };
-        Fit { dataset, schedule, rng, state }
+        Fit { dataset, schedule, rng, first_weights, state }
     }
 
     /// Carries on where an interrupted fit left off, unless that had other positions or settings.
@@ -75,9 +84,17 @@ impl Fit {
         is_same_fit
     }
 
+    /// The weights reached, moved back towards the first ones by `start_share`.
+    pub fn into_network(mut self, start_share: f32) -> Box<Network> {
+        for (weight, first) in self.state.model.values_mut().iter_mut().zip(self.first_weights) {
+            *weight += start_share * (first - *weight);
+        }
+        self.state.model.quantise()
+    }
+
     /// Makes the next pass over the data, and tells `progress` the size of each batch that is done.
     pub fn epoch(&mut self, mut progress: impl FnMut(usize)) -> Errors {
-        let Fit { dataset: Dataset { training, held_out, .. }, schedule, rng, state } = self;
+        let Fit { dataset: Dataset { training, held_out, .. }, schedule, rng, state, .. } = self;
         let Checkpoint { model, optimiser, epochs_done, .. } = state;
         let mut gradients: Vec<_> = (0..schedule.threads.max(1)).map(|_| Model::zeroed()).collect();
         let (batches, mut error) = (training.len().div_ceil(BATCH_SIZE), 0.0);
@@ -85,13 +102,22 @@ impl Fit {
         for (index, batch) in training.chunks(BATCH_SIZE).enumerate() {
             let done = (*epochs_done as f32 + index as f32 / batches as f32) / schedule.epochs as f32;
             let share = FINAL_RATE_SHARE + (1.0 - FINAL_RATE_SHARE) * (1.0 + (PI * done).cos()) / 2.0;
-            let square_rate = schedule.square_rate * share;
-            let rates = [(0, square_rate), (Model::SQUARE_VALUES, schedule.rate * share)];
+            let (rate, square_rate) = (schedule.rate * share, schedule.square_rate * share);
+            let groups = [
+                Group::new(0, square_rate),
+                Group::new(Model::SQUARE_VALUES, rate),
+                Group {
+                    start: Model::FIRST_PAIR_VALUE,
+                    rate: schedule.pair_rate * share,
+                    max_weight: Model::MAX_PAIR_WEIGHT,
+                },
+                Group::new(Model::FIRST_SPREAD_VALUE, SPREAD_RATE * share),
+            ];
             error += sum_gradients(model, batch, &mut gradients);
             with_best_cpu!(|cpu| with_widest_vectors!(cpu, |cpu| cpu.run(
                 #[inline(always)]
                 || {
-                    optimiser.step(model, &gradients[0], batch.len(), &rates, schedule.weight_decay);
+                    optimiser.step(model, &gradients[0], batch.len(), &groups, schedule.weight_decay);
                     model.smooth((square_rate * schedule.smoothing).min(MAX_SMOOTHING));
                 }
             )));

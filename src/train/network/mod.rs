@@ -5,3 +5,4 @@ pub mod checkpoint;
 pub mod fit;
 pub mod model;
 pub mod seed;
+mod spread;

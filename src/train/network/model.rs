@@ -1,15 +1,18 @@
 //! The network in floating point: its forward and backward passes, and its quantisation.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
+use super::spread::Spread;
 use crate::eval::Network;
 use crate::eval::features::FEATURES;
 use crate::eval::network::{BUCKETS, OUTPUT_ONE};
+use crate::eval::pairs::PAIRS;
 use crate::eval::relations::RELATIONS;
-use crate::eval::units::{HIDDEN, HIDDEN_ONE, RELATED, Units};
+use crate::eval::units::{HIDDEN, HIDDEN_ONE, PAIR_STEP, PAIRED, RELATED, Units};
 use crate::train::data::samples::{Inputs, Sample, sigmoid};
 use crate::train::optimiser::Floats;
 
@@ -19,6 +22,7 @@ const BLOCK: usize = 64;
 const LANES: usize = 16;
 const FIRST_BIAS: f32 = 0.2;
 const HIDDEN_QUANTUM: f32 = HIDDEN_ONE as f32;
+const PAIR_QUANTUM: f32 = HIDDEN_QUANTUM / PAIR_STEP as f32;
 const OUTPUT_QUANTUM: f32 = OUTPUT_ONE as f32;
 
 type Row = [f32; HIDDEN];
@@ -34,6 +38,9 @@ pub struct Model {
     scales: [[Row; 2]; BUCKETS],
     /// The second half only fills the last cache line.
     output_biases: [f32; 2 * BUCKETS],
+    pairs: [[f32; PAIRED]; PAIRS],
+    /// No part of the network.
+    spread: Spread,
 }
 
 impl Floats for Model {}
@@ -68,6 +75,13 @@ fn round<const N: usize>(row: [f32; N], quantum: f32) -> [i16; N] {
 impl Model {
     /// How many of the values, from the first, are the weights of the men on their squares.
     pub const SQUARE_VALUES: usize = FEATURES * HIDDEN;
+
+    /// Where the weights of the pairs start among the values.
+    pub const FIRST_PAIR_VALUE: usize = offset_of!(Model, pairs) / size_of::<f32>();
+    /// The same for the weights of the spread, which are the last.
+    pub const FIRST_SPREAD_VALUE: usize = offset_of!(Model, spread) / size_of::<f32>();
+    /// The most that a pair's weight can be in 8 bits.
+    pub const MAX_PAIR_WEIGHT: f32 = i8::MAX as f32 / PAIR_QUANTUM;
 
     /// Where the weights of these relations lie among the values.
     pub fn relation_values(relations: Range<usize>) -> Range<usize> {
@@ -109,6 +123,9 @@ impl Model {
         for (rows, units) in model.relations.iter_mut().zip(&network.relation_weights) {
             *rows = units.0.map(|row| widen(row, HIDDEN_QUANTUM));
         }
+        for (row, weights) in model.pairs.iter_mut().zip(&network.pair_weights) {
+            *row = widen(weights.0.map(i16::from), PAIR_QUANTUM);
+        }
         model.biases = widen(network.hidden_biases.0, HIDDEN_QUANTUM);
         model.outputs = network.output_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
         model.scales = network.scale_weights.map(|views| views.map(|units| widen(units.0, OUTPUT_QUANTUM)));
@@ -127,6 +144,9 @@ impl Model {
             units.0 = rows.map(|row| round(row, HIDDEN_QUANTUM));
         }
         network.sum_patterns();
+        for (weights, row) in network.pair_weights.iter_mut().zip(&self.pairs) {
+            weights.0 = row.map(|weight| (weight * PAIR_QUANTUM).round() as i8);
+        }
         network.hidden_biases.0 = round(self.biases, HIDDEN_QUANTUM);
         network.output_weights = self.outputs.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
         network.scale_weights = self.scales.map(|views| views.map(|row| Units(round(row, OUTPUT_QUANTUM))));
@@ -158,7 +178,7 @@ impl Model {
         }
     }
 
-    /// The squared error on one sample. Adds its gradient to `gradient`, if there is one.
+    /// The squared error on one sample. Adds its gradient, weighted by the [`Spread`], to `gradient` if there is one.
     #[inline(always)]
     pub fn error(&self, sample: &Sample, gradient: Option<&mut Model>) -> f32 {
         let inputs = sample.inputs();
@@ -166,7 +186,9 @@ impl Model {
         let predicted = sigmoid(pass.output());
         let miss = predicted - sample.target();
         if let Some(gradient) = gradient {
-            self.backward(&inputs, &pass, 2.0 * miss * predicted * (1.0 - predicted), gradient);
+            let steepness = predicted * (1.0 - predicted);
+            let weight = self.spread.weigh(&pass.clipped, miss, steepness, &mut gradient.spread);
+            self.backward(&inputs, &pass, weight * 2.0 * miss * steepness, gradient);
         }
         miss * miss
     }
@@ -188,6 +210,11 @@ impl Model {
         for (view, row) in clipped.iter_mut().enumerate() {
             for (block, units) in row.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
                 let mut sums = *units;
+                if block < PAIRED / BLOCK {
+                    for pair in &inputs.pairs {
+                        add(&mut sums, &self.pairs[usize::from(pair[view])].as_chunks().0[block]);
+                    }
+                }
                 for feature in &inputs.features {
                     add(&mut sums, &self.features[usize::from(feature[view])].as_chunks().0[block]);
                 }
@@ -223,6 +250,11 @@ impl Model {
             for (block, &slopes) in by_sum.as_chunks::<BLOCK>().0.iter().enumerate() {
                 for feature in &inputs.features {
                     add(&mut gradient.features[usize::from(feature[view])].as_chunks_mut().0[block], &slopes);
+                }
+                if block < PAIRED / BLOCK {
+                    for pair in &inputs.pairs {
+                        add(&mut gradient.pairs[usize::from(pair[view])].as_chunks_mut().0[block], &slopes);
+                    }
                 }
             }
             let slopes = by_sum.as_chunks().0[0];
@@ -280,9 +312,11 @@ mod tests {
         let mut gradient = Model::zeroed();
         model.error(&sample, Some(&mut gradient));
 
-        let Inputs { features, relations, bucket } = sample.inputs();
+        let Inputs { features, pairs, relations, bucket } = sample.inputs();
+        let pair = usize::from(pairs[0][1]);
         let (feature, relation) = (usize::from(features[0][1]), usize::from(relations[0][0]));
-        let weights: [&dyn Fn(&mut Model) -> &mut f32; 8] = [
+        let weights: [&dyn Fn(&mut Model) -> &mut f32; 9] = [
+            &|model| &mut model.pairs[pair][100],
             &|model| &mut model.features[feature][3],
             &|model| &mut model.features[feature][100],
             &|model| &mut model.relations[relation][1][4],

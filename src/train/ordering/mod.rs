@@ -5,7 +5,7 @@ mod model;
 use fastrand::Rng;
 
 use super::data::games::Record;
-use super::optimiser::AdamW;
+use super::optimiser::{AdamW, Group};
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::eval::endings::{bitbase, fade};
 use crate::eval::{Evaluator, Network};
@@ -45,8 +45,11 @@ pub fn fit(mut games: Vec<Record>, epochs: u32, mut report: impl FnMut(u32, f64)
                         for example in batch {
                             loss += f64::from(model.loss(example, &mut gradient));
                         }
-                        let rates = [(0, left * POSITION_RATE), (Model::POSITION_VALUES, left * MOVE_RATE)];
-                        optimiser.step(&mut *model, &gradient, batch.len(), &rates, WEIGHT_DECAY);
+                        let groups = [
+                            Group::new(0, left * POSITION_RATE),
+                            Group::new(Model::POSITION_VALUES, left * MOVE_RATE),
+                        ];
+                        optimiser.step(&mut *model, &gradient, batch.len(), &groups, WEIGHT_DECAY);
                     }
                 ));
             }
