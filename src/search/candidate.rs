@@ -69,6 +69,14 @@ impl QuietOdds {
         }
     }
 
+    /// Whether the quiet moves that give no check so seldom beat alpha that they are not worth rating.
+    #[inline(always)]
+    pub fn are_hopeless(self, node: &Node, alpha: Score) -> bool {
+        self.by_node + self.by_lead < hopeless_odds_base() + hopeless_odds_per_ply() * node.query.depth
+            && node.quiet_bound(alpha).is_some()
+            && node.position.mover_has_pieces()
+    }
+
     #[inline(always)]
     fn with(self, mv: &Candidate) -> i32 {
         // A check is likelier than other moves to make up for a large deficit.
@@ -132,7 +140,9 @@ impl Candidate {
             if self.is_futile_capture(node, alpha) {
                 return Pruning::Skip;
             }
-            (noisy_exchange_per_ply() * depth - self.history * noisy_exchange_history() / 1024).min(0)
+            (noisy_exchange_base() + noisy_exchange_per_ply() * depth
+                - self.history * noisy_exchange_history() / 1024)
+                .min(0)
         } else if node.position.in_check() {
             return Pruning::Search;
         } else {

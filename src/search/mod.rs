@@ -1,8 +1,8 @@
 //! The playing search: iterative deepening over a principal-variation alpha-beta search.
 //!
 //! Every thread searches the same root with histories of its own, and they help each other through
-//! the table alone (Lazy SMP). Mate scores can be trusted: no move is pruned until another has
-//! avoided being mated, and estimates are kept below the range of mates.
+//! the table alone (Lazy SMP). Mate scores can be trusted: a node that prunes a move never
+//! counts as mated, and estimates are kept below the range of mates.
 
 mod book;
 mod candidate;

@@ -37,8 +37,17 @@ impl<C: Cpu> Worker<'_, C> {
         let (mut best_score, mut best_move, mut number) = (-Score::INFINITE, Move::NULL, 0);
         let mut odds = QuietOdds::of(node, query.alpha);
         let mut prefetched = node.probe.best_move;
+        if !PV && odds.are_hopeless(node, query.alpha) {
+            picker.want_only_checks();
+        }
 
-        while let Some(mv) = picker.next(self, position, &context) {
+        loop {
+            let next = picker.next(self, position, &context);
+            // The moves left out may be better than those searched, so the bound must allow for them.
+            if picker.has_dropped_quiets() {
+                best_score = best_score.max(node.quiet_bound(query.alpha).unwrap_or(best_score));
+            }
+            let Some(mv) = next else { break };
             if mv == query.excluded {
                 continue;
             }
@@ -52,10 +61,6 @@ impl<C: Cpu> Worker<'_, C> {
                     Pruning::Search => {}
                     Pruning::Skip => continue,
                     Pruning::SkipQuiets => {
-                        // The moves left out may be better than those searched, so the bound must allow for them.
-                        let hope =
-                            node.eval.map(|eval| eval + futility_base()).filter(|&hope| hope <= query.alpha);
-                        best_score = best_score.max(hope.unwrap_or(best_score));
                         picker.keep_quiet_checks(position, &context);
                         continue;
                     }
@@ -91,7 +96,7 @@ impl<C: Cpu> Worker<'_, C> {
         if !best_move.is_null() {
             self.reward_best_move(node, &context, best_move, &failed);
         }
-        match number {
+        match number + i32::from(picker.has_dropped_quiets()) {
             0 if !query.excluded.is_null() => Break(query.alpha),
             0 if position.in_check() => Break(Score::mated_in(query.ply)),
             0 => Break(Score::DRAW),

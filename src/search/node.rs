@@ -100,6 +100,12 @@ pub struct Node<'p> {
 }
 
 impl Node<'_> {
+    /// What the quiet moves that are pruned count as scoring, if that does not beat `alpha`.
+    #[inline(always)]
+    pub fn quiet_bound(&self, alpha: Score) -> Option<Score> {
+        self.eval.map(|eval| eval + futility_base()).filter(|&bound| bound <= alpha)
+    }
+
     /// How far the evaluation was corrected, which measures how little it can be trusted.
     #[inline(always)]
     pub fn correction(&self) -> i32 {

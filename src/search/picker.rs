@@ -38,6 +38,8 @@ pub struct Picker {
     /// In quiescence, captures that lose material are not put off, and quiet moves go by their history alone.
     is_tactical: bool,
     skips_quiets: bool,
+    wants_only_checks: bool,
+    has_dropped_quiets: bool,
     moves: MoveList,
     /// One for each of `moves`.
     ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
@@ -59,6 +61,8 @@ impl Picker {
             gain,
             is_tactical: false,
             skips_quiets: false,
+            wants_only_checks: false,
+            has_dropped_quiets: false,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
             best_rank: DROPPED,
@@ -88,6 +92,17 @@ impl Picker {
         self.skips_quiets = true;
     }
 
+    /// Drops the quiet moves that give no check as soon as they are generated, which saves rating them.
+    #[inline(always)]
+    pub fn want_only_checks(&mut self) {
+        self.wants_only_checks = true;
+    }
+
+    #[inline(always)]
+    pub fn has_dropped_quiets(&self) -> bool {
+        self.has_dropped_quiets
+    }
+
     /// Drops the quiet moves still to come, except those that give check.
     #[inline(always)]
     pub fn keep_quiet_checks(&mut self, position: &Position, context: &MoveContext) {
@@ -95,6 +110,7 @@ impl Picker {
             *rank = select_unpredictable(position.checks_directly(mv, &context.checks), *rank, DROPPED);
         }
         self.find_best_up_to(self.best_rank);
+        self.has_dropped_quiets = true;
     }
 
     #[inline(always)]
@@ -145,10 +161,8 @@ impl Picker {
         worker.cpu.run(
             #[inline(always)]
             || {
-                self.add(
-                    position,
-                    MoveKinds::Noisy,
-                    None,
+                self.generate(position, MoveKinds::Noisy, None);
+                self.rank(
                     #[inline(always)]
                     |mv| {
                         victim_weight() * position.immediate_gain(mv) + history.noisy(Noisy::of(position, mv))
@@ -165,20 +179,25 @@ impl Picker {
             #[inline(always)]
             || {
                 if self.is_tactical {
-                    return self.add(position, MoveKinds::Quiet, None, |mv| {
-                        history.quiet(Quiet::of(position, context, mv))
-                    });
+                    self.generate(position, MoveKinds::Quiet, None);
+                    return self.rank(|mv| history.quiet(Quiet::of(position, context, mv)));
                 }
                 // The compiler knows that copies cannot change while the ranks are written, so it reads them once.
                 let (position, context) = (&position.clone(), &context.clone());
+                self.generate(position, MoveKinds::Quiet, Some(context.threats.all));
+                if self.wants_only_checks {
+                    let count = self.moves.len();
+                    self.moves.retain(|mv| position.checks_directly(*mv, &context.checks));
+                    self.has_dropped_quiets = self.moves.len() < count;
+                    if self.moves.is_empty() {
+                        return;
+                    }
+                }
                 worker.prefetch_child(position, self.killer);
                 history.prefetch_quiets(position.turn(), context);
                 let inputs = Inputs::new(position, &context.threats, &context.checks, self.gain);
                 let (policy, killer) = (Policy::new(Weights::embedded(), inputs), self.killer);
-                self.add(
-                    position,
-                    MoveKinds::Quiet,
-                    Some(context.threats.all),
+                self.rank(
                     #[inline(always)]
                     |mv| {
                         history.quiet(Quiet::of(position, context, mv))
@@ -191,16 +210,14 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn add(
-        &mut self,
-        position: &Position,
-        kinds: MoveKinds,
-        threats: Option<Bitboard>,
-        rate: impl Fn(Move) -> i32,
-    ) {
+    fn generate(&mut self, position: &Position, kinds: MoveKinds, threats: Option<Bitboard>) {
         self.moves.clear();
         self.ranks.clear();
         position.generate_inline(kinds, threats, &mut self.moves);
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, rate: impl Fn(Move) -> i32) {
         let (table_move, mut best) = (self.table_move, DROPPED);
         for (index, &mv) in self.moves.iter().enumerate() {
             let rank = rate(mv) << INDEX_BITS | index as i32;

@@ -109,9 +109,14 @@ impl<C: Cpu> Worker<'_, C> {
     }
 }
 
-/// A capture must not lose material, and must win some if the mover is well short of alpha.
+/// A capture must not lose material, and must win some if the mover is well short of alpha. Far short of it, only
+/// a large victim or a check will do (delta pruning).
 #[inline(always)]
 fn is_promising(position: &Position, mv: Move, eval: Option<Score>, alpha: Score) -> bool {
-    let is_behind = eval.is_some_and(|eval| eval + quiescence_futility() <= alpha);
-    position.see_at_least(mv, if is_behind { 1 } else { quiescence_exchange() })
+    let shortfall = eval.map_or(0, |eval| alpha - eval);
+    let is_out_of_reach =
+        shortfall >= quiescence_delta() + POINTS_PER_EXCHANGE_POINT * position.immediate_gain(mv);
+    (!is_out_of_reach || position.checks_directly(mv, &position.checking_squares()))
+        && position
+            .see_at_least(mv, if shortfall >= quiescence_futility() { 1 } else { quiescence_exchange() })
 }

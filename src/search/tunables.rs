@@ -120,6 +120,9 @@ tunables! {
     /// For every 4096 of the move's rating.
     odds_rating = 96, 0, 200;
     odds_log_number = 300, 0, 800;
+    /// A node whose own share of the odds is below these two tries no quiet move but checks.
+    hopeless_odds_base = -800, -2000, 0;
+    hopeless_odds_per_ply = 180, 0, 300;
     /// A quiet move with these odds is searched whatever material it loses.
     sacrifice_min_odds = 380, 0, 3000;
     /// Otherwise it may lose this much more for every 256 of its odds.
@@ -130,7 +133,8 @@ tunables! {
     noisy_futility_base = 167, 0, 600;
     noisy_futility_per_ply = 160, 50, 400;
     quiet_exchange_per_ply_squared = -47, -60, -5;
-    noisy_exchange_per_ply = -129, -200, -30;
+    noisy_exchange_base = 90, 0, 200;
+    noisy_exchange_per_ply = -140, -200, -30;
     /// For every 1024 of history.
     noisy_exchange_history = 24, 0, 64;
 
@@ -181,6 +185,8 @@ tunables! {
     // Quiescence.
     quiescence_trust = 35, 0, 64;
     quiescence_futility = 163, 40, 400;
+    /// A capture is skipped if the mover would be this far short of alpha even with the victim for nothing.
+    quiescence_delta = 700, 200, 2000;
     quiescence_exchange = -110, -250, 0;
     quiescence_moves = 2, 1, 8;
 
