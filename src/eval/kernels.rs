@@ -5,6 +5,13 @@
 use super::units::*;
 use crate::cpu::{Cpu, Vectors};
 
+/// A vector's multiplication rounds away 15 bits, so each factor of a square is first shifted left by this many.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+const RAISING_SHIFT: i32 = {
+    assert!(SQUARE_SHIFT % 2 == 1);
+    (15 - SQUARE_SHIFT as i32) / 2
+};
+
 /// Sets `sums` to `base` plus and minus some rows, in one pass that the compiler vectorises for the caller's
 /// instruction set.
 #[inline(always)]
@@ -79,6 +86,10 @@ pub fn activated_dots<C: Cpu>(
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         Vectors::Avx2 => unsafe { avx2::activated_dots(&sums, weights) },
+        // SAFETY: every 64-bit ARM processor has NEON.
+        #[cfg(target_arch = "aarch64")]
+        Vectors::Baseline => unsafe { neon_activated_dots(&sums, weights) },
+        #[cfg(not(target_arch = "aarch64"))]
         Vectors::Baseline => {
             for sum in &mut sums.0 {
                 let clipped = i32::from((*sum).clamp(0, HIDDEN_ONE as i16));
@@ -114,6 +125,27 @@ fn portable_dot<const N: usize>(first: &[i16; N], second: &[i16; N]) -> i32 {
     first.iter().zip(second).map(|(&a, &b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add)
 }
 
+/// The compiler's own code for this has twice the arithmetic. For the other kernels it finds the right instructions.
+#[cfg(target_arch = "aarch64")]
+#[target_feature(enable = "neon")]
+#[inline]
+fn neon_activated_dots(sums: &Units, weights: [&Units; 2]) -> [i32; 2] {
+    use std::arch::aarch64::*;
+    let vectors = bytemuck::cast_ref::<Units, [int16x8_t; HIDDEN / 8]>;
+    let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_ONE as i16));
+    // Each half of a vector has its own total, so that no multiplication waits for the one before.
+    let mut totals = [[vdupq_n_s32(0); 2]; 2];
+    for (index, &sum) in vectors(sums).iter().enumerate() {
+        let raised = vshlq_n_s16::<RAISING_SHIFT>(vminq_s16(vmaxq_s16(sum, zero), one));
+        let square = vqrdmulhq_s16(raised, raised);
+        for ([low, high], row) in totals.iter_mut().zip(weights) {
+            *low = vmlal_s16(*low, vget_low_s16(square), vget_low_s16(vectors(row)[index]));
+            *high = vmlal_high_s16(*high, square, vectors(row)[index]);
+        }
+    }
+    totals.map(|[low, high]| vaddvq_s32(vaddq_s32(low, high)))
+}
+
 /// The kernels for one width of vector, given its instructions.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_kernels {
@@ -121,6 +153,7 @@ macro_rules! vector_kernels {
         mod $name {
             use std::arch::x86_64::*;
 
+            use super::RAISING_SHIFT;
             use crate::eval::units::*;
 
             const LANES: usize = size_of::<$vector>() / size_of::<i16>();
@@ -156,9 +189,7 @@ macro_rules! vector_kernels {
                 let mut totals = [zero; 2];
                 for (index, &sum) in vectors(sums).iter().enumerate() {
                     let clipped = $min($max(sum, zero), one);
-                    // The multiplication rounds away 15 bits, of which the shift has added twice 4.
-                    const _: () = assert!(15 - 2 * 4 == SQUARE_SHIFT);
-                    let raised = $shift::<4>(clipped);
+                    let raised = $shift::<{ RAISING_SHIFT as _ }>(clipped);
                     let square = $multiply_high(raised, raised);
                     for row in 0..2 {
                         let products = $multiply_pairs(square, vectors(weights[row])[index]);
