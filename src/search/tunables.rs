@@ -62,17 +62,17 @@ tunables! {
     // Pruning a whole node.
     expected_cutoff_max_depth = 4, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
-    reverse_futility_per_ply = 71, 20, 160;
+    reverse_futility_per_ply = 62, 20, 160;
     reverse_futility_per_ply_squared = 3, 0, 12;
     reverse_futility_improving = 65, 0, 160;
     /// When the opponent's last move lowered its own evaluation.
     reverse_futility_worsening = 25, 0, 80;
     /// When a cheaper man attacks one of the mover's pieces.
-    reverse_futility_threatened = 70, 0, 200;
+    reverse_futility_threatened = 50, 0, 200;
     /// In 64ths, as are the `_trust` and `unanswered_` values.
     reverse_futility_correction = 44, 0, 128;
     reverse_futility_trust = 46, 0, 64;
-    reverse_futility_min_margin = 23, 0, 80;
+    reverse_futility_min_margin = 20, 0, 80;
     /// The margin grows by this many 64ths for every 32,768 of the rating of the opponent's move.
     reverse_futility_rating = 13, 0, 32;
     razoring_max_depth = 4, 0, 8;
@@ -100,7 +100,7 @@ tunables! {
     fail_low_doubt = 4, 0, 16;
 
     // Pruning single moves. The `odds_` values add up to the log-odds of a quiet move, in 256ths.
-    odds_base = -200, -1000, 1000;
+    odds_base = -290, -1000, 1000;
     odds_per_ply = 290, 0, 500;
     odds_log_depth = 210, 0, 600;
     odds_cut_node = 25, -400, 400;
@@ -109,19 +109,19 @@ tunables! {
     /// For every 16 points of correction.
     odds_correction = 8, 0, 80;
     /// The most that the evaluation's lead or deficit could count for.
-    odds_lead = 1360, 0, 3000;
+    odds_lead = 1560, 0, 3000;
     /// The lead that counts for half of that.
     odds_half_lead = 250, 50, 1000;
     /// The 64ths by which a score in the table moves the lead.
     odds_table_share = 36, 0, 64;
-    odds_check = 740, 0, 2000;
+    odds_check = 600, 0, 2000;
     /// The 64ths of a deficit that do not count against a check.
     odds_check_share = 25, 0, 64;
     /// For every 4096 of the move's rating.
-    odds_rating = 96, 0, 200;
-    odds_log_number = 300, 0, 800;
+    odds_rating = 103, 0, 200;
+    odds_log_number = 320, 0, 800;
     /// A node whose own share of the odds is below these two tries no quiet move but checks.
-    hopeless_odds_base = -800, -2000, 0;
+    hopeless_odds_base = -880, -2000, 0;
     hopeless_odds_per_ply = 180, 0, 300;
     /// A quiet move with these odds is searched whatever material it loses.
     sacrifice_min_odds = 380, 0, 3000;
@@ -152,7 +152,7 @@ tunables! {
     shallow_extension_margin = 25, 0, 100;
 
     // Late move reductions.
-    reduction_base = 230, 0, 2048;
+    reduction_base = 330, 0, 2048;
     /// Times the logarithms of the depth and of the move's number.
     reduction_slope = 335, 200, 800;
     reduction_many_cutoffs = 1080, 0, 2048;
@@ -175,7 +175,7 @@ tunables! {
     reduction_noisy_table_move = 690, 0, 2048;
     reduction_history_divisor = 15, 4, 32;
     /// For every 4096 of a quiet move's rating.
-    reduction_rating = 59, 0, 400;
+    reduction_rating = 70, 0, 400;
     /// From this depth, a node that fails low below the principal variation counts as having been on it.
     inherited_pv_min_depth = 3, 1, 8;
     /// A reduced search that beats the best move by this much is repeated one ply deeper.
@@ -186,7 +186,7 @@ tunables! {
     quiescence_trust = 35, 0, 64;
     quiescence_futility = 163, 40, 400;
     /// A capture is skipped if the mover would be this far short of alpha even with the victim for nothing.
-    quiescence_delta = 700, 200, 2000;
+    quiescence_delta = 1050, 200, 2000;
     quiescence_exchange = -110, -250, 0;
     quiescence_moves = 2, 1, 8;
 
@@ -209,12 +209,12 @@ tunables! {
     /// The history bonus of a capture in the same case.
     unanswered_capture_bonus = 300, 0, 1000;
     /// A quiet move's history grows by a quarter of this for each point that it gains.
-    eval_gain_history = 44, 0, 80;
+    eval_gain_history = 58, 0, 80;
     eval_gain_offset = 8, -50, 150;
     eval_gain_max_history = 860, 0, 3000;
     /// A quiet move's rating is its history, this times its log-probability, and the killer's bonus. Beyond the
     /// maximum a rating could overflow the picker's ranks.
-    policy_weight = 46, 0, 80;
+    policy_weight = 39, 0, 80;
     killer_bonus = 11_900, 0, 40_000;
     /// The policy is asked for a move that gains these 64ths of what the evaluation lacks, and the offset.
     policy_gain_share = 105, 0, 200;
@@ -227,12 +227,12 @@ tunables! {
 
     // Corrections to the static evaluation; the weights are out of 1024.
     pawn_correction_weight = 68, 0, 200;
-    piece_correction_weight = 30, 0, 200;
+    piece_correction_weight = 38, 0, 200;
     side_correction_weight = 56, 0, 200;
     line_correction_weight = 66, 0, 200;
     move_correction_weight = 40, 0, 200;
     correction_rate = 11, 0, 32;
-    recent_correction_weight = 36, 0, 200;
+    recent_correction_weight = 44, 0, 200;
     /// These two add up to the rate, which like `correction_rate` is in 64ths.
     recent_correction_base = 36, 0, 150;
     recent_correction_per_ply = 28, 0, 100;
