@@ -153,7 +153,7 @@ macro_rules! vector_kernels {
         mod $name {
             use std::arch::x86_64::*;
 
-            use super::RAISING_SHIFT;
+            use crate::eval::kernels::RAISING_SHIFT;
             use crate::eval::units::*;
 
             const LANES: usize = size_of::<$vector>() / size_of::<i16>();
