@@ -72,10 +72,12 @@ impl Sample {
 
     #[inline(always)]
     pub fn inputs(&self) -> Inputs {
-        let (mut men, mut roles, occupied) = (Men::default(), [None; 64], self.occupied);
-        for (index, square) in occupied.into_iter().enumerate() {
-            men.toggle(self.piece(index), square);
-            roles[square as usize] = Some(self.piece(index).role);
+        let placed =
+            || self.occupied.into_iter().enumerate().map(|(index, square)| (self.piece(index), square));
+        let (mut men, mut roles) = (Men::default(), [None; 64]);
+        for (piece, square) in placed() {
+            men.toggle(piece, square);
+            roles[square as usize] = Some(piece.role);
         }
         let views = [self.turn, !self.turn].map(|color| View::new(color, men.king(color)));
         let mut inputs = Inputs {
@@ -84,8 +86,8 @@ impl Sample {
             relations: Default::default(),
             bucket: bucket(&men),
         };
-        for (index, square) in occupied.into_iter().enumerate() {
-            inputs.features.push(views.map(|view| view.feature(self.piece(index), square) as u16));
+        for (piece, square) in placed() {
+            inputs.features.push(views.map(|view| view.feature(piece, square) as u16));
         }
         let [ours, theirs] = &mut inputs.relations;
         let attacks = relations::find(
