@@ -57,17 +57,20 @@ fn self_play_and_matches_start_from_a_book() {
 }
 
 #[test]
-fn the_squares_and_the_pairs_learn_at_their_own_rates() {
+fn the_squares_the_scale_and_the_pairs_learn_at_their_own_rates() {
     let folder = tempfile::tempdir().unwrap();
     let (squares, pairs) = (768 * 256 * 2, 10_272 * 128);
+    let (biases, outputs) = (256 * 2, 8 * 2 * 256 * 2);
+    let scales = squares + biases + outputs..squares + biases + 2 * outputs;
     let changed_parts = |option| {
         let [before, after] = seed_and_fit(&folder, &[option, "0"]);
         let first_pair = before.len() - pairs;
-        [0..squares, squares..first_pair, first_pair..before.len()]
+        [0..squares, squares..scales.start, scales.clone(), scales.end..first_pair, first_pair..before.len()]
             .map(|part| before[part.clone()] != after[part])
     };
-    assert_eq!(changed_parts("--square-rate"), [false, true, true]);
-    assert_eq!(changed_parts("--pair-rate"), [true, true, false]);
+    assert_eq!(changed_parts("--square-rate"), [false, true, true, true, true]);
+    assert_eq!(changed_parts("--scale-rate"), [true, true, false, true, true]);
+    assert_eq!(changed_parts("--pair-rate"), [true, true, true, true, false]);
 }
 
 /// The seed network and a short fit that starts from it, both without their headers.

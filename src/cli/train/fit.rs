@@ -44,6 +44,9 @@ pub struct Arguments {
     /// The same for the weights of pairs of men [default: --rate]
     #[arg(long, value_name = "RATE", value_parser = fraction)]
     pair_rate: Option<f32>,
+    /// The same for the scale weights; 0 with no smoothing keeps them as they are [default: --rate]
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    scale_rate: Option<f32>,
     /// AdamW's pull of the weights towards zero
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
@@ -93,12 +96,14 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         rate,
         square_rate,
         pair_rate: arguments.pair_rate.unwrap_or(rate),
+        scale_rate: arguments.scale_rate.unwrap_or(rate),
         weight_decay,
         smoothing,
         threads: arguments.threads.count(),
         seed,
     };
     let mut fit = Fit::new(dataset, schedule, start);
+    let first_model = (arguments.start_share > 0.0).then(|| fit.state.model.clone());
     if let Some(path) = checkpoint_path.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
         && !fit.resume(read_checkpoint(path)?)
     {
@@ -119,7 +124,10 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         let _ =
             bar.suspend(|| writeln!(out, "epoch {}: error {training:.6}{held_out}", fit.state.epochs_done));
     }
-    destination.write(&fit.into_network(arguments.start_share).to_bytes())
+    if let Some(first_model) = first_model {
+        fit.state.model.move_towards(&first_model, arguments.start_share);
+    }
+    destination.write(&fit.state.model.quantise().to_bytes())
 }
 
 fn read_dataset(arguments: &Arguments, out: &mut impl Write) -> Result<Dataset, Failure> {

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::model::Model;
 use crate::cpu::{Cpu, with_best_cpu, with_widest_vectors};
-use crate::eval::Network;
 use crate::train::data::samples::{Dataset, Sample};
 use crate::train::optimiser::{AdamW, Floats, Group};
 
@@ -27,6 +26,8 @@ pub struct Schedule {
     pub square_rate: f32,
     /// The same for the pairs of men.
     pub pair_rate: f32,
+    /// The same for the scale weights.
+    pub scale_rate: f32,
     pub weight_decay: f32,
     pub smoothing: f32,
     pub threads: usize,
@@ -44,7 +45,6 @@ pub struct Fit {
     dataset: Dataset,
     schedule: Schedule,
     rng: Rng,
-    first_weights: Vec<f32>,
     pub state: Checkpoint,
 }
 
@@ -56,19 +56,29 @@ impl Fit {
         model.wake_idle_units(&mut rng);
 
         let mut hasher = crc32fast::Hasher::new();
-        let Schedule { epochs, rate, square_rate, pair_rate, weight_decay, smoothing, seed, threads: _ } =
-            schedule;
+        let Schedule {
+            epochs,
+            rate,
+            square_rate,
+            pair_rate,
+            scale_rate,
+            weight_decay,
+            smoothing,
+            seed,
+            threads: _,
+        } = schedule;
         let labels: u64 = dataset.training.iter().map(|sample| u64::from(sample.target().to_bits())).sum();
+        // Checkpoints from before the scale had a rate of its own keep their fingerprint.
         let numbers = [rate, square_rate, pair_rate, weight_decay, smoothing]
             .into_iter()
+            .chain((scale_rate != rate).then_some(scale_rate))
             .chain(model.values().iter().copied());
         for number in numbers.map(|number| number.to_bits().into()).chain([epochs.into(), seed, labels]) {
             hasher.update(&u64::to_le_bytes(number));
         }
-        let first_weights = model.values().to_vec();
         let state =
             Checkpoint { fingerprint: hasher.finalize(), epochs_done: 0, model, optimiser: AdamW::new() };
-        Fit { dataset, schedule, rng, first_weights, state }
+        Fit { dataset, schedule, rng, state }
     }
 
     /// Carries on where an interrupted fit left off, unless that had other positions or settings.
@@ -82,14 +92,6 @@ impl Fit {
             self.state = checkpoint;
         }
         is_same_fit
-    }
-
-    /// The weights reached, moved back towards the first ones by `start_share`.
-    pub fn into_network(mut self, start_share: f32) -> Box<Network> {
-        for (weight, first) in self.state.model.values_mut().iter_mut().zip(self.first_weights) {
-            *weight += start_share * (first - *weight);
-        }
-        self.state.model.quantise()
     }
 
     /// Makes the next pass over the data, and tells `progress` the size of each batch that is done.
@@ -106,6 +108,8 @@ impl Fit {
             let groups = [
                 Group::new(0, square_rate),
                 Group::new(Model::SQUARE_VALUES, rate),
+                Group::new(Model::SCALE_VALUES.start, schedule.scale_rate * share),
+                Group::new(Model::SCALE_VALUES.end, rate),
                 Group {
                     start: Model::FIRST_PAIR_VALUE,
                     rate: schedule.pair_rate * share,

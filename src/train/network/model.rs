@@ -76,6 +76,9 @@ impl Model {
     /// How many of the values, from the first, are the weights of the men on their squares.
     pub const SQUARE_VALUES: usize = FEATURES * HIDDEN;
 
+    /// Where the scale weights lie among the values.
+    pub const SCALE_VALUES: Range<usize> =
+        offset_of!(Model, scales) / size_of::<f32>()..offset_of!(Model, output_biases) / size_of::<f32>();
     /// Where the weights of the pairs start among the values.
     pub const FIRST_PAIR_VALUE: usize = offset_of!(Model, pairs) / size_of::<f32>();
     /// The same for the weights of the spread, which are the last.
@@ -133,6 +136,12 @@ impl Model {
             *bias = quantised as f32 / (HIDDEN_QUANTUM * OUTPUT_QUANTUM);
         }
         model
+    }
+
+    pub fn move_towards(&mut self, other: &Model, share: f32) {
+        for (weight, target) in self.values_mut().iter_mut().zip(other.values()) {
+            *weight += share * (target - *weight);
+        }
     }
 
     pub fn quantise(&self) -> Box<Network> {
