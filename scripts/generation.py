@@ -23,10 +23,11 @@ from referee import TimeControl
 
 SCRIPTS = Path(__file__).resolve().parent
 SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
-# A low rate suits the few positions of one generation; docs/training.md has the recipe for more.
+# Low rates suit the few positions of one generation. The scale weights were tuned by games, which a
+# fit would undo.
 FIT = (
-    "--epochs 1 --rate 0.0002 --square-rate 0.00007 --start-share 0.3 --smoothing 0"
-    " --weight-decay 0.01 --result-weight 0 --lookahead 0.7 --line-plies 9"
+    "--epochs 2 --rate 0.0001 --square-rate 0.00001 --pair-rate 0.00003 --scale-rate 0"
+    " --start-share 0.5 --smoothing 0 --weight-decay 0.01 --result-weight 0 --lookahead 0.93"
 )
 
 
@@ -111,8 +112,8 @@ def main() -> None:
     add("folder", type=Path, help="every .pmg file in it is trained on")
     add("--openings", type=Path, required=True, help="for the match")
     add("--book", type=Path, help="for self-play to start most games from")
-    add("--games", type=int, default=100_000, help="of self-play")
-    add("--nodes", type=int, default=250, help="for each search of self-play")
+    add("--games", type=int, default=50_000, help="of self-play")
+    add("--nodes", type=int, default=3000, help="for each search of self-play")
     add("--whole-lines", action="store_true", help="as for `train selfplay`")
     add("--fit", default=FIT, help="more options for `train fit`, in one word")
     add("--match-games", type=int, default=400)
