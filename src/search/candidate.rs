@@ -114,6 +114,8 @@ impl Candidate {
         let is_deep_pv = node.probe.was_pv && node.probe.depth >= node.query.depth;
         let shortfall =
             node.eval.map_or(0, |eval| (alpha - eval).clamp(SHORTFALL_RANGE.0, SHORTFALL_RANGE.1));
+        let at_all_node =
+            reduction_all_node() + reduction_all_node_per_ply() * node.query.depth.min(MAX_REDUCING_DEPTH);
         let term = |applies: bool, amount: i32| i32::from(applies) * amount;
         (self.base_reduction(node.query.depth)
             + term(PV, reduction_pv())
@@ -122,7 +124,9 @@ impl Candidate {
             + term(is_deep_pv, reduction_deep_pv())
             + term(failed_low, reduction_table_failed_low())
             + term(node.query.is_cut_node, reduction_cut_node())
-            + term(!PV && !node.query.is_cut_node, reduction_all_node())
+            + term(!PV && !node.query.is_cut_node, at_all_node)
+            + reduction_distance() * ((node.query.ply as i32).min(MAX_REDUCING_PLY) - USUAL_PLY)
+            + reduction_men() * (node.position.occupied().count() as i32 - USUAL_MEN)
             + shortfall * reduction_shortfall() / 16
             + term(!node.is_improving, reduction_not_improving())
             + term(child_cutoffs > 2, reduction_many_cutoffs())

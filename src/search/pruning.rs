@@ -177,7 +177,8 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let second_best = self.search::<false>(node.position, others);
         if second_best < threshold {
-            let lead = threshold - second_best - if PV { pv_extension_margin() } else { 0 };
+            let lead = threshold - second_best + node.correction() * extension_correction() / 64
+                - if PV { pv_extension_margin() } else { 0 };
             let is_triple = !PV && !node.probe.best_move.is_noisy() && lead > triple_extension_margin();
             Continue(1 + i32::from(lead > double_extension_margin()) + i32::from(is_triple))
         } else if !PV && second_best >= beta && !second_best.is_mate() {

@@ -53,7 +53,7 @@ pub struct Tunable {
 tunables! {
     // Aspiration windows.
     /// How far the window reaches below the last score. A fail-low costs a search of every move.
-    aspiration_window = 32, 5, 60;
+    aspiration_window = 30, 5, 60;
     /// The 16ths of that by which it first reaches above.
     aspiration_upper_share = 10, 4, 32;
     /// The window widens by the score squared over this.
@@ -62,8 +62,8 @@ tunables! {
     // Pruning a whole node.
     expected_cutoff_max_depth = 4, 0, 10;
     reverse_futility_max_depth = 8, 3, 14;
-    reverse_futility_per_ply = 62, 20, 160;
-    reverse_futility_per_ply_squared = 3, 0, 12;
+    reverse_futility_per_ply = 60, 20, 160;
+    reverse_futility_per_ply_squared = 4, 0, 12;
     reverse_futility_improving = 65, 0, 160;
     /// When the opponent's last move lowered its own evaluation.
     reverse_futility_worsening = 25, 0, 80;
@@ -80,13 +80,13 @@ tunables! {
     razoring_max_alpha = 600, 200, 2000;
     null_move_min_depth = 3, 2, 6;
     null_move_margin = 10, -50, 150;
-    null_move_reduction_plies = 4, 2, 6;
+    null_move_reduction_plies = 5, 2, 7;
     null_move_depth_divisor = 3, 2, 8;
     null_move_eval_divisor = 200, 80, 400;
     null_move_max_eval_plies = 3, 0, 6;
     /// From here a null-move cutoff is checked for zugzwang.
     null_move_verification_depth = 12, 8, 24;
-    probcut_min_depth = 7, 3, 250;
+    probcut_min_depth = 8, 3, 250;
     probcut_margin = 248, 80, 500;
     probcut_reduction_plies = 4, 3, 6;
     internal_reduction_min_depth = 5, 2, 8;
@@ -100,7 +100,7 @@ tunables! {
     fail_low_doubt = 4, 0, 16;
 
     // Pruning single moves. The `odds_` values add up to the log-odds of a quiet move, in 256ths.
-    odds_base = -290, -1000, 1000;
+    odds_base = -230, -1000, 1000;
     odds_per_ply = 290, 0, 500;
     odds_log_depth = 210, 0, 600;
     odds_cut_node = 25, -400, 400;
@@ -109,7 +109,7 @@ tunables! {
     /// For every 16 points of correction.
     odds_correction = 8, 0, 80;
     /// The most that the evaluation's lead or deficit could count for.
-    odds_lead = 1560, 0, 3000;
+    odds_lead = 1530, 0, 3000;
     /// The lead that counts for half of that.
     odds_half_lead = 250, 50, 1000;
     /// The 64ths by which a score in the table moves the lead.
@@ -144,38 +144,45 @@ tunables! {
     /// In 16ths.
     singular_margin_per_ply = 21, 8, 64;
     singular_exact_margin_per_ply = 12, 4, 64;
-    double_extension_margin = 16, 8, 60;
-    triple_extension_margin = 85, 40, 400;
+    double_extension_margin = 24, 8, 60;
+    triple_extension_margin = 93, 40, 400;
+    /// The 64ths of the correction by which both of those margins shrink.
+    extension_correction = 22, 0, 64;
     /// On the principal variation a double extension takes this much more.
-    pv_extension_margin = 260, 50, 600;
+    pv_extension_margin = 310, 50, 600;
     /// At lower depths, a table move is extended if it cut off although the evaluation was this far short.
     shallow_extension_margin = 25, 0, 100;
 
     // Late move reductions.
-    reduction_base = 330, 0, 2048;
+    reduction_base = 270, 0, 2048;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 335, 200, 800;
+    reduction_slope = 340, 200, 800;
     reduction_many_cutoffs = 1080, 0, 2048;
     /// For each point of correction.
-    reduction_correction = -8, -30, 0;
+    reduction_correction = -7, -30, 0;
     reduction_noisy_history_divisor = 8, 4, 32;
     reduction_noisy = -180, -2048, 0;
     reduction_pv = -1150, -2048, 0;
     /// Times the logarithm of a root move's number.
-    reduction_root = -200, -600, 0;
+    reduction_root = -160, -600, 0;
     reduction_was_pv = -750, -2048, 0;
     reduction_deep_pv = -790, -2048, 0;
     reduction_table_failed_low = 530, 0, 2048;
     reduction_cut_node = 1950, 0, 3072;
-    reduction_all_node = 280, -1024, 2048;
+    reduction_all_node = 30, -1024, 2048;
+    reduction_all_node_per_ply = 50, 0, 200;
+    /// For each ply by which the node lies further from the root than [`USUAL_PLY`].
+    reduction_distance = 50, 0, 200;
+    /// For each man on the board beyond [`USUAL_MEN`], so moves in endings are reduced less.
+    reduction_men = 20, 0, 80;
     /// In 16ths, for each point by which the evaluation falls short of alpha.
     reduction_shortfall = 33, 0, 128;
-    reduction_not_improving = 470, 0, 2048;
+    reduction_not_improving = 530, 0, 2048;
     reduction_check = -1600, -2048, 0;
     reduction_noisy_table_move = 690, 0, 2048;
-    reduction_history_divisor = 15, 4, 32;
+    reduction_history_divisor = 12, 4, 32;
     /// For every 4096 of a quiet move's rating.
-    reduction_rating = 70, 0, 400;
+    reduction_rating = 78, 0, 400;
     /// From this depth, a node that fails low below the principal variation counts as having been on it.
     inherited_pv_min_depth = 3, 1, 8;
     /// A reduced search that beats the best move by this much is repeated one ply deeper.
@@ -195,8 +202,8 @@ tunables! {
     history_kept = 13, 4, 16;
     history_bonus_per_ply = 345, 150, 500;
     history_bonus_offset = -60, -150, 100;
-    history_max_bonus = 2200, 1000, 4000;
-    history_penalty_per_ply = 460, 100, 600;
+    history_max_bonus = 2300, 1000, 4000;
+    history_penalty_per_ply = 510, 100, 600;
     history_penalty_offset = -65, -150, 200;
     history_max_penalty = 2200, 500, 4000;
     /// Each move that failed gets this many 64ths of the penalty of the one before.
@@ -240,21 +247,21 @@ tunables! {
 
     // Time; all but the first two are in thousandths.
     /// The clock is shared out as if this many moves remained.
-    planned_moves = 18, 10, 50;
+    planned_moves = 19, 10, 50;
     /// So many more at the start, falling to none at `LAST_PLANNING_MOVE`.
-    extra_opening_moves = 9, 0, 30;
+    extra_opening_moves = 11, 0, 30;
     increment_share = 750, 300, 1000;
-    hard_to_soft = 6000, 1000, 12000;
+    hard_to_soft = 7500, 1000, 12000;
     /// The soft limit is scaled by this, less the slope times the best move's share of nodes.
     node_share_base = 2000, 1000, 3000;
-    node_share_slope = 1450, 0, 1900;
-    stability_weight = 850, 0, 2000;
+    node_share_slope = 1500, 0, 1900;
+    stability_weight = 950, 0, 2000;
     time_per_point_lost = 9, 0, 30;
     time_per_point_below_last_move = 3, 0, 15;
     /// For each fail-low at the root. Those of an iteration count half as much as those of the next.
-    time_per_fail_low = 260, 0, 600;
+    time_per_fail_low = 320, 0, 600;
     /// Once this share of the scaled soft limit is spent, a root move that fails high is played.
-    fail_high_time_share = 850, 300, 3000;
+    fail_high_time_share = 1000, 300, 3000;
 }
 
 // Aspiration windows.
@@ -273,6 +280,11 @@ pub const ENDING_MEN: usize = 8;
 
 // Late move reductions.
 pub const PLY: i32 = 1024;
+pub const USUAL_PLY: i32 = 6;
+pub const USUAL_MEN: i32 = 18;
+/// A node's distance from the root, and the depth of an expected all-node, add no more reduction beyond these.
+pub const MAX_REDUCING_PLY: i32 = 14;
+pub const MAX_REDUCING_DEPTH: i32 = 10;
 pub const SHORTFALL_RANGE: (i32, i32) = (-150, 250);
 
 // Move ordering.
