@@ -28,6 +28,7 @@ SHIPPED = SCRIPTS.parent / "src" / "eval" / "default.nnue"
 FIT = (
     "--epochs 2 --rate 0.0001 --square-rate 0.00001 --pair-rate 0.00003 --scale-rate 0"
     " --start-share 0.5 --smoothing 0 --weight-decay 0.01 --result-weight 0 --lookahead 0.93"
+    " --line-plies 9"
 )
 
 
