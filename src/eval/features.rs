@@ -25,15 +25,10 @@ impl View {
             + ((square as usize ^ self.flip) & 63)
     }
 
-    /// Takes a square, plus 64 for a white man, and gives the square in this view, plus 64 for the opponent's man.
+    /// Takes a square with the colours of `MEN` men in the bits above it, each set for White. Gives the square in
+    /// this view, with each bit set for the opponent.
     #[inline]
-    pub fn of_placed(self, placed: usize) -> usize {
-        placed ^ (self.flip | self.color.fold_wb(64, 0))
-    }
-
-    /// As [`View::of_placed`], for a number that also has 128 for the colour of a second man.
-    #[inline]
-    pub fn of_attack(self, attack: usize) -> usize {
-        attack ^ (self.flip | self.color.fold_wb(128 | 64, 0))
+    pub fn of_placed<const MEN: u32>(self, placed: usize) -> usize {
+        placed ^ (self.flip | self.color.fold_wb((64 << MEN) - 64, 0))
     }
 }

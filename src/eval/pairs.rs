@@ -81,7 +81,7 @@ impl Pairs {
             kinds_left ^= u16::from(missing[kind] == 0) << kind;
             let roles = kind / 2 * TARGET_ROLES + self.roles[square as usize].map_or(0, role_index);
             let input = 256 * roles + 128 * (kind % 2) + self.placed(square);
-            each([views[0].of_attack(input), views[1].of_attack(input)]);
+            each([views[0].of_placed::<2>(input), views[1].of_placed::<2>(input)]);
         }
     }
 
@@ -95,7 +95,7 @@ impl Pairs {
 /// The first of two pawns is the view's own, or else the one on the lower square.
 #[inline(always)]
 fn pawn_pair(view: View, [one, other]: [usize; 2]) -> usize {
-    let (one, other) = (view.of_placed(one), view.of_placed(other));
+    let (one, other) = (view.of_placed::<1>(one), view.of_placed::<1>(other));
     let (first, second) = (one.min(other), one.max(other));
     let (opponents, rank, file) = (first / 64 + second / 64, second / 8 % 8 - 1, second % 8 + 1 - first % 8);
     ATTACKS + ((48 * opponents + first % 64 - 8) * 6 + rank) * 3 + file
