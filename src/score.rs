@@ -18,8 +18,8 @@ const TABLEBASE_WIN: i32 = 9_500;
 
 /// A side that leads by `EVEN_CHANCE` points wins half of its games, and each further `SPREAD` points
 /// multiply its odds by e. `proofmate train calibrate` gives both.
-const EVEN_CHANCE: i32 = 235;
-const SPREAD: f64 = 86.0;
+const EVEN_CHANCE: i32 = 250;
+const SPREAD: f64 = 91.0;
 
 pub fn win_rate(points: f64, even_chance: f64, spread: f64) -> f64 {
     1.0 / (1.0 + ((even_chance - points) / spread).exp())

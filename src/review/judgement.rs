@@ -9,9 +9,9 @@ const SLOPE: f64 = 0.00368;
 /// A lead beyond this many of Lichess's centipawns counts as no larger.
 const LARGEST_LEAD: i32 = 1000;
 /// In club games a small lead is this many times as large in Lichess's centipawns as in ours,
-const LICHESS_SCALE: f64 = 1.65;
+const LICHESS_SCALE: f64 = 1.75;
 /// but the factor falls as the lead grows, to half of that at this many of ours.
-const HALVING_LEAD: f64 = 850.0;
+const HALVING_LEAD: f64 = 800.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
