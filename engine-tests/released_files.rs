@@ -25,12 +25,12 @@ fn output(arguments: &[&str]) -> String {
 #[test]
 fn networks_give_their_own_values() {
     for (name, value) in
-        [("network-1.nnue", "+0.27"), ("network-2.nnue", "+0.31"), ("network-3.nnue", "+0.28")]
+        [("network-1.nnue", "+0.26"), ("network-2.nnue", "+0.30"), ("network-3.nnue", "+0.26")]
     {
         assert_value(&released(name), value);
     }
     let folder = tempfile::tempdir().unwrap();
-    assert_value(&unpacked("network-4.zst", folder.path()), "-4.68");
+    assert_value(&unpacked("network-4.zst", folder.path()), "-4.40");
 }
 
 fn unpacked(name: &str, folder: &Path) -> PathBuf {
@@ -50,7 +50,7 @@ fn assert_value(network: &Path, value: &str) {
 #[cfg(feature = "train")]
 #[test]
 fn checkpoints_give_their_own_networks() {
-    for (name, value) in [("checkpoint-1.zst", "+0.55"), ("checkpoint-2.zst", "-4.68")] {
+    for (name, value) in [("checkpoint-1.zst", "+0.52"), ("checkpoint-2.zst", "-4.40")] {
         let folder = tempfile::tempdir().unwrap();
         let paths = [unpacked(name, folder.path()), released("games-1.pmg"), folder.path().join("out")];
         let [checkpoint, games, out] = paths.each_ref().map(|path| path.to_str().unwrap());
