@@ -65,13 +65,13 @@ pub fn change_pair<const ADDS: bool, C: Cpu>(_: C, sums: &mut PairedUnits, row: 
 /// The dot product of each row of `weights` with the squares of the sums clipped to `0..=HIDDEN_ONE`, less
 /// their last `SQUARE_SHIFT` bits. Both rows of `related`, and `paired`, count towards the first sums.
 #[inline(always)]
-pub fn activated_dots<C: Cpu>(
-    _: C,
+pub fn activated_dots(
+    cpu: impl Cpu,
     sums: &Units,
     related: [&[i16; RELATED]; 2],
     paired: &PairedUnits,
     weights: [&Units; 2],
-) -> [i32; 2] {
+) -> [i64; 2] {
     let mut sums = *sums;
     for (unit, sum) in sums.0[..PAIRED].iter_mut().enumerate() {
         *sum = sum.wrapping_add(paired.0[unit].wrapping_mul(PAIR_STEP));
@@ -79,23 +79,34 @@ pub fn activated_dots<C: Cpu>(
     for (unit, sum) in sums.0[..RELATED].iter_mut().enumerate() {
         *sum = sum.wrapping_add(related[0][unit]).wrapping_add(related[1][unit]);
     }
+    let mut totals = [0; 2];
+    for (index, block) in sums.blocks().iter().enumerate() {
+        let dots = block_dots(cpu, block, [&weights[0].blocks()[index], &weights[1].blocks()[index]]);
+        totals = [totals[0] + i64::from(dots[0]), totals[1] + i64::from(dots[1])];
+    }
+    totals
+}
+
+#[inline(always)]
+fn block_dots<C: Cpu>(_: C, sums: &Block, weights: [&Block; 2]) -> [i32; 2] {
     match C::VECTORS {
         // SAFETY: a `Cpu` exists only if the processor has its vectors.
         #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512 => unsafe { avx512::activated_dots(&sums, weights) },
+        Vectors::Avx512 => unsafe { avx512::block_dots(sums, weights) },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2 => unsafe { avx2::activated_dots(&sums, weights) },
+        Vectors::Avx2 => unsafe { avx2::block_dots(sums, weights) },
         // SAFETY: every 64-bit ARM processor has NEON.
         #[cfg(target_arch = "aarch64")]
-        Vectors::Baseline => unsafe { neon_activated_dots(&sums, weights) },
+        Vectors::Baseline => unsafe { neon_block_dots(sums, weights) },
         #[cfg(not(target_arch = "aarch64"))]
         Vectors::Baseline => {
-            for sum in &mut sums.0 {
+            let mut squares = sums.0;
+            for sum in &mut squares {
                 let clipped = i32::from((*sum).clamp(0, HIDDEN_ONE as i16));
                 *sum = ((clipped * clipped + (1 << (SQUARE_SHIFT - 1))) >> SQUARE_SHIFT) as i16;
             }
-            weights.map(|weights| portable_dot(&sums.0, &weights.0))
+            weights.map(|weights| portable_dot(&squares, &weights.0))
         }
     }
 }
@@ -129,9 +140,9 @@ fn portable_dot<const N: usize>(first: &[i16; N], second: &[i16; N]) -> i32 {
 #[cfg(target_arch = "aarch64")]
 #[target_feature(enable = "neon")]
 #[inline]
-fn neon_activated_dots(sums: &Units, weights: [&Units; 2]) -> [i32; 2] {
+fn neon_block_dots(sums: &Block, weights: [&Block; 2]) -> [i32; 2] {
     use std::arch::aarch64::*;
-    let vectors = bytemuck::cast_ref::<Units, [int16x8_t; HIDDEN / 8]>;
+    let vectors = bytemuck::cast_ref::<Block, [int16x8_t; BLOCK_UNITS / 8]>;
     let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(HIDDEN_ONE as i16));
     // Each half of a vector has its own total, so that no multiplication waits for the one before.
     let mut totals = [[vdupq_n_s32(0); 2]; 2];
@@ -183,8 +194,8 @@ macro_rules! vector_kernels {
 
             #[target_feature(enable = $feature)]
             #[inline]
-            pub fn activated_dots(sums: &Units, weights: [&Units; 2]) -> [i32; 2] {
-                let vectors = bytemuck::cast_ref::<Units, [$vector; HIDDEN / LANES]>;
+            pub fn block_dots(sums: &Block, weights: [&Block; 2]) -> [i32; 2] {
+                let vectors = bytemuck::cast_ref::<Block, [$vector; BLOCK_UNITS / LANES]>;
                 let (zero, one) = ($splat(0), $splat(HIDDEN_ONE as i16));
                 let mut totals = [zero; 2];
                 for (index, &sum) in vectors(sums).iter().enumerate() {
@@ -224,6 +235,16 @@ mod tests {
     use super::*;
     use crate::board::samples::seeded;
     use crate::cpu::{Portable, with_best_cpu, with_widest_vectors};
+    use crate::eval::network::MAX_OUTPUT_WEIGHT;
+
+    #[test]
+    fn the_largest_output_does_not_overflow() {
+        let (sums, paired) = (Units([HIDDEN_ONE as i16; HIDDEN]), PairedUnits([0; PAIRED]));
+        let weights = [&Units([MAX_OUTPUT_WEIGHT; HIDDEN]), &Units([-MAX_OUTPUT_WEIGHT; HIDDEN])];
+        let largest = HIDDEN as i64 * 8128 * 1016;
+        let dots = with_best_cpu!(|cpu| activated_dots(cpu, &sums, [&[0; RELATED]; 2], &paired, weights));
+        assert_eq!(dots, [largest, -largest]);
+    }
 
     proptest! {
         #![proptest_config(seeded(200))]
@@ -254,7 +275,7 @@ mod tests {
             let (sums, weights, related) = (Units(sums), Units(weights), [&extra, &[7; RELATED]]);
             let paired = &PairedUnits(paired);
             let total = |unit: usize| sums.0[unit] + extra.get(unit).map_or(0, |extra| extra + 7) + 2 * paired.0.get(unit).unwrap_or(&0);
-            let expected: i32 = (0..HIDDEN).map(|unit| (f64::from(total(unit).clamp(0, 1020)).powi(2) / 128.0).round() as i32 * i32::from(weights.0[unit])).sum();
+            let expected: i64 = (0..HIDDEN).map(|unit| (f64::from(total(unit).clamp(0, 1020)).powi(2) / 128.0).round() as i64 * i64::from(weights.0[unit])).sum();
             let (weights, expected) = ([&weights, &Units(weights.0.map(|weight| -weight))], [expected, -expected]);
             prop_assert_eq!(activated_dots(Portable, &sums, related, paired, weights), expected);
             with_best_cpu!(|cpu| {

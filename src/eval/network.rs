@@ -7,7 +7,7 @@ use super::kernels;
 use super::pairs::PAIRS;
 use super::relations::patterns::{self, PATTERNS};
 use super::relations::{self, AttacksByRole, CastlingRights, RELATIONS};
-use super::units::{HIDDEN, HIDDEN_ONE, PairWeights, PairedUnits, RelatedUnits, SQUARE_SHIFT, Units};
+use super::units::{BLOCK_UNITS, HIDDEN_ONE, PairWeights, PairedUnits, RelatedUnits, SQUARE_SHIFT, Units};
 use crate::board::{Men, Position};
 use crate::cpu::{Cpu, Portable};
 
@@ -16,9 +16,9 @@ pub const BUCKETS: usize = 8;
 /// The integer that stands for 1 in an output weight.
 pub const OUTPUT_ONE: i32 = 512;
 pub const MAX_OUTPUT_WEIGHT: i16 = 1016;
-/// One view's share of the output must fit 32 bits, which leaves no room for more units.
+/// A block's share of the output must fit 32 bits.
 const _: () = assert!(
-    HIDDEN * (((HIDDEN_ONE * HIDDEN_ONE) >> SQUARE_SHIFT) * MAX_OUTPUT_WEIGHT as i32) as usize
+    BLOCK_UNITS * (((HIDDEN_ONE * HIDDEN_ONE) >> SQUARE_SHIFT) * MAX_OUTPUT_WEIGHT as i32) as usize
         <= i32::MAX as usize
 );
 /// An output of 1 is worth this much, and makes the expected result `sigmoid(1)`.
@@ -102,9 +102,7 @@ impl Network {
         let mover = kernels::activated_dots(cpu, &sums[us], [&ours[0], &theirs[1]], &paired[us], weights(0));
         let opponent =
             kernels::activated_dots(cpu, &sums[them], [&theirs[0], &ours[1]], &paired[them], weights(1));
-        let total = |sum: usize| {
-            ((i64::from(mover[sum]) + i64::from(opponent[sum])) << SQUARE_SHIFT) / i64::from(HIDDEN_ONE)
-        };
+        let total = |sum: usize| ((mover[sum] + opponent[sum]) << SQUARE_SHIFT) / i64::from(HIDDEN_ONE);
         let one = i64::from(HIDDEN_ONE * OUTPUT_ONE);
         let output = (total(0) + i64::from(self.output_biases[bucket])) * (one + total(1)) / one;
         (output * i64::from(POINTS_PER_UNIT) / one).clamp(i32::MIN.into(), i32::MAX.into()) as i32

@@ -2,8 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// Hidden units for each side's view.
+/// Hidden units for each side's view: any multiple of `BLOCK_UNITS`.
 pub const HIDDEN: usize = 256;
+/// The output is totalled for this many units at a time, since the total of more would not fit 32 bits.
+pub const BLOCK_UNITS: usize = 256;
+const _: () = assert!(HIDDEN.is_multiple_of(BLOCK_UNITS));
 /// The first this many hidden units also get the inputs of `relations`, such as mobility and threats.
 pub const RELATED: usize = 32;
 /// The first this many hidden units also get the inputs of `pairs`.
@@ -19,6 +22,18 @@ pub const SQUARE_SHIFT: u32 = 7;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Units(pub [i16; HIDDEN]);
+
+/// One value for each unit of a block.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; BLOCK_UNITS]);
+
+impl Units {
+    #[inline(always)]
+    pub fn blocks(&self) -> &[Block; HIDDEN / BLOCK_UNITS] {
+        bytemuck::cast_ref(self)
+    }
+}
 
 /// One value for each related unit of a side's own view, then of its opponent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
