@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use super::model::Model;
 use crate::eval::relations::{FORMAT_3_RELATIONS, RELATIONS};
+use crate::eval::units::HIDDEN;
 use crate::train::optimiser::{AdamW, Floats};
 
 pub const MAGIC: &[u8; 4] = b"PMCP";
@@ -17,6 +18,8 @@ pub enum CheckpointError {
     Version(u32),
     #[error("the checkpoint is damaged")]
     Damaged,
+    #[error("the checkpoint is of a network with another width than this build's {HIDDEN} units")]
+    Width,
 }
 
 pub struct Checkpoint {
@@ -40,14 +43,18 @@ impl Checkpoint {
     pub fn from_bytes(bytes: &[u8]) -> Result<Checkpoint, CheckpointError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(CheckpointError::Foreign)?;
         let mut words = rest.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let mut next = || words.next().ok_or(CheckpointError::Damaged);
-        let (version, checksum) = (next()?, next()?);
+        let (version, checksum) = words.next().zip(words.next()).ok_or(CheckpointError::Damaged)?;
         let missing = match version {
             1 => [Model::relation_values(FORMAT_3_RELATIONS..RELATIONS), Model::FIRST_PAIR_VALUE..usize::MAX],
             2 => [0..0, Model::FIRST_PAIR_VALUE..usize::MAX],
             VERSION => [0..0, 0..0],
             _ => return Err(CheckpointError::Version(version)),
         };
+        if crc32fast::hash(&rest[2 * size_of::<u32>()..]) != checksum {
+            return Err(CheckpointError::Damaged);
+        }
+        // The file does not state its width, but nothing else gives a whole file another length.
+        let mut next = || words.next().ok_or(CheckpointError::Width);
         let is_stored = |index: &usize| !missing.iter().any(|range| range.contains(index));
         let (fingerprint, epochs_done, steps) = (next()?, next()?, next()?);
         let (mut model, mut optimiser) = (Model::zeroed(), AdamW { steps, ..AdamW::new() });
@@ -57,9 +64,29 @@ impl Checkpoint {
                 *value = f32::from_bits(next()?);
             }
         }
-        if next().is_ok() || crc32fast::hash(&rest[2 * size_of::<u32>()..]) != checksum {
-            return Err(CheckpointError::Damaged);
+        if next().is_ok() {
+            return Err(CheckpointError::Width);
         }
         Ok(Checkpoint { fingerprint, epochs_done, model, optimiser })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_width_is_told_from_damage() {
+        let (model, optimiser) = (Model::zeroed(), AdamW::new());
+        let bytes = Checkpoint { fingerprint: 1, epochs_done: 2, model, optimiser }.to_bytes();
+        assert_eq!(Checkpoint::from_bytes(&bytes).err(), None);
+        for length in [bytes.len() / 2, bytes.len() * 2] {
+            let mut other = bytes.clone();
+            other.resize(length, 0);
+            assert_eq!(Checkpoint::from_bytes(&other).err(), Some(CheckpointError::Damaged));
+            let checksum = crc32fast::hash(&other[12..]);
+            other[8..12].copy_from_slice(&checksum.to_le_bytes());
+            assert_eq!(Checkpoint::from_bytes(&other).err(), Some(CheckpointError::Width));
+        }
     }
 }
