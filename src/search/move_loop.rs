@@ -139,6 +139,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut child = node.position.clone();
         self.make_move(&mut child, candidate.mv, query.ply);
         self.frames[query.ply].slots = Some(candidate.slots);
+        self.frames[query.ply].number = candidate.number;
         self.frames[query.ply].rating = match candidate.mv.is_noisy() || candidate.mv == node.probe.best_move
         {
             true => LIKELY_RATING,

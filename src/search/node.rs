@@ -330,6 +330,7 @@ impl<C: Cpu> Worker<'_, C> {
         match parent.slots.filter(|_| bound == Bound::Upper) {
             Some(Slots::Quiet(last)) => {
                 let share = if node.query.is_cut_node { unanswered_cut_share() } else { unanswered_share() };
+                let share = share + unanswered_late_share() * (parent.number - 1).min(6) / 6;
                 self.histories.moves.update_quiet(last, history::bonus(depth) * share / 64);
             }
             Some(Slots::Noisy(last)) => self.histories.moves.update_noisy(last, unanswered_capture_bonus()),

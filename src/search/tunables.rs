@@ -212,7 +212,9 @@ tunables! {
     table_cutoff_share = 27, 0, 128;
     /// The share of the history bonus that a quiet move gets when every reply to it fails low.
     unanswered_share = 17, 0, 128;
-    unanswered_cut_share = 40, 0, 128;
+    unanswered_cut_share = 62, 0, 128;
+    /// A move that was tried late was rated too low, so its share grows by this much from the first move to the seventh.
+    unanswered_late_share = 40, 0, 128;
     /// The history bonus of a capture in the same case.
     unanswered_capture_bonus = 300, 0, 1000;
     /// A quiet move's history grows by a quarter of this for each point that it gains.

@@ -37,6 +37,8 @@ pub struct Frame {
     pub piece_to: PieceTo,
     /// Where the history of that move is kept; none for a null move or in quiescence.
     pub slots: Option<Slots>,
+    /// Its place among the moves tried here, from 1; only valid where there are slots.
+    pub number: i32,
     /// The plies that its search is reduced by.
     pub reduction: i32,
     /// How likely it was to be best, on the scale of a quiet move's rating; zero where there are no slots.
@@ -54,6 +56,7 @@ impl Frame {
         eval: None,
         piece_to: PieceTo::NONE,
         slots: None,
+        number: 0,
         reduction: 0,
         rating: 0,
         cutoffs: 0,
