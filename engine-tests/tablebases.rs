@@ -30,6 +30,11 @@ pub fn client_with(tables: &Path) -> UciClient {
     client
 }
 
+fn is_table_win(score: &str) -> bool {
+    let centipawns = score.strip_prefix("cp ").and_then(|rest| rest.split(' ').next()?.parse().ok());
+    centipawns.is_some_and(|centipawns: i32| (9400..9500).contains(&centipawns))
+}
+
 fn only_moves_are_played(tables: &Path) {
     let mut client = client_with(tables);
     for (fen, best) in ONLY_MOVES {
@@ -76,7 +81,7 @@ fn the_options_are_obeyed(tables: &Path) {
     let score = |option: &str, fen: &str| {
         let answer =
             client_with(tables).ask(&format!("setoption name {option}\nposition fen {fen}\ngo depth 3"));
-        answer.last().score.starts_with("cp 94")
+        is_table_win(&answer.last().score)
     };
     let (late, after_capture) = ("8/8/8/3k4/8/8/8/KBN5 w - - 80 90", "7n/3k4/8/8/8/8/8/K1Q4r w");
     assert!(!score("Syzygy50MoveRule value true", late) && score("Syzygy50MoveRule value false", late));
