@@ -30,7 +30,7 @@ pub fn client_with(tables: &Path) -> UciClient {
     client
 }
 
-fn is_table_win(score: &str) -> bool {
+pub fn is_table_win(score: &str) -> bool {
     let centipawns = score.strip_prefix("cp ").and_then(|rest| rest.split(' ').next()?.parse().ok());
     centipawns.is_some_and(|centipawns: i32| (9400..9500).contains(&centipawns))
 }
