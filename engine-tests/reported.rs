@@ -198,7 +198,7 @@ fn a_castling_right_in_the_tables(case: &Case) {
     assert_eq!(answer.best, "c8d8");
     // The tables do settle a search that only captures its way into them.
     let answer = client.ask("position fen 7n/3k4/8/8/8/8/8/K1Q4r w - -\ngo depth 4 searchmoves c1h1");
-    assert!(crate::tablebases::is_table_win(&answer.last().score), "{}", answer.last().score);
+    assert!(crate::tablebases::is_table_win(answer.last()), "{}", answer.last().score);
 }
 
 fn a_late_win_in_the_tables(case: &Case) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::uci::UciClient;
+use crate::support::uci::{Info, UciClient};
 
 type Check = fn(&Path);
 
@@ -30,9 +30,8 @@ pub fn client_with(tables: &Path) -> UciClient {
     client
 }
 
-pub fn is_table_win(score: &str) -> bool {
-    let centipawns = score.strip_prefix("cp ").and_then(|rest| rest.split(' ').next()?.parse().ok());
-    centipawns.is_some_and(|centipawns: i32| (9400..9500).contains(&centipawns))
+pub fn is_table_win(info: &Info) -> bool {
+    info.centipawns().is_some_and(|centipawns| (9400..9500).contains(&centipawns))
 }
 
 fn only_moves_are_played(tables: &Path) {
@@ -81,7 +80,7 @@ fn the_options_are_obeyed(tables: &Path) {
     let score = |option: &str, fen: &str| {
         let answer =
             client_with(tables).ask(&format!("setoption name {option}\nposition fen {fen}\ngo depth 3"));
-        is_table_win(&answer.last().score)
+        is_table_win(answer.last())
     };
     let (late, after_capture) = ("8/8/8/3k4/8/8/8/KBN5 w - - 80 90", "7n/3k4/8/8/8/8/8/K1Q4r w");
     assert!(!score("Syzygy50MoveRule value true", late) && score("Syzygy50MoveRule value false", late));

@@ -47,8 +47,7 @@ fn a_side_that_cannot_mate_shows_no_plus_score() {
     client.send(&format!("setoption name EvalFile value {}", released("network-2.nnue").display()));
     let mut scores = |fen: &str| {
         let answer = client.ask(&format!("setoption name MultiPV value 3\nposition fen {fen}\ngo depth 6"));
-        let centipawns = |score: &str| score.strip_prefix("cp ").unwrap().parse::<i32>().unwrap();
-        let scores = answer.infos.iter().map(|info| centipawns(&info.score));
+        let scores = answer.infos.iter().map(|info| info.centipawns().unwrap());
         [scores.clone().min().unwrap(), scores.max().unwrap()]
     };
     assert_eq!(scores(&WALL.replace("2B1K3", "B1B1K3")), [0, 0]);

@@ -22,6 +22,13 @@ pub struct Info {
     pub pv: Vec<String>,
 }
 
+impl Info {
+    /// `None` for a mate.
+    pub fn centipawns(&self) -> Option<i32> {
+        self.score.strip_prefix("cp ")?.split(' ').next()?.parse().ok()
+    }
+}
+
 pub struct Answer {
     pub infos: Vec<Info>,
     pub errors: Vec<String>,
