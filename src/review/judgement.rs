@@ -9,7 +9,7 @@ const SLOPE: f64 = 0.00368;
 /// A lead beyond this many of Lichess's centipawns counts as no larger.
 const LARGEST_LEAD: i32 = 1000;
 /// In club games a small lead is this many times as large in Lichess's centipawns as in ours,
-const LICHESS_SCALE: f64 = 1.75;
+const LICHESS_SCALE: f64 = 1.6;
 /// but the factor falls as the lead grows, to half of that at this many of ours.
 const HALVING_LEAD: f64 = 800.0;
 
@@ -84,11 +84,11 @@ mod tests {
         let judge = |before, after| {
             Judgement::of_loss(chances(Score::of_centipawns(before)) - chances(Score::of_centipawns(after)))
         };
-        assert_eq!([-25, -40, -80, -120].map(|after| judge(0, after)), {
+        assert_eq!([-25, -40, -80, -130].map(|after| judge(0, after)), {
             [None, Some(Judgement::Inaccuracy), Some(Judgement::Mistake), Some(Judgement::Blunder)]
         });
         assert_eq!(judge(620, 500), None);
-        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(2400)));
+        assert_eq!(chances(Score::mate_in(1)), chances(Score::of_centipawns(3000)));
     }
 
     #[test]
